@@ -1,0 +1,173 @@
+// Package standing finds standing instructions: the files that a host puts into prompts without being asked.
+package standing
+
+import (
+	"cmp"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+)
+
+// These names count in any folder and letter case.
+var (
+	prompts = []string{
+		"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", ".hermes.md", ".cursorrules",
+		".claude/CLAUDE.md", ".github/copilot-instructions.md",
+	}
+	ruleFolders = []string{".claude/rules", ".cursor/rules", ".github/instructions"}
+)
+
+// maxHops is how far Claude Code follows imports of imports.
+const maxHops = 4
+
+// File is a place whose text is standing instructions.
+type File struct {
+	// Path is absolute, with links resolved. It may lie outside the root, and need not exist yet.
+	Path string
+	// Folder marks a folder of rules, in which a new file would count too.
+	Folder bool
+	// Via is the absolute path of the file that imports it, or else the name that a host finds it under.
+	Via      string
+	Imported bool
+}
+
+// Holds reports whether the file at the resolved path is f, or lies in it.
+func (f File) Holds(path string) bool {
+	return strings.EqualFold(path, f.Path) || f.Folder && strings.HasPrefix(path, f.Path+"/")
+}
+
+// Named reports whether a path holds standing instructions by its name alone.
+func Named(path string) bool {
+	inRules := func(folder string) bool { return strings.Contains("/"+strings.ToLower(path), "/"+folder+"/") }
+	return endsIn(path, prompts) || slices.ContainsFunc(ruleFolders, inRules)
+}
+
+func endsIn(path string, names []string) bool {
+	path = "/" + strings.ToLower(path)
+	return slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(path, "/"+strings.ToLower(name)) })
+}
+
+// Files returns, in order of path, the standing instructions of an agent that works in the resolved folder root:
+// those in it, above it and in the user's own folder, whatever they are links to, and whatever they import with @.
+func Files(root string, getenv func(string) string) []File {
+	s := search{home: getenv("HOME"), found: map[string]File{}}
+	s.below(root)
+	s.add(filepath.Join(root, "MEMORY.md"))
+	for dir := root; dir != filepath.Dir(dir); {
+		dir = filepath.Dir(dir)
+		s.in(dir)
+	}
+	if own := s.expand(cmp.Or(getenv("CLAUDE_CONFIG_DIR"), "~/.claude")); filepath.IsAbs(own) {
+		s.add(filepath.Join(own, "CLAUDE.md"))
+		s.add(filepath.Join(own, "rules"))
+	}
+	for range maxHops {
+		s.followImports()
+	}
+	return slices.SortedFunc(maps.Values(s.found), func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
+}
+
+type search struct {
+	home  string
+	found map[string]File
+	// unread are the files whose imports have yet to be followed, by the names that they were found under.
+	unread []string
+}
+
+// below looks in root and in each folder under it, whose instructions load when an agent works there.
+func (s *search) below(root string) {
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error { // no step fails
+		switch {
+		case err != nil: // a host cannot read it either
+		case entry.Name() == ".git" || entry.Name() == "node_modules":
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case mayBeNamed(entry.Name()) && (endsIn(path, prompts) || endsIn(path, ruleFolders)):
+			s.add(path)
+		case entry.Type() == fs.ModeSymlink && strings.HasPrefix(entry.Name(), "."):
+			s.in(filepath.Dir(path)) // .claude itself may be the link
+		}
+		return nil
+	})
+}
+
+// mayBeNamed spares most entries of a large tree the comparison of their whole path.
+func mayBeNamed(base string) bool {
+	ends := func(name string) bool { return strings.EqualFold(filepath.Base(name), base) }
+	return slices.ContainsFunc(prompts, ends) || slices.ContainsFunc(ruleFolders, ends)
+}
+
+func (s *search) in(dir string) {
+	for _, name := range slices.Concat(prompts, ruleFolders) {
+		s.add(filepath.Join(dir, name))
+	}
+}
+
+// add records what a host finds under name, if there is such a name, and all that a folder of that name holds.
+func (s *search) add(name string) {
+	if _, err := os.Lstat(name); err != nil {
+		return
+	}
+	info, err := os.Stat(name)
+	folder := err == nil && info.IsDir() || err != nil && filepath.Ext(name) == ""
+	if !s.record(name, File{Via: name, Folder: folder}) || !folder {
+		return
+	}
+	entries, _ := os.ReadDir(name) // a host cannot read it either
+	for _, e := range entries {
+		s.add(filepath.Join(name, e.Name()))
+	}
+}
+
+// record notes f at the place that name leads to, and reports whether that is news.
+func (s *search) record(name string, f File) bool {
+	f.Path = store.Destination(name)
+	if _, known := s.found[f.Path]; known {
+		return false
+	}
+	s.found[f.Path] = f
+	s.unread = append(s.unread, name)
+	return true
+}
+
+// followImports goes one hop further.
+func (s *search) followImports() {
+	importers := s.unread
+	s.unread = nil
+	for _, importer := range importers {
+		content, _ := store.Read(importer, store.MaxFile) // what cannot be read imports nothing
+		for _, name := range imports(content.Text) {
+			// Hosts differ on whether the import of a linked file starts at the link.
+			for _, from := range []string{store.Destination(importer), importer} {
+				path := s.expand(name)
+				if !filepath.IsAbs(path) {
+					path = filepath.Join(filepath.Dir(from), path)
+				}
+				if mayBeFile(path) {
+					s.record(path, File{Via: importer, Imported: true})
+				}
+			}
+		}
+	}
+}
+
+func (s *search) expand(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok && s.home != "" {
+		return filepath.Join(s.home, rest)
+	}
+	return path
+}
+
+// mayBeFile tells a file, even one that is yet to be written, from a mention such as @alice or @types/node.
+func mayBeFile(path string) bool {
+	if info, err := os.Stat(path); err == nil {
+		return info.Mode().IsRegular()
+	}
+	return len(filepath.Ext(path)) > 1
+}
