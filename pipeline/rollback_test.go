@@ -103,15 +103,8 @@ func TestARollbackCanBeUndone(t *testing.T) {
 	p.wantNo(model.ActionRestore, ref, "no rollback to undo")
 }
 
-func TestTamperedRunFilesAreNeverWrittenToTheTree(t *testing.T) {
-	const snapshot = "snapshots/000.snapshot"
+func TestATamperedManifestNeedsAPerson(t *testing.T) {
 	for name, tamper := range map[string]func(p *project, run string){
-		"snapshot rewritten": func(p *project, run string) { storetest.Write(p.t, filepath.Join(run, snapshot), "planted\n") },
-		"snapshot deleted":   func(p *project, run string) { storetest.Must(p.t, os.Remove(filepath.Join(run, snapshot))) },
-		"snapshot linked": func(p *project, run string) {
-			storetest.Must(p.t, os.Remove(filepath.Join(run, snapshot)))
-			storetest.Must(p.t, os.Symlink(p.path(agentPath), filepath.Join(run, snapshot)))
-		},
 		"manifest retargeted": func(p *project, run string) { p.replaceIn(filepath.Join(run, applyManifest), deployPath, agentPath) },
 		"manifest garbled":    func(p *project, run string) { storetest.Write(p.t, filepath.Join(run, applyManifest), "{") },
 	} {
@@ -129,14 +122,61 @@ func TestTamperedRunFilesAreNeverWrittenToTheTree(t *testing.T) {
 	}
 }
 
-func TestADamagedCopyStopsARollback(t *testing.T) {
+func TestRollbackUsesWhicheverCopyHasTheHash(t *testing.T) {
+	const snapshot = "snapshots/000.snapshot"
+	blob := func(p *project, text string) string { return p.stateFile("blobs/" + string(model.HashOf(text))) }
+	for name, damage := range map[string]func(p *project, run string){
+		"snapshot rewritten": func(p *project, run string) { storetest.Write(p.t, filepath.Join(run, snapshot), "planted\n") },
+		"snapshot deleted":   func(p *project, run string) { storetest.Must(p.t, os.Remove(filepath.Join(run, snapshot))) },
+		"snapshot linked": func(p *project, run string) {
+			storetest.Must(p.t, os.Remove(filepath.Join(run, snapshot)))
+			storetest.Must(p.t, os.Symlink(p.path(agentPath), filepath.Join(run, snapshot)))
+		},
+		"blob damaged":   func(p *project, _ string) { storetest.Write(p.t, blob(p, deployText), "damaged") },
+		"blob deleted":   func(p *project, _ string) { storetest.Must(p.t, os.Remove(blob(p, deployText))) },
+		"result damaged": func(p *project, _ string) { storetest.Write(p.t, blob(p, deployWith("Tag it.", "Tag it once.")), "") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			original := p.tree()
+			ref := p.applied("r1", rewording("Tag it.", "Tag it once."))
+			damage(p, ref.Dir)
+			p.rollback(ref, pipeline.WholeRun)
+			storetest.WantTree(t, p.Root(), original)
+			p.wantState(ref, model.RunRolledBack)
+			for _, text := range []string{deployText, deployWith("Tag it.", "Tag it once.")} {
+				storetest.WantText(t, blob(p, text), text)
+			}
+		})
+	}
+}
+
+func TestARollbackWithNoIntactCopyWritesNothing(t *testing.T) {
 	p := newProject(t)
-	ref := p.applied("r1", creating(newPath, newText), rewording("Tag it.", "Tag it once."))
+	ref := p.applied("r1", rewording("Tag it.", "Tag it once."), creating(newPath, newText))
 	applied := p.tree()
 	storetest.Write(t, p.stateFile("blobs/"+string(model.HashOf(deployText))), "damaged")
+	storetest.Write(t, filepath.Join(ref.Dir, "snapshots/000.snapshot"), "damaged")
 	_, err := p.Rollback(ref, pipeline.WholeRun)
 	storetest.WantError(t, err, "missing or damaged")
 	storetest.WantTree(t, p.Root(), applied)
+}
+
+func TestADamagedRecordNamesTheNextStep(t *testing.T) {
+	for _, text := range []string{"", "{}", "null", `{"version": 1, "id": "A`, "\x00\x00"} {
+		p := newProject(t)
+		original := p.tree()
+		ref := p.applied("r1", rewording("Tag it.", "Tag it once."))
+		record := p.stateFile("apply-0001.json")
+		storetest.Write(t, record, text)
+		_, err := p.Rollback(ref, pipeline.WholeRun)
+		storetest.WantError(t, err, record, "damaged", "delete it")
+		p.rollback(p.applied("r2", creating(newPath, newText)), pipeline.WholeRun)
+
+		storetest.Must(t, os.Remove(record))
+		storetest.Must(t, p.confirm(model.ActionRollback, ref))
+		storetest.WantTree(t, p.Root(), original)
+	}
 }
 
 // stateFile returns a file in the state folder of the only run.

@@ -36,6 +36,8 @@ type Plan struct {
 	Request *RequestPlan
 	// Doubt says why every row of the plan must be shown before it is confirmed.
 	Doubt string
+	// Gains lists the power that a rollback or a restore would give an agent. Only a person may confirm such a plan.
+	Gains []Gain
 	// Later counts the proposals that an apply moves to the run FollowUp.
 	Later    int
 	FollowUp string
@@ -50,6 +52,14 @@ type PlannedFile struct {
 	// KeepsEdits marks a file that has been edited since, whose edits stay.
 	KeepsEdits bool
 }
+
+// Gain is the gate's account of something that an agent could do after a file is written, and cannot do now.
+type Gain struct {
+	Path string
+	model.Finding
+}
+
+func (g Gain) String() string { return Mask(g.Path) + ": " + g.Detail }
 
 // prepared is a Plan and the means to carry it out. It is good only while the lock is held.
 type prepared struct {
@@ -80,11 +90,24 @@ func (w *Workspace) Execute(confirmed Plan) error {
 	return err
 }
 
-// Rollback undoes an apply without a person's confirmation, which it may do only from our own untouched records.
+// Rollback undoes an apply without a person's confirmation. Any process can call it, so it works only from our own
+// untouched records, and gains no power.
 func (w *Workspace) Rollback(ref model.RunRef, proposal int) (Plan, error) {
 	return w.underLock(Intent{model.ActionRollback, ref, proposal}, func(writer *apply.Writer, p prepared) error {
+		inConsole := fmt.Sprintf("run refine-tui apply %s and press R", ref.ID)
+		if proposal != WholeRun {
+			inConsole = fmt.Sprintf("run refine-tui apply %s and press u on proposal %d", ref.ID, proposal)
+		}
 		if p.Doubt != "" {
-			return refuse("%s. Nothing was changed. To see what a rollback would write, run refine-tui apply %s and press R", p.Doubt, ref.ID)
+			return refuse("%s. Nothing was changed. To see what a rollback would write, %s", p.Doubt, inConsole)
+		}
+		if len(p.Gains) > 0 {
+			var gains strings.Builder
+			for _, gain := range p.Gains {
+				fmt.Fprintf(&gains, "  %s (%s)\n", gain, gain.Rule)
+			}
+			return refuse("this rollback would let an agent do more than it can now:\n%s"+
+				"Nothing was changed. To confirm it yourself, %s", &gains, inConsole)
 		}
 		return w.execute(writer, p)
 	})
@@ -165,6 +188,11 @@ func (w *Workspace) prepare(writer *apply.Writer, intent Intent) (p prepared, er
 	}
 
 	p.Doubt = p.steps.Doubt
+	// Recovery is exempt: a half-written tree is not a state that anyone chose, and must not stay.
+	if intent.Action != model.ActionApply && writer.Status.State != model.RunInterrupted {
+		p.Gains = w.gainsOf(intent.Run, p.steps.Changes())
+		fmt.Fprintln(&rests, p.Gains)
+	}
 	for _, step := range p.steps.Steps {
 		p.Files = append(p.Files, PlannedFile{step.Change, step.Proposals, step.KeepsEdits})
 		fmt.Fprintln(&rests, step.Path, step.Before.Hash(), step.After.Hash(), step.Proposals)
@@ -174,6 +202,19 @@ func (w *Workspace) prepare(writer *apply.Writer, intent Intent) (p prepared, er
 	}
 	p.fingerprint = model.HashOf(rests.String() + p.Doubt)
 	return p, nil
+}
+
+// gainsOf judges changes that undo or redo an apply against the tree as it is now. Objections other than a gain of
+// power do not count, or a proposal that mended a flaw could never be rolled back.
+func (w *Workspace) gainsOf(ref model.RunRef, changes []model.Change) (gains []Gain) {
+	for i, objections := range gate.JudgeTogether(treeOf(w.site(ref), nil), changes) {
+		for _, objection := range objections {
+			if objection.Rule == model.CapabilityWidening {
+				gains = append(gains, Gain{changes[i].Path, objection})
+			}
+		}
+	}
+	return gains
 }
 
 // noted masks the justifications, which are going into the history.
@@ -218,10 +259,7 @@ func (w *Workspace) prepareApply(writer *apply.Writer, p *prepared, rests *strin
 		return err
 	}
 
-	changes := make([]model.Change, len(p.steps.Steps))
-	for i, step := range p.steps.Steps {
-		changes[i] = step.Change
-	}
+	changes := p.steps.Changes()
 	for i, objections := range gate.JudgeTogether(j.tree, changes) {
 		if len(objections) > 0 {
 			return refuse("the gate refuses the accepted proposals together. %s: %s: %s. Reject one of them",

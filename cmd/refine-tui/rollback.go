@@ -18,8 +18,9 @@ func (a *app) rollbackCommand() *cobra.Command {
 		Long: `Take a run's changes out of the tree. Edits made since the apply are kept; where
 one overlaps a change, nothing is written and the exit status is 1.
 
-Only an apply in refine-tui's own history is undone here. For one that another
-tool made, open the console with "refine-tui apply RUN" and press R.`,
+A rollback that would let an agent do more than it can now is refused too, and so
+is one of another tool's apply. To confirm either yourself, open the console with
+"refine-tui apply RUN" and press R.`,
 		Example: `  refine-tui rollback 7c41e9a2
   refine-tui rollback 7c41e9a2 --proposal 2`,
 		Args: asInUse,

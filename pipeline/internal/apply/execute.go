@@ -17,7 +17,7 @@ import (
 func (w *Writer) Execute(p *Plan, who string) error {
 	p.move.At, p.move.Who = time.Now().UTC(), who
 	p.record.Moves = append(p.record.Moves, p.move)
-	if err := store.MakeDir(filepath.Join(w.site.State, "blobs")); err != nil {
+	if err := store.MakeDir(filepath.Join(w.site.State, blobDir)); err != nil {
 		return unchanged(err)
 	}
 	state, err := w.site.OpenDisk(w.site.State)
@@ -67,10 +67,10 @@ func unchanged(err error) error {
 
 func (p *Plan) savePending(state store.Disk) error {
 	for hash, content := range p.blobs {
-		if _, err := Blob(p.site.State, hash); err == nil {
+		if _, intact := readCopy(filepath.Join(p.site.State, blobName(hash)), hash); intact || !content.Exists {
 			continue
 		}
-		if err := store.Replace(state, filepath.Join("blobs", string(hash)), content.Text, store.Private()); err != nil {
+		if err := store.Replace(state, blobName(hash), content.Text, store.Private()); err != nil {
 			return fmt.Errorf("cannot keep a copy in %s: %w", p.site.State, store.Cause(err))
 		}
 	}

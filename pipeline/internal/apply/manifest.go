@@ -83,9 +83,9 @@ func (s Site) readRunFile(name string) (model.Content, error) {
 	return content, nil
 }
 
-// checkRunFiles says how the manifest and snapshots in the run's folder differ from what we wrote, or "".
-// With no manifest, nothing there claims anything, and our own copies are enough.
-func (p *planner) checkRunFiles(interrupted bool) string {
+// checkManifest says how the manifest in the run's folder differs from what we wrote, or "". A different one may tell
+// of a write that we do not know. With no manifest, nothing there claims anything.
+func (p *planner) checkManifest(interrupted bool) string {
 	content, err := p.site.readRunFile(manifestFile)
 	if err != nil {
 		return err.Error()
@@ -102,15 +102,6 @@ func (p *planner) checkRunFiles(interrupted bool) string {
 	expected := p.record.manifest(live)
 	if err != nil || store.Compact(found) != store.Compact(expected) {
 		return manifestFile + " is not the one that the apply wrote"
-	}
-	for _, e := range expected.Entries {
-		if !e.Existed {
-			continue
-		}
-		name := filepath.Join(snapshotDir, e.SnapshotFile)
-		if snapshot, err := p.site.readRunFile(name); err != nil || snapshot.Hash() != e.base {
-			return name + " is missing, or is not the one that the apply wrote"
-		}
 	}
 	return ""
 }

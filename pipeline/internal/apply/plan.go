@@ -47,6 +47,15 @@ type Plan struct {
 	move Move
 }
 
+// Changes returns what each step does.
+func (p *Plan) Changes() []model.Change {
+	changes := make([]model.Change, len(p.Steps))
+	for i, step := range p.Steps {
+		changes[i] = step.Change
+	}
+	return changes
+}
+
 // planner holds a record that is being changed, and the contents that it refers to.
 type planner struct {
 	site   Site
@@ -83,7 +92,11 @@ func (p *planner) blob(hash model.Hash) (model.Content, error) {
 	if content, ok := p.blobs[hash]; ok {
 		return content, nil
 	}
-	return Blob(p.site.State, hash)
+	content, err := Blob(p.site.State, hash)
+	if err == nil {
+		p.blobs[hash] = content // so that a write mends a damaged copy, before the snapshot that stood in for it goes
+	}
+	return content, err
 }
 
 // with returns the file as it is with just these proposals applied.

@@ -166,10 +166,19 @@ func recordNames(state string) ([]string, error) {
 
 func loadRecord(state, name string) (*Record, error) {
 	var r Record
-	if found, err := store.Load(filepath.Join(state, name), &r); !found || err != nil {
+	path := filepath.Join(state, name)
+	found, err := store.Load(path, &r)
+	if found && err == nil && (r.ID == "" || len(r.Moves) == 0) {
+		err = fmt.Errorf("%s is damaged: it records no write", path)
+	}
+	if !found || errors.Is(err, store.ErrNewer) {
 		return nil, err
 	}
-	if name == pendingFile && len(r.Moves) > 0 {
+	if err != nil {
+		return nil, fmt.Errorf("%w. Restore it from a backup, or delete it: "+
+			"R in the console then rolls the run back from its snapshots", err)
+	}
+	if name == pendingFile {
 		r.Moves[len(r.Moves)-1].Interrupted = true
 	}
 	return &r, nil
@@ -192,19 +201,6 @@ func RunOf(state string) (ref model.RunRef, found bool) {
 func IsPending(state string) bool {
 	_, err := os.Lstat(filepath.Join(state, pendingFile))
 	return err == nil
-}
-
-// Blob returns the content with that hash from a run's state folder, checked against it.
-func Blob(state string, hash model.Hash) (model.Content, error) {
-	if hash == "" {
-		return model.Content{}, nil
-	}
-	path := filepath.Join(state, "blobs", filepath.Base(string(hash)))
-	content, err := store.Read(path, store.NoLimit)
-	if err == nil && content.Hash() != hash {
-		err = fmt.Errorf("our copy %s is missing or damaged", path)
-	}
-	return content, err
 }
 
 // PendingPath returns the file that exists while a write to the site is unfinished.

@@ -27,7 +27,7 @@ func (w *Writer) PlanRollback(proposal int, proposals []Proposal) (*Plan, error)
 	case st.Record.Root != w.site.Root:
 		return nil, refuse("run %s was applied to %s, not to this root", id, st.Record.Root)
 	default:
-		p.Doubt = p.checkRunFiles(st.State == model.RunInterrupted)
+		p.Doubt = p.checkManifest(st.State == model.RunInterrupted)
 	}
 
 	was := p.record.Live

@@ -17,6 +17,9 @@ import (
 // Version is the format version of what we keep in the state folder.
 const Version = 1
 
+// ErrNewer marks a file that is not damaged, but was written by a later release.
+var ErrNewer = errors.New("upgrade refine-tui")
+
 // NoLimit is the size limit for files that only we write.
 const NoLimit = math.MaxInt64 - 1
 
@@ -48,7 +51,7 @@ func Load(path string, v any) (bool, error) {
 
 func parseVersioned(path, text string, v any) error {
 	if version := gjson.Get(text, "version").Int(); version > Version {
-		return fmt.Errorf("%s has format version %d, and this program reads up to %d: upgrade refine-tui", path, version, Version)
+		return fmt.Errorf("%s has format version %d, and this program reads up to %d: %w", path, version, Version, ErrNewer)
 	}
 	if err := json.Unmarshal([]byte(text), v); err != nil {
 		return fmt.Errorf("%s is damaged: %w", path, err)

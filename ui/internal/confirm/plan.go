@@ -31,10 +31,8 @@ func Write(env screen.Env, intent pipeline.Intent) {
 
 func questionOf(env screen.Env, plan pipeline.Plan) Question {
 	t := env.Theme
-	var lines []pager.Line
-	if plan.Doubt != "" {
-		lines = append(pager.Paragraph(t.Warning, plan.Doubt+".", draw.In(t.Warning, "! ")), pager.Line{})
-	}
+	warnings := warningsOf(t, plan)
+	lines := slices.Clone(warnings)
 	root := env.Workspace.Abbreviate(plan.Root)
 	lines = append(lines, pager.Line{Text: fmt.Sprintf("This writes %s in %s:", draw.Count(len(plan.Files), "file"), root)}, pager.Line{})
 	for _, f := range plan.Files {
@@ -45,11 +43,30 @@ func questionOf(env screen.Env, plan pipeline.Plan) Question {
 	}
 
 	changes, w := changesOf(t, plan), wordsFor(plan.Intent)
+	if len(plan.Gains) > 0 {
+		w.verb += " and grant this"
+	}
 	return Question{
 		Title: w.title, Verb: w.verb, Outcome: outcome(plan), Lines: append(lines, changes...),
-		Whole: plan.Doubt != "" || plan.Action != model.ActionRollback && len(changes) > 0,
+		Whole: len(warnings) > 0 || plan.Action != model.ActionRollback && len(changes) > 0,
 		Do:    func() error { return env.Workspace.Execute(plan) },
 	}
+}
+
+// warningsOf lays out what makes the plan a person's to confirm.
+func warningsOf(t *themes.Theme, plan pipeline.Plan) (lines []pager.Line) {
+	if len(plan.Gains) > 0 {
+		lines = pager.Paragraph(t.Bad.With(t.Strong), "This lets an agent do more than it can now:", draw.In(t.Bad, "! "))
+		for _, gain := range plan.Gains {
+			lines = append(lines, pager.Paragraph(t.Bad, gain.String(), draw.Plain("  "))...)
+		}
+		lines = append(lines, pager.Line{})
+	}
+	if plan.Doubt != "" {
+		lines = append(lines, pager.Paragraph(t.Warning, plan.Doubt+".", draw.In(t.Warning, "! "))...)
+		lines = append(lines, pager.Line{})
+	}
+	return lines
 }
 
 // requestOf is the question for a run that is bound for a catalog.
