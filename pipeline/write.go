@@ -129,10 +129,14 @@ func (w *Workspace) execute(writer *apply.Writer, p prepared) error {
 	} else {
 		err = writer.Execute(p.steps, w.who)
 	}
-	if err != nil {
-		return errors.Join(err, discard())
+	var rescued error
+	if names := p.steps.Rescued; len(names) > 0 {
+		rescued = fmt.Errorf("an edit was saved in the middle of a write, and is kept as %s", strings.Join(names, ", "))
 	}
-	if err := errors.Join(w.settleQueue(p.Run), w.updateCard(p.Run), w.updateDossier(p.Run)); err != nil {
+	if err != nil {
+		return errors.Join(err, rescued, discard())
+	}
+	if err := errors.Join(rescued, w.settleQueue(p.Run), w.updateCard(p.Run), w.updateDossier(p.Run)); err != nil {
 		return aftermathError{err}
 	}
 	return nil

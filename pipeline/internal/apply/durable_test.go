@@ -35,10 +35,10 @@ func TestEachStageIsDurableBeforeTheNext(t *testing.T) {
 
 			var order []string
 			for i, s := range steps {
-				if s.op == "rename" {
+				if s.swaps() {
 					order = append(order, s.stage())
 				}
-				if s.op == "write" || s.op == "mkdir" || s.op == "rename" {
+				if s.op == "write" || s.op == "mkdir" || s.swaps() {
 					wantSync(t, s, steps[i+1:])
 				}
 			}
@@ -57,12 +57,12 @@ func wantSync(t *testing.T, s step, later []step) {
 		volatile, stage = filepath.Dir(s.name), s.stage()
 	}
 	if s.op == "mkdir" { // it belongs to the stage that it prepares
-		stage = later[slices.IndexFunc(later, func(l step) bool { return l.op == "rename" })].stage()
+		stage = later[slices.IndexFunc(later, func(l step) bool { return l.swaps() })].stage()
 	}
 	for _, l := range later {
 		if l.op == "sync" && l.name == volatile {
 			return
-		} else if l.op == "rename" && l.stage() != stage {
+		} else if l.swaps() && l.stage() != stage {
 			break
 		}
 	}

@@ -25,7 +25,7 @@ func (w *Writer) Execute(p *Plan, who string) error {
 		return unchanged(err)
 	}
 	defer state.Close()
-	t := transaction{id: p.record.ID, open: w.site.OpenDisk}
+	t := transaction{open: w.site.OpenDisk}
 	defer t.close()
 	if err := p.fill(&t); err != nil {
 		return unchanged(err)
@@ -35,6 +35,7 @@ func (w *Writer) Execute(p *Plan, who string) error {
 	if err == nil {
 		err = t.run()
 	}
+	defer func() { p.Rescued = t.rescued() }()
 	if err == nil {
 		err = state.Rename(pendingFile, p.record.fileName())
 	}
@@ -87,8 +88,12 @@ func (p *Plan) fill(t *transaction) error {
 		return err
 	}
 	var targets []*swap
+	recorded := p.record.versions()
 	for _, step := range p.Steps {
-		targets = append(targets, &swap{folder: root, name: step.Path, before: step.Before, after: step.After, attrs: step.attrs})
+		targets = append(targets, &swap{
+			folder: root, name: step.Path, before: step.Before, after: step.After, attrs: step.attrs,
+			applyID: p.record.ID, recorded: recorded,
+		})
 	}
 	for _, f := range p.record.Files {
 		if len(f.among(p.record.Live)) == 0 {
@@ -121,7 +126,7 @@ func (p *Plan) runFiles(run *folder) (snapshots, manifest []*swap, err error) {
 		if !e.Existed {
 			continue
 		}
-		snapshot := &swap{folder: run, name: filepath.Join(snapshotDir, e.SnapshotFile), attrs: store.Private()}
+		snapshot := &swap{folder: run, name: filepath.Join(snapshotDir, e.SnapshotFile), attrs: store.Private(), applyID: p.record.ID}
 		if live {
 			if snapshot.after, err = p.blob(e.base); err != nil {
 				return nil, nil, err
@@ -132,7 +137,7 @@ func (p *Plan) runFiles(run *folder) (snapshots, manifest []*swap, err error) {
 		}
 	}
 
-	s := &swap{folder: run, name: manifestFile}
+	s := &swap{folder: run, name: manifestFile, applyID: p.record.ID}
 	if live {
 		s.after = model.Present(store.Indented(p.record.manifest(p.record.Live)))
 	}

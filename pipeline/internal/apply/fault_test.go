@@ -160,7 +160,7 @@ func TestAKilledRecoveryCanBeRecovered(t *testing.T) {
 				if changed {
 					runtime.Goexit()
 				}
-				changed = s.op == "rename" && strings.HasPrefix(s.name, site.Root)
+				changed = s.swaps() && strings.HasPrefix(s.name, site.Root)
 				return nil
 			})
 			storetest.WantError(t, err, "killed")

@@ -1,8 +1,10 @@
 package apply_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -81,10 +83,15 @@ func stateOf(t *testing.T, site apply.Site) model.RunState {
 // step is one change to a disk. Names are absolute, and to is set for a rename.
 type step struct{ op, name, to string }
 
+// swaps reports whether the step puts a file in its place or takes it away.
+func (s step) swaps() bool { return s.op == "rename" && !strings.HasSuffix(s.name, ".new") }
+
 // disks opens real disks that list their steps, and ask fault before each. They skip the wait for a sync.
 type disks struct {
 	steps []step
 	fault func(n int, s step) error
+	// plain makes them like a file system that can only rename over a file.
+	plain bool
 }
 
 func (d *disks) open(dir string) (store.Disk, error) {
@@ -128,6 +135,20 @@ func (d faultyDisk) Sync(name string) error {
 
 func (d faultyDisk) Rename(from, to string) error {
 	return d.take("rename", from, to, func() error { return d.Disk.Rename(from, to) })
+}
+
+func (d faultyDisk) RenameNew(from, to string) error {
+	if d.plain {
+		return errors.ErrUnsupported
+	}
+	return d.take("rename", from, to, func() error { return d.Disk.RenameNew(from, to) })
+}
+
+func (d faultyDisk) Exchange(a, b string) error {
+	if d.plain {
+		return errors.ErrUnsupported
+	}
+	return d.take("rename", a, b, func() error { return d.Disk.Exchange(a, b) })
 }
 
 func (d faultyDisk) Remove(name string) error {

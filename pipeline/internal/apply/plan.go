@@ -42,6 +42,8 @@ type Plan struct {
 	Steps []Step
 	// Doubt says why the plan rests on more than our own untouched records. A person must then see all of it.
 	Doubt string
+	// Rescued is set by Execute. It names the files that hold a save which could not be put back in its place.
+	Rescued []string
 
 	*planner
 	move Move
@@ -138,11 +140,11 @@ func (p *planner) current(name string) (model.Content, error) {
 func (p *Plan) add(f *File, step Step, was []int) error {
 	if step.Before != step.After {
 		var err error
-		if step.attrs, err = p.site.attrsFor(f.Path, f.Mode); err != nil {
+		if step.attrs, err = p.site.attrsFor(f.Path, f.Attrs); err != nil {
 			return err
 		}
 		if !step.After.Exists {
-			f.Mode = step.attrs.Mode
+			f.Attrs = step.attrs
 		}
 		if missing := missingDirs(p.site.Root, f.Path); f.Base == "" && len(missing) > len(f.NewDirs) {
 			f.NewDirs = missing

@@ -64,8 +64,8 @@ type Record struct {
 type File struct {
 	Path string     `json:"path"`
 	Base model.Hash `json:"base"`
-	// Mode is the file's mode when we last deleted it, for when it is put back.
-	Mode fs.FileMode `json:"mode,omitempty"`
+	// Attrs are those of the file when we last deleted it, for when it is put back.
+	store.Attrs
 	// NewDirs lists the folders that the apply made for it, outermost first.
 	NewDirs []string `json:"newDirs,omitempty"`
 	Parts   []Part   `json:"parts"`
@@ -101,6 +101,18 @@ type Write struct {
 }
 
 func (r *Record) fileName() string { return fmt.Sprintf("apply-%04d.json", r.Number) }
+
+// versions returns the hash of everything that a target held before or after a move.
+func (r *Record) versions() map[model.Hash]bool {
+	versions := map[model.Hash]bool{}
+	for _, m := range r.Moves {
+		for _, w := range m.Writes {
+			versions[w.Before], versions[w.After] = true, true
+		}
+	}
+	delete(versions, "")
+	return versions
+}
 
 // lastRollback returns the place of the latest rollback that can be undone, or -1.
 func (r *Record) lastRollback() int {

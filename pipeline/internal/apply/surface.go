@@ -1,7 +1,6 @@
 package apply
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -39,7 +38,7 @@ func (s Site) checkPlace(name string) error {
 }
 
 // attrsFor checks that the file at name can be replaced, and returns what its replacement must keep.
-func (s Site) attrsFor(name string, modeIfNew fs.FileMode) (store.Attrs, error) {
+func (s Site) attrsFor(name string, ifNew store.Attrs) (store.Attrs, error) {
 	dir := filepath.Dir(name)
 	if missing := missingDirs(s.Root, name); len(missing) > 0 {
 		dir = filepath.Dir(missing[0])
@@ -50,17 +49,17 @@ func (s Site) attrsFor(name string, modeIfNew fs.FileMode) (store.Attrs, error) 
 
 	info, err := os.Lstat(filepath.Join(s.Root, name))
 	if err != nil {
-		return store.Attrs{Mode: modeIfNew}, nil //nolint:nilerr // a file that is not there has nothing to keep
+		return ifNew, nil //nolint:nilerr // a file that is not there has nothing to keep
 	}
 	if info.Mode()&0o222 == 0 {
 		return store.Attrs{}, refuse("%s is read-only; make it writable (chmod u+w) and try again", name)
 	}
-	attrs := store.Attrs{Mode: info.Mode()}
-	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
-		if stat.Nlink > 1 {
-			return attrs, refuse("%s has %d hard links, which replacing it would part; make it a copy or a symbolic link", name, stat.Nlink)
-		}
-		attrs.Owner = &store.Owner{UID: int(stat.Uid), GID: int(stat.Gid)}
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok && stat.Nlink > 1 {
+		return store.Attrs{}, refuse("%s has %d hard links, which replacing it would part; make it a copy or a symbolic link", name, stat.Nlink)
+	}
+	attrs, err := store.AttrsOf(filepath.Join(s.Root, name))
+	if err != nil {
+		return attrs, refuse("%s cannot be replaced: %v", name, store.Cause(err))
 	}
 	return attrs, nil
 }

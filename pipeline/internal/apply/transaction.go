@@ -2,22 +2,18 @@ package apply
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
-var errRaced = errors.New("something else changed it just now")
-
-// transaction swaps files in stages, each durable before the next. Both the new and the old bytes of a stage are put
-// beside their files before the first is swapped, so undoing takes only renames, which work on a full disk.
+// transaction swaps files in stages, each durable before the next. The new bytes of a stage are put beside their files
+// before the first is swapped, and the old files stay beside them until the end. So undoing takes only renames, which
+// work on a full disk.
 type transaction struct {
-	id      string
 	open    func(dir string) (store.Disk, error)
 	folders []*folder
 	stages  [][]*swap
@@ -31,15 +27,6 @@ type folder struct {
 	prune, made []string
 	// dirty holds the folders whose lists of names are not yet durable.
 	dirty map[string]bool
-}
-
-// swap changes one file.
-type swap struct {
-	*folder
-	name          string
-	before, after model.Content
-	attrs         store.Attrs
-	tried         bool
 }
 
 func (t *transaction) folder(path string) (*folder, error) {
@@ -58,21 +45,15 @@ func (t *transaction) close() {
 	}
 }
 
-// spares names the two files beside a swap. All moves of an apply use the same, so each clears what a killed one left.
-func (t *transaction) spares(s *swap) (fresh, old string) {
-	stem := filepath.Join(filepath.Dir(s.name), fmt.Sprintf(".refine-%s-%.8s", t.id, model.HashOf(s.name)))
-	return stem + ".new", stem + ".old"
-}
-
 func (t *transaction) run() error {
 	for _, stage := range t.stages {
-		if err := each(stage, t.prepare); err != nil {
-			return err
+		for _, do := range []func(*swap) error{(*swap).prepare, (*swap).perform} {
+			if err := each(stage, do); err != nil {
+				return err
+			}
 		}
-		if err := each(stage, t.exchange); err != nil {
-			return err
-		}
-		if err := t.sync(); err != nil {
+		// An editor that opened a file before the swap writes to the displaced one, so look at those once more.
+		if err := cmp.Or(t.sync(), each(stage, (*swap).checkDisplaced)); err != nil {
 			return err
 		}
 	}
@@ -92,64 +73,19 @@ func each(swaps []*swap, do func(*swap) error) error {
 	return nil
 }
 
-func (t *transaction) prepare(s *swap) error {
-	if err := t.sweep(s); err != nil || s.before == s.after || !s.after.Exists {
-		return err
-	}
-	fresh, old := t.spares(s)
-	if err := s.write(fresh, s.after); err != nil || !s.before.Exists {
-		return err
-	}
-	return s.write(old, s.before)
-}
-
-func (s *swap) write(name string, content model.Content) error {
-	for _, dir := range missingDirs(s.path, name) {
-		s.made, s.dirty[filepath.Dir(dir)] = append(s.made, dir), true
-		if err := s.Mkdir(dir, 0o777); err != nil {
-			return err
-		}
-	}
-	if err := s.Create(name, content.Text, s.attrs); err != nil {
-		return err
-	}
-	return s.Sync(name)
-}
-
-func (s *swap) holds(content model.Content) bool {
-	found, err := store.Read(filepath.Join(s.path, s.name), store.NoLimit)
-	return err == nil && found == content
-}
-
 func (f *folder) has(name string) bool {
 	_, err := os.Lstat(filepath.Join(f.path, name))
 	return err == nil
 }
 
-func (t *transaction) exchange(s *swap) error {
-	if s.before == s.after {
-		return nil
-	}
-	// Editors do not take our lock, so look once more, as late as possible.
-	if !s.holds(s.before) {
-		return errRaced
-	}
-	fresh, old := t.spares(s)
-	s.tried, s.dirty[filepath.Dir(s.name)] = true, true
-	if !s.after.Exists {
-		return s.Rename(s.name, old)
-	}
-	return s.Rename(fresh, s.name)
-}
-
 // undo puts every file back, even on a disk that cannot sync. If it returns nil, that is durable too.
 func (t *transaction) undo() error {
-	if err := each(slices.Concat(t.stages...), t.renewSpare); err != nil {
+	if err := each(slices.Concat(t.stages...), (*swap).renewSpare); err != nil {
 		return err
 	}
 	var syncErr error
 	for _, stage := range slices.Backward(t.stages) {
-		if err := each(stage, t.putBack); err != nil {
+		if err := each(stage, (*swap).putBack); err != nil {
 			return err
 		}
 		syncErr = cmp.Or(syncErr, t.sync())
@@ -157,45 +93,19 @@ func (t *transaction) undo() error {
 	return cmp.Or(t.tidy(func(f *folder) []string { return f.made }), syncErr, t.sync())
 }
 
-// renewSpare writes the old bytes again if tidying has removed them, so that an undo that cannot end does not begin.
-func (t *transaction) renewSpare(s *swap) error {
-	if _, old := t.spares(s); s.tried && s.before.Exists && !s.has(old) && s.holds(s.after) {
-		return s.write(old, s.before)
-	}
-	return nil
-}
-
-func (t *transaction) putBack(s *swap) error {
-	if !s.tried || s.holds(s.before) {
-		return nil
-	}
-	if !s.holds(s.after) {
-		return errRaced // only a rollback can take our change out and keep theirs
-	}
-	s.dirty[filepath.Dir(s.name)] = true
-	if !s.before.Exists {
-		return s.Remove(s.name)
-	}
-	_, old := t.spares(s)
-	return s.Rename(old, s.name)
-}
-
-func (t *transaction) sweep(s *swap) error {
-	fresh, old := t.spares(s)
-	for _, name := range []string{fresh, old} {
-		if s.has(name) {
-			s.dirty[filepath.Dir(name)] = true
-			if err := s.Remove(name); err != nil {
-				return err
-			}
+// rescued returns the names of the saves that were kept beside their files.
+func (t *transaction) rescued() (names []string) {
+	for _, s := range slices.Concat(t.stages...) {
+		if s.rescued != "" {
+			names = append(names, s.rescued)
 		}
 	}
-	return nil
+	return names
 }
 
 // tidy removes the spare files, and those of each tree's listed folders that are empty.
 func (t *transaction) tidy(listed func(*folder) []string) error {
-	if err := each(slices.Concat(t.stages...), t.sweep); err != nil {
+	if err := each(slices.Concat(t.stages...), (*swap).sweep); err != nil {
 		return err
 	}
 	for _, f := range t.folders {

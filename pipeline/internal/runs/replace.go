@@ -66,7 +66,7 @@ func (r *replacement) install() error {
 	if err := r.bringIn(RoomFile); err != nil {
 		return err
 	}
-	if exchange(filepath.Join(r.staging, ProposalsDir), filepath.Join(r.run, ProposalsDir)) == nil {
+	if store.Exchange(filepath.Join(r.staging, ProposalsDir), filepath.Join(r.run, ProposalsDir)) == nil {
 		return nil
 	}
 	// Either there is no earlier set, or the file system cannot swap folders. A reader still never meets a mixed set.

@@ -15,22 +15,14 @@ type Disk interface {
 	// Sync makes a file, or a folder's list of names, durable.
 	Sync(name string) error
 	Rename(from, to string) error
+	// RenameNew is Rename to a name that must not exist, and Exchange swaps two files in one step.
+	// Some file systems answer both with errors.ErrUnsupported.
+	RenameNew(from, to string) error
+	Exchange(a, b string) error
 	Remove(name string) error
 	Mkdir(name string, mode fs.FileMode) error
 	Close() error
 }
-
-// Attrs are the mode and owner of a new file. The zero Attrs leave both to the process.
-type Attrs struct {
-	Mode  fs.FileMode
-	Owner *Owner
-}
-
-// Owner is a file's user and group.
-type Owner struct{ UID, GID int }
-
-// Private is for files that only the user may read.
-func Private() Attrs { return Attrs{Mode: 0o600} }
 
 // OpenDisk returns the real Disk below dir. No name, and no link, can lead it out of that folder.
 func OpenDisk(dir string) (Disk, error) {
@@ -44,20 +36,16 @@ func OpenDisk(dir string) (Disk, error) {
 type rootDisk struct{ *os.Root }
 
 func (d rootDisk) Create(name, text string, attrs Attrs) error {
-	mode := attrs.Mode.Perm()
-	if attrs.Mode == 0 {
-		mode = 0o666
+	mode := fs.FileMode(0o666)
+	if attrs.Mode != 0 {
+		mode = 0o600 // until it has the permissions that it is to keep
 	}
 	f, err := d.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
-	if attrs.Owner != nil && f.Chown(attrs.Owner.UID, attrs.Owner.GID) != nil {
-		_ = f.Chown(-1, attrs.Owner.GID) // only root may give a file away; it stays ours, as in any editor
-	}
-	_, err = f.WriteString(text)
-	if err == nil && attrs.Mode != 0 {
-		err = f.Chmod(attrs.Mode) // the umask must not narrow a mode that we are keeping
+	if _, err = f.WriteString(text); err == nil {
+		err = attrs.give(f)
 	}
 	return errors.Join(err, f.Close())
 }
