@@ -11,6 +11,8 @@ import (
 const (
 	head = "--- a/f.md\n+++ b/f.md\n"
 	abc  = "a\nb\nc\n"
+	// sections has x under two headings, y under one, and a comment that looks like a heading.
+	sections = "## One\nx\ny\n## Two\n```sh\n# note\n```\nx\n### Sub\nx\n## Three\nw\n"
 )
 
 func content(text string) model.Content { return model.Content{Exists: text != "", Text: text} }
@@ -19,6 +21,14 @@ func TestApply(t *testing.T) {
 	for _, c := range []struct{ name, before, diff, want, repairs string }{
 		{"clean", abc, head + "@@ -1,3 +1,3 @@\n a\n-b\n+B\n c\n", "a\nB\nc\n", ""},
 		{"git's headers", abc, "diff --git a/f.md b/f.md\nindex 1a..2b 100644\n" + head + "@@ -2 +2 @@ a\n-b\n+B\n", "a\nB\nc\n", ""},
+		{"git's mnemonic prefixes", abc, "diff --git i/f.md w/f.md\n--- i/f.md\n+++ w/f.md\n@@ -2 +2 @@\n-b\n+B\n", "a\nB\nc\n", ""},
+		{"a heading places the hunk", sections, head + "@@ ## Two\n-x\n+z\n", strings.Replace(sections, "```\nx", "```\nz", 1), "no line numbers"},
+		{"stacked headings", sections, head + "@@ ## Two\n@@ ### Sub\n-x\n+z\n", strings.Replace(sections, "Sub\nx", "Sub\nz", 1), "no line numbers"},
+		{"the heading repeated as context", sections, head + "@@ ## One @@\n ## One\n+z\n", strings.Replace(sections, "One\n", "One\nz\n", 1), "no line numbers"},
+		{"the end of a section", sections, head + "@@ ## One\n+z\n ## Two\n", strings.Replace(sections, "y\n", "y\nz\n", 1), "no line numbers"},
+		{"a heading after wrong numbers", sections, head + "@@ -90 +90 @@ ### Sub\n-x\n+z\n", strings.Replace(sections, "Sub\nx", "Sub\nz", 1), "wrong line numbers"},
+		{"letters for numbers", abc, head + "@@ -x,y +x,y @@\n-b\n+B\n", "a\nB\nc\n", "no line numbers"},
+		{"a list item as the anchor", "x\n- go\nx\n", head + "@@ - go\n-x\n+z\n", "x\n- go\nz\n", "no line numbers"},
 		{"bare names", abc, "--- a\n+++ b\n@@ -2 +2 @@\n-b\n+B\n", "a\nB\nc\n", ""},
 		{"timestamps", abc, "--- f.md\t2026-01-01 10:00:00\n+++ ./f.md\t2026-01-02 10:00:00\n@@ -2 +2 @@\n-b\n+B\n", "a\nB\nc\n", ""},
 		{"no context", abc, head + "@@ -1,0 +2 @@\n+x\n", "a\nx\nb\nc\n", ""},
@@ -72,6 +82,9 @@ func TestApplyRefuses(t *testing.T) {
 	for _, c := range []struct{ name, before, diff, want string }{
 		{"two places", "a\nb\na\n", head + "@@\n a\n+x\n", "fits in 2 places"},
 		{"two places, neither named", "a\nb\na\n", head + "@@ -9 +9,2 @@\n a\n+x\n", "fits in 2 places"},
+		{"only under an earlier heading", sections, "@@ ## Two\n-y\n+z\n", "not under “## Two”"},
+		{"only under a later heading", sections, "@@ ## Two\n-w\n+z\n", "not under “## Two”"},
+		{"no such heading", sections, "@@ ## Four\n-w\n+z\n", "names “## Four”"},
 		{"no place", abc, head + "@@\n+x\n", "place is unknown"},
 		{"past the end", abc, head + "@@ -9,0 +10 @@\n+x\n", "place is unknown"},
 		{"a line that lost its plus", abc, head + "@@ -1 +1,3 @@\n a\n+x\ny\n", "no line “y”"},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -22,6 +23,9 @@ var (
 	codexFile     = regexp.MustCompile(`^\*\*\* (Add|Update|Delete) File: *(.*)`)
 	timestamp     = regexp.MustCompile(`(\t.*| +\d{4}-\d\d-\d\d[ T]\d\d:.*)$`)
 )
+
+// gitPrefixes are what git puts before a name: a and b, or one of the others under diff.mnemonicPrefix.
+var gitPrefixes = []string{"a", "b", "c", "i", "o", "w", "1", "2"}
 
 // headers is what a diff says about its file.
 type headers struct {
@@ -94,5 +98,5 @@ func (h *headers) isTarget(name string) bool {
 		return true
 	}
 	side, rest, _ := strings.Cut(name, "/")
-	return (side == "a" || side == "b") && path.Clean(rest) == path.Clean(h.target)
+	return slices.Contains(gitPrefixes, side) && path.Clean(rest) == path.Clean(h.target)
 }

@@ -10,6 +10,7 @@ import (
 
 var (
 	hunkHeader = regexp.MustCompile(`^@@+ *-(\d{1,9})(?:,(\d{1,9}))? +\+\d+(?:,(\d{1,9}))? *@@`)
+	hunkRanges = regexp.MustCompile(`^@@+( *([-+][\w,.?]+|\.{2,}|…))*( *@@+|\s*$)`)
 	fenceLine  = regexp.MustCompile("^(```+|~~~+)[\\w-]*\\s*$")
 )
 
@@ -21,6 +22,8 @@ type hunk struct {
 	oldCount, newCount int
 	// oldLines and newLines are what the counts should have been.
 	oldLines, newLines int
+	// anchors are the texts after @@, outermost first. Each names a line that comes before the hunk.
+	anchors []string
 }
 
 type hunkLine struct {
@@ -67,7 +70,11 @@ func parse(diff, target string) (*script, error) {
 		line := lines[i]
 		switch {
 		case strings.HasPrefix(line, "@@"):
-			open = newHunk(line)
+			next := newHunk(line)
+			if open != nil && len(open.lines) == 0 {
+				next.anchors = append(open.anchors, next.anchors...) // Codex stacks them to narrow the place
+			}
+			open = next
 			s.hunks = append(s.hunks, open)
 		case isFilePair(lines[i:], open):
 			if err := s.readFilePair(line, lines[i+1]); err != nil {
@@ -134,7 +141,7 @@ func (s *script) unwrap(diff string) []string {
 func newHunk(header string) *hunk {
 	m := hunkHeader.FindStringSubmatch(header)
 	if m == nil {
-		return &hunk{start: -1}
+		return &hunk{start: -1, anchors: anchorOf(header)}
 	}
 	number := func(digits string) int {
 		n, err := strconv.Atoi(digits)
@@ -143,7 +150,16 @@ func newHunk(header string) *hunk {
 		}
 		return n
 	}
-	return &hunk{start: number(m[1]), oldCount: number(m[2]), newCount: number(m[3])}
+	return &hunk{start: number(m[1]), oldCount: number(m[2]), newCount: number(m[3]), anchors: anchorOf(header)}
+}
+
+// anchorOf returns what a hunk's header says besides its line numbers, or what stands in for them.
+func anchorOf(header string) []string {
+	text := strings.Trim(hunkRanges.ReplaceAllString(header, ""), "@ \t\r")
+	if text == "" {
+		return nil
+	}
+	return []string{text}
 }
 
 // isFilePair tells a pair of file headers from a removed "-- x" that is followed by an added "++ y".

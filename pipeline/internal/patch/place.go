@@ -48,6 +48,8 @@ func (p placement) last() int { return p.starts[len(p.starts)-1] }
 // maxSearched bounds the lines read in search of hunks that are not where their headers say. Each search reads the file.
 const maxSearched = 10_000_000
 
+var errTooManyHunks = errors.New("too many hunks lack their line numbers, for a file this large")
+
 // finder looks for hunks in one file.
 type finder struct {
 	lines    []string
@@ -72,22 +74,43 @@ func (f *finder) keyed(level int, like likeness, h *hunk) (have, want []string) 
 	return f.keys[level], want
 }
 
-// find returns the place that the hunk's header names if its lines are there, or else every place where they are.
-func (f *finder) find(h *hunk) placement {
+// find returns the place that the hunk's numbers name if its lines are there, or else every place that its anchors allow.
+func (f *finder) find(h *hunk) (placement, error) {
 	if at := h.start - 1; at >= 0 && at+h.oldLines <= len(f.lines) {
 		for level, like := range likenesses() {
 			if have, want := f.keyed(level, like, h); slices.Equal(have[at:at+h.oldLines], want) {
-				return placement{[]int{at}, like.repair}
+				return placement{[]int{at}, like.repair}, nil
 			}
 		}
 	}
-	for level, like := range likenesses() {
-		f.searched += len(f.lines)
-		if starts := occurrences(f.keyed(level, like, h)); len(starts) > 0 {
-			return placement{starts, like.repair}
+	var sections []section
+	if len(h.anchors) > 0 {
+		f.searched += len(h.anchors) * len(f.lines)
+		if f.searched > maxSearched {
+			return placement{}, errTooManyHunks
+		}
+		var missing string
+		// After line numbers the text is only a hint, which may be of an older version of the file.
+		if sections, missing = sectionsAt(f.lines, h.anchors); missing != "" && h.start < 0 {
+			return placement{}, fmt.Errorf("its header names %s, and the file has no such line", quote(missing))
 		}
 	}
-	return placement{}
+	elsewhere := false
+	for level, like := range likenesses() {
+		f.searched += len(f.lines)
+		starts := occurrences(f.keyed(level, like, h))
+		elsewhere = elsewhere || len(starts) > 0
+		if sections != nil {
+			starts = firstIn(sections, starts, h)
+		}
+		if len(starts) > 0 {
+			return placement{starts, like.repair}, nil
+		}
+	}
+	if elsewhere {
+		return placement{}, fmt.Errorf("the file has its lines, but not under %s", quote(h.anchors[len(h.anchors)-1]))
+	}
+	return placement{}, errors.New(mismatch(h, f.lines))
 }
 
 // occurrences finds want in have in linear time (Knuth, Morris and Pratt), however repetitive the file is.
@@ -122,18 +145,18 @@ func (s *script) place(lines []string) ([]placement, error) {
 	for i, h := range s.hunks {
 		switch {
 		case f.searched > maxSearched:
-			return nil, errors.New("too many hunks lack their line numbers, for a file this large")
+			return nil, errTooManyHunks
 		case h.oldLines > 0:
-			places[i] = f.find(h)
+			var err error
+			if places[i], err = f.find(h); err != nil {
+				return nil, fmt.Errorf("hunk %d does not fit: %w", i+1, err)
+			}
 		case len(lines) == 0:
 			places[i].starts = []int{0}
 		case h.start >= 0 && h.oldCount == 0 && h.start <= len(lines):
 			places[i].starts = []int{h.start}
 		default:
 			return nil, fmt.Errorf("hunk %d has neither context nor line numbers that fit, so its place is unknown", i+1)
-		}
-		if len(places[i].starts) == 0 {
-			return nil, fmt.Errorf("hunk %d does not fit: %s", i+1, mismatch(h, lines))
 		}
 	}
 

@@ -106,58 +106,6 @@ func isArriving(path string, err error) bool {
 	return err == nil && time.Since(info.ModTime()).Abs() < WritingTime
 }
 
-// Evidence is a run's evidence manifest, with every path made absolute.
-type Evidence struct {
-	model.Manifest
-	// Problem says why the manifest cannot be read.
-	Problem  string
-	Arriving bool
-}
-
-// CreatedAt returns when a run was collected. Where its manifest does not say, the folder's time stands in.
-func CreatedAt(ref model.RunRef) time.Time {
-	content, _ := store.Read(filepath.Join(ref.Dir, ManifestFile), store.MaxFile) // ReadEvidence says what is wrong with it
-	if at, err := time.Parse(time.RFC3339, gjson.Get(store.Decode(content.Text), "createdAt").Str); err == nil && !at.IsZero() {
-		return at
-	}
-	if info, err := os.Stat(ref.Dir); err == nil {
-		return info.ModTime().UTC()
-	}
-	return time.Time{}
-}
-
-// ReadEvidence reads a run's evidence manifest.
-func ReadEvidence(ref model.RunRef) Evidence {
-	path := filepath.Join(ref.Dir, ManifestFile)
-	content, err := store.Read(path, store.MaxFile)
-	if err == nil && !content.Exists {
-		return Evidence{Problem: "the run has no " + ManifestFile}
-	}
-	// The time is read apart, so that an odd one does not cost the run its evidence.
-	var file struct {
-		model.Manifest
-		CreatedAt any `json:"createdAt"`
-	}
-	if err == nil {
-		err = store.ParseJSON(content.Text, &file)
-	}
-	if err != nil {
-		return Evidence{Problem: fmt.Sprintf("%s cannot be read: %v", ManifestFile, store.Cause(err)), Arriving: isArriving(path, err)}
-	}
-
-	m := file.Manifest
-	m.CreatedAt, _ = time.Parse(time.RFC3339, fmt.Sprint(file.CreatedAt)) // the folder's time stands in
-	session := filepath.Dir(filepath.Dir(ref.Dir))
-	for _, sources := range [][]model.Source{m.Present, m.Missing} {
-		for i, source := range sources {
-			if source.Path != "" && !filepath.IsAbs(source.Path) {
-				sources[i].Path = filepath.Join(session, source.Path)
-			}
-		}
-	}
-	return Evidence{Manifest: m}
-}
-
 // RecordFile is where a run that was made from a host's record has its copy of that.
 const RecordFile = "evidence/record.json"
 

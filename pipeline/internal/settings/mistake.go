@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
@@ -34,7 +36,7 @@ func badValue(text []byte, format string, args ...any) error {
 }
 
 // explain puts the decoder's error in the user's terms, with its line.
-func explain(file string, err error) error {
+func explain(file, text string, err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		key := unknown.Errors[0].Key()
@@ -44,7 +46,10 @@ func explain(file string, err error) error {
 	if !ok {
 		return fmt.Errorf("%s: %w", file, err)
 	}
-	line, _ := wrong.Position()
+	line, column := wrong.Position()
+	if cause := strayCharacter(text, line, column); cause != "" {
+		return fmt.Errorf("%s:%d: %s", file, line, cause)
+	}
 	cause, key := strings.TrimPrefix(wrong.Error(), "toml: "), strings.Join(wrong.Key(), ".")
 	kind := key
 	if parts := wrong.Key(); len(parts) == 3 && parts[0] == "channels" {
@@ -54,6 +59,26 @@ func explain(file string, err error) error {
 		cause = fmt.Sprintf("%s has the wrong type; write it like %s = %s", key, key, example)
 	}
 	return fmt.Errorf("%s:%d: %s", file, line, cause)
+}
+
+// strayCharacter names the character at a place if it is one that pasting brings in. The decoder blames its first byte.
+func strayCharacter(text string, line, column int) string {
+	lines := strings.Split(text, "\n")
+	if line < 1 || line > len(lines) || column < 1 || column > len(lines[line-1]) {
+		return ""
+	}
+	switch r, _ := utf8.DecodeRuneInString(lines[line-1][column-1:]); {
+	case r < utf8.RuneSelf || r == utf8.RuneError:
+		return ""
+	case r == '\u00a0' || r == '\u202f':
+		return fmt.Sprintf("there is a no-break space (%U) here; type an ordinary space in its place", r)
+	case unicode.IsSpace(r) || unicode.Is(unicode.Cf, r):
+		return fmt.Sprintf("there is an invisible character (%U) here; delete it", r)
+	case unicode.In(r, unicode.Pi, unicode.Pf):
+		return fmt.Sprintf("there is a curly quote (%c) here; type a straight one in its place", r)
+	default:
+		return fmt.Sprintf("the character %c (%U) can stand only between quotes", r, r)
+	}
 }
 
 // suggestion offers the key that was likely meant: one that is spelt nearly the same, or that belongs in another table.

@@ -103,8 +103,9 @@ func Load(file string, env Env) (Settings, error) {
 
 	var doc document
 	doc.Capture.KeepDays, doc.Recheck.ExpireDays = defaultKeepDays, defaultExpireDays
-	if err := toml.NewDecoder(strings.NewReader(store.Decode(content.Text))).DisallowUnknownFields().Decode(&doc); err != nil {
-		return s, explain(name, err)
+	text := store.Decode(content.Text)
+	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&doc); err != nil {
+		return s, explain(name, text, err)
 	}
 	s.Theme, s.KeepDays, s.GuardSurface = doc.Theme, int(doc.Capture.KeepDays), doc.Hook.GuardSurface
 	s.ExpireDays, s.Shell = int(doc.Recheck.ExpireDays), doc.Shell.shell()

@@ -33,6 +33,12 @@ func TestAMistakeNamesItsLine(t *testing.T) {
 	for text, says := range map[string]string{
 		"them = 'dark'":                  ":2: there is no setting “them”",
 		"[colours]\ntheme = 'dark'":      ":2: there is no setting “colours”",
+		"theme\u00a0= 'dark'":            ":2: there is a no-break space",
+		"theme =\u00a0'dark'":            ":2: there is a no-break space",
+		"theme = 'dark'\u00a0":           ":2: there is a no-break space",
+		"\u00a0theme = 'dark'":           ":2: there is a no-break space",
+		"[model\u200b]":                  ":2: there is an invisible character (U+200B)",
+		"theme = “dark”":                 ":2: there is a curly quote",
 		"theme = dark":                   ":2: ",
 		"theme = 'a'\ntheme = 'b'":       ":3: ",
 		"theme = 7":                      `:2: theme has the wrong type; write it like theme = "dark"`,
