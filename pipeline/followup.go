@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -44,7 +45,7 @@ func planFollowUp(j judged) (*followUp, error) {
 		}
 		f.proposals, hashes = append(f.proposals, content.Text), append(hashes, content.Hash())
 		if item.Verification.Outcome != "" {
-			f.findings[findingKey(item, item.Verification.Outcome)] = item.Verification
+			maps.Copy(f.findings, findingsOn(item, item.Verification))
 		}
 	}
 	if len(f.proposals) == 0 {

@@ -129,7 +129,8 @@ func standing(site apply.Site, files []string, marks map[string]model.Mark) []mo
 	}
 	for i, lapsed := range inParallel(files, func(file string) bool {
 		then := marks[file].Subject
-		return then.Objections == "" && findings[then.Proposal].Outcome == model.Refuted ||
+		_, refuted := findings.Refutation(then.Proposal, then.Path, then.After)
+		return then.Objections == "" && refuted ||
 			then.Path != "" && hashAt(filepath.Join(site.Root, then.Path)) != then.Before
 	}) {
 		if lapsed {

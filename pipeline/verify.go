@@ -44,7 +44,7 @@ func (w *Workspace) Verify(ctx context.Context, ref model.RunRef, progress func(
 		}
 		report(func(p *Progress) { p.Doing = fmt.Sprint("checking proposal ", item.Index) })
 		found := verifier.Pass(ctx, item)
-		if err := (verify.Findings{findingKey(item, found.Outcome): found}).Save(state); err != nil {
+		if err := findingsOn(item, found).Save(state); err != nil {
 			return fmt.Errorf("the verifier's finding on proposal %d (%s) was not saved: %w", item.Index, found.Outcome, err)
 		}
 		switch found.Outcome {
@@ -68,8 +68,23 @@ func findingKey(item model.Item, outcome model.VerifyOutcome) model.Hash {
 	return model.HashOf(string(item.Subject.Proposal) + item.Proposal.Diff)
 }
 
+// findingsOn returns a finding under each key that it holds for.
+func findingsOn(item model.Item, v model.Verification) verify.Findings {
+	findings := verify.Findings{findingKey(item, v.Outcome): v}
+	if v.Outcome == model.Refuted {
+		findings[verify.ResultKey(item.Change.Path, item.Change.After.Hash())] = v
+	}
+	return findings
+}
+
 func verificationOf(item model.Item, findings verify.Findings) model.Verification {
-	return findings[findingKey(item, findings[item.Subject.Proposal].Outcome)]
+	if len(findings) == 0 {
+		return model.Verification{} // which spares hashing the result
+	}
+	if v, refuted := findings.Refutation(item.Subject.Proposal, item.Change.Path, item.Change.After.Hash()); refuted {
+		return v
+	}
+	return findings[findingKey(item, model.Upheld)]
 }
 
 func refutation(v model.Verification) model.Finding {

@@ -86,6 +86,11 @@ func TestARefutationRefusesForGood(t *testing.T) {
 	storetest.Must(t, err)
 	p.wantVerified(later, model.Refuted)
 
+	// It holds for the result, however the file is spelt.
+	for _, respelt := range [][2]string{{"}\n", "}\n\n"}, {"It failed", "It broke"}, {`"@@`, `"@@ -9 +9 @@`}} {
+		p.replaceIn(proposalPath(later, 0), respelt[0], respelt[1])
+		p.wantVerified(later, model.Refuted)
+	}
 	p.replaceIn(proposalPath(later, 0), "twice", "again")
 	p.wantVerified(later, "")
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
-// Findings holds what is known of a run's proposals, by the hash of each one's file.
+// Findings holds what is known of a run's proposals, by the hash of each one's file or by its ResultKey.
 type Findings map[model.Hash]model.Verification
 
 // finding is a line of a run's verifications.jsonl, which is in our state, out of the proposer's folder.
@@ -38,6 +38,21 @@ func Load(state string) (Findings, error) {
 // Settled reports whether a pass on the proposal has run to its end.
 func (f Findings) Settled(proposal model.Hash) bool {
 	return f[proposal].Outcome == model.Upheld || f[proposal].Outcome == model.Refuted
+}
+
+// ResultKey stands for a target and its result, so that no respelling of a proposal's file lifts a refutation.
+func ResultKey(path string, after model.Hash) model.Hash {
+	return model.HashOf(path + "\x00" + string(after))
+}
+
+// Refutation returns what refutes a proposal's file, or any proposal with that result.
+func (f Findings) Refutation(proposal model.Hash, path string, after model.Hash) (model.Verification, bool) {
+	for _, key := range []model.Hash{proposal, ResultKey(path, after)} {
+		if f[key].Outcome == model.Refuted {
+			return f[key], true
+		}
+	}
+	return model.Verification{}, false
 }
 
 // Save adds the findings to those in a run's state folder, durably.
