@@ -21,6 +21,8 @@ type RecheckRequest struct {
 	Channel string
 	// Logs, which may be folders, take the place of the root's logs.
 	Logs []string
+	// Warn, if set, is told of what could not be checked though nothing is wrong.
+	Warn func(string)
 }
 
 func (w *Workspace) recheckState() recheck.State {
@@ -40,6 +42,11 @@ func (w *Workspace) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 	if r.Channel != "" || !slices.ContainsFunc(skills, func(s recheck.Skill) bool { return isClaudes(s.Skill) }) {
 		claudeErr = nil
 	}
+	undated := func(s recheck.Skill) bool { return s.MayHaveExpired(checks[s.Skill.Path], w.settings.ExpireDays, now) }
+	if r.Warn != nil && slices.ContainsFunc(skills, undated) {
+		r.Warn("the git history is cut (a shallow clone), so skills may have expired unseen; " +
+			"run git fetch --unshallow, or check out with fetch-depth: 0")
+	}
 	files, findErr := w.logFiles(r.Logs)
 	usage, from := recheck.NewUsage(), skillclaims.Logs{Files: files, Named: len(r.Logs) > 0}
 	mayBeUnused := func(s recheck.Skill) bool { return s.MayBeUnused(checks[s.Skill.Path], now) }
@@ -57,7 +64,7 @@ func (w *Workspace) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 		for _, s := range skills {
 			path := s.Skill.Path
 			if baselines[path] == nil {
-				baselines[path], changed = s.NewBaseline(nil, now), true
+				baselines[path], changed = s.FirstBaseline(now), true
 			}
 			differences, updated := s.Compare(baselines[path], now, MaskedDiff)
 			changed = changed || updated

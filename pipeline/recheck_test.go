@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -144,6 +145,52 @@ func TestACommittedSkillIsAsOldAsItsCommit(t *testing.T) {
 	p.replaceIn(p.path(agentPath), "first", "twice")
 	storetest.Must(t, os.Chtimes(p.path(agentPath), time.Time{}, daysAgo(100)))
 	p.wantConcerns("scout expired")
+}
+
+func TestASkillIsDatedInEveryKindOfClone(t *testing.T) {
+	t.Parallel()
+	skipWithout(t, "git")
+	for name, c := range map[string]struct {
+		init, clone []string
+		cut         bool
+	}{
+		"autocrlf": {clone: []string{"--config", "core.autocrlf=true"}},
+		"sha256":   {init: []string{"--object-format=sha256"}},
+		"shallow":  {clone: []string{"--depth", "1"}, cut: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			git := func(daysOld int, args ...string) {
+				cmd := exec.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
+				cmd.Dir, cmd.Env = p.Root(), []string{"HOME=" + p.home, "GIT_COMMITTER_DATE=" + daysAgo(daysOld).Format(time.RFC3339)}
+				if out, err := cmd.CombinedOutput(); err != nil {
+					t.Fatalf("git %s: %v\n%s", args, err, out)
+				}
+			}
+			git(0, append([]string{"init"}, c.init...)...)
+			git(0, "add", ".")
+			git(300, "commit", "-m", "Begin")
+			git(0, "commit", "--allow-empty", "-m", "Go on")
+			git(0, append([]string{"clone", "file://" + p.Root(), "../clone"}, c.clone...)...)
+
+			warned := ""
+			concerns, err := p.at("clone").Recheck(t.Context(), pipeline.RecheckRequest{Warn: func(w string) { warned = w }})
+			storetest.Must(t, err)
+			if expired := strings.Count(fmt.Sprint(concerns), "expired"); c.cut != strings.Contains(warned, "shallow") || c.cut != (expired == 0) {
+				t.Errorf("got %v, and the warning %q", concerns, warned)
+			}
+		})
+	}
+}
+
+func TestAnEditAfterAnApplyIsUnreviewedAtTheFirstRecheck(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.applied("r1", rewording("Tag it.", "Tag it once."), creating(newPath, newText))
+	p.replaceIn(p.path(deployPath), "Push it.", "Force it.")
+	if diff := fmt.Sprint(*p.wantConcerns("deploy unreviewed-change")[0].Diff); !strings.Contains(diff, "Force it.") {
+		t.Errorf("the difference is %s", diff)
+	}
 }
 
 func TestAFindingLeadsToAProposalThatCitesIt(t *testing.T) {

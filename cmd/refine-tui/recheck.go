@@ -36,6 +36,7 @@ func (a *app) recheck(w *pipeline.Workspace, request pipeline.RecheckRequest) er
 	if err := a.checkChannel(w, request.Channel); err != nil {
 		return err
 	}
+	request.Warn = func(warning string) { a.out.Notef("%s", warning) }
 	concerns, err := w.Recheck(context.Background(), request)
 	switch {
 	case err != nil && len(concerns) == 0:

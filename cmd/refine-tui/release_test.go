@@ -73,6 +73,9 @@ func TestStateOfTheFirstReleaseOpensWhole(t *testing.T) {
 	p.Write(".claude/skills/notes/SKILL.md", p.Tree()[".claude/skills/notes/SKILL.md"][len("-rw-r--r-- "):]+"5. Rest.\n")
 	findings, _ := p.Command("recheck").Output() // it exits 1 on a finding
 	wantMatches(t, string(findings), `notes/SKILL.md:9: unreviewed-change.*\n +\+5\. Rest\.`)
+	if n := strings.Count(string(findings), "unreviewed-change"); n != 1 {
+		t.Errorf("want one unreviewed change:\n%s", findings)
+	}
 }
 
 func TestStateOfTheFirstReleaseRollsBack(t *testing.T) {

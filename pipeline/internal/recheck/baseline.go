@@ -40,6 +40,21 @@ func (s Skill) NewBaseline(accepted []model.Concern, now time.Time) *Baseline {
 	return b
 }
 
+// FirstBaseline is for a skill that has none. Where the console has written it, the reviewed bytes are known.
+func (s Skill) FirstBaseline(now time.Time) *Baseline {
+	b := s.NewBaseline(nil, now)
+	for _, r := range slices.Backward(s.Reviewed) {
+		if r.Change == nil || r.Interrupted {
+			continue
+		}
+		if c, err := r.Change(); err == nil {
+			b.At, b.Text = r.At.Add(time.Nanosecond), []byte(store.Decode(c.After.Text))
+		}
+		break
+	}
+	return b
+}
+
 // Accepts reports whether the skill had a concern when it was marked as checked.
 func (s Skill) Accepts(b *Baseline, c model.Concern) bool {
 	return len(b.Accepted) > 0 && slices.Contains(b.Accepted, s.identify(c))
@@ -83,6 +98,9 @@ func (s Skill) expected(b *Baseline) model.Content {
 	for _, r := range s.Reviewed {
 		if r.Change == nil || r.At.Before(b.At) {
 			continue
+		}
+		if r.Interrupted && slices.Contains(hashesOf(s.Text), r.Before) {
+			continue // the write did not get as far as this file
 		}
 		if c, err := r.Change(); err != nil {
 			continue // the change then shows as a difference

@@ -2,6 +2,7 @@ package recheck
 
 import (
 	"crypto/sha1" //nolint:gosec // git's name for a file's content
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
@@ -76,28 +77,44 @@ func Date(skills []Skill, workTreeOf func(dir string) string) {
 			folders = append(folders, filepath.Dir(filepath.Dir(b.name(paths[i]))))
 		}
 		slices.Sort(folders)
-		commits := b.lastCommits(slices.Compact(folders))
+		commits, cutAt := b.lastCommits(slices.Compact(folders)), b.shallowCommits()
 		for _, i := range members {
-			if c, ok := commits[b.name(paths[i])]; ok && (skills[i].Skill.Ref != "" || c.blob == blobID(skills[i].Text)) {
-				skills[i].Changed = c.at
+			if c, ok := commits[b.name(paths[i])]; ok && (skills[i].Skill.Ref != "" || isBlob(paths[i], c.blob)) {
+				skills[i].Changed, skills[i].HistoryCut = c.at, slices.Contains(cutAt, c.id)
 			}
 		}
 	}
 }
 
 type commit struct {
+	id   string
 	at   time.Time
 	blob string
 }
 
-func blobID(text string) string {
-	return fmt.Sprintf("%x", sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(text), text))) //nolint:gosec // as above
+// isBlob reports whether a file is the blob of that id, as it is or as git stores it under autocrlf.
+func isBlob(path, id string) bool {
+	content, _ := store.Read(path, store.MaxFile) // what cannot be read is no blob
+	for _, text := range []string{content.Text, strings.ReplaceAll(content.Text, "\r\n", "\n")} {
+		object := fmt.Appendf(nil, "blob %d\x00%s", len(text), text)
+		if id == fmt.Sprintf("%x", sha1.Sum(object)) || id == fmt.Sprintf("%x", sha256.Sum256(object)) { //nolint:gosec // as above
+			return true
+		}
+	}
+	return false
+}
+
+// shallowCommits returns the commits at which a shallow clone's history is cut. Each seems to add every file.
+func (b branch) shallowCommits() []string {
+	file, _ := b.git("rev-parse", "--path-format=absolute", "--git-path", "shallow")
+	ids, _ := os.ReadFile(strings.TrimSuffix(string(file), "\n")) // a whole clone has none
+	return strings.Fields(string(ids))
 }
 
 // lastCommits returns, by name, the last commit of each file in some folders. Without git or a commit there are none.
 func (b branch) lastCommits(folders []string) map[string]commit {
 	out, _ := b.git(append([]string{
-		"log", "--first-parent", "-m", "--root", "--raw", "-z", "--format=%ct", "--no-abbrev", "--no-renames", "--no-show-signature", "--no-ext-diff", "--no-color",
+		"log", "--first-parent", "-m", "--root", "--raw", "-z", "--format=%ct %H", "--no-abbrev", "--no-renames", "--no-show-signature", "--no-ext-diff", "--no-color",
 		b.ref, "--",
 	}, folders...)...)
 	commits := map[string]commit{}
@@ -110,8 +127,9 @@ func (b branch) lastCommits(folders []string) map[string]commit {
 			c.blob = ""
 		} else if words := strings.Fields(field); len(words) == 5 {
 			c.blob = words[3]
-		} else if seconds, err := strconv.ParseInt(strings.TrimSpace(field), 10, 64); err == nil {
-			c.at = time.Unix(seconds, 0)
+		} else if len(words) == 2 {
+			seconds, _ := strconv.ParseInt(words[0], 10, 64) // git printed it
+			c.at, c.id = time.Unix(seconds, 0), words[1]
 		}
 	}
 	return commits

@@ -26,6 +26,8 @@ type Skill struct {
 	Places []string
 	// Changed is the time of its last commit or change, or zero if that is unknown.
 	Changed time.Time
+	// HistoryCut says that Changed is where a shallow clone begins, so the skill may be older.
+	HistoryCut bool
 	// Reviewed is what the console has done to it, oldest first.
 	Reviewed []Reviewed
 }
@@ -78,6 +80,11 @@ func (s Skill) Expired(last Check, days int, now time.Time) []model.Concern {
 		return nil
 	}
 	return []model.Concern{s.concern(model.Expired, 0, "%s on %s, over %d days ago", what, date(since), days)}
+}
+
+// MayHaveExpired reports whether only the cut history keeps the skill from being dated.
+func (s Skill) MayHaveExpired(last Check, days int, now time.Time) bool {
+	return days > 0 && s.HistoryCut && last.At.IsZero() && len(s.Landed()) == 0 && len(s.Expired(last, days, now)) == 0
 }
 
 func date(t time.Time) string { return t.UTC().Format(time.DateOnly) }
