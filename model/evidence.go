@@ -20,6 +20,8 @@ type Source struct {
 	SHA256 Hash   `json:"sha256,omitempty"`
 	// Reason says why a source is missing.
 	Reason string `json:"reason,omitempty"`
+	// Closed marks a file outside the project and its logs, which is not read until a person opens it. No manifest sets it.
+	Closed bool `json:"-"`
 }
 
 // Citation points into a source, by the source's label.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
+	"github.com/refine-tui/refine-tui/pipeline/internal/evidence"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -42,8 +43,15 @@ func (w *Workspace) Collect(r CollectRequest) (model.RunRef, model.Manifest, err
 	if err != nil {
 		return model.RunRef{}, model.Manifest{}, err
 	}
-	manifest := collect.Manifest(ref.ID, time.Now(), candidates)
-	if err := w.saveManifest(ref, &manifest); err != nil {
+	reach := w.reachOf(ref)
+	var named []string
+	for _, c := range candidates {
+		if c.Named && !reach.Covers(c.Path) {
+			named = append(named, c.Path)
+		}
+	}
+	manifest := collect.Manifest(ref.ID, time.Now(), candidates, reach.Covers)
+	if err := w.saveManifest(ref, &manifest, named); err != nil {
 		return model.RunRef{}, model.Manifest{}, err
 	}
 	return ref, maskedManifest(manifest), nil
@@ -89,13 +97,13 @@ func (w *Workspace) candidates(ref model.RunRef, r CollectRequest) ([]collect.Ca
 	}
 	var named []collect.Candidate
 	for _, s := range r.Artifacts {
-		named = append(named, collect.Candidate{Kind: collect.Artifact, Label: s.Name, Path: absolute(s.Path)})
+		named = append(named, collect.Candidate{Kind: collect.Artifact, Label: s.Name, Path: absolute(s.Path), Named: true})
 	}
 	for _, s := range r.Rooms {
-		named = append(named, collect.Candidate{Kind: collect.Room, Label: collect.RoomLabel(s.Name), Path: absolute(s.Path)})
+		named = append(named, collect.Candidate{Kind: collect.Room, Label: collect.RoomLabel(s.Name), Path: absolute(s.Path), Named: true})
 	}
 	for _, s := range r.Suites {
-		named = append(named, collect.Candidate{Kind: collect.Suite, Label: s.Name, Path: absolute(s.Path)})
+		named = append(named, collect.Candidate{Kind: collect.Suite, Label: s.Name, Path: absolute(s.Path), Named: true})
 	}
 	if pathErr != nil {
 		return nil, pathErr
@@ -133,7 +141,7 @@ type collectedRun struct {
 
 // saveManifest adds the review history to the manifest, and writes both.
 // It holds the root's lock, so that no apply falls between the check and the write.
-func (w *Workspace) saveManifest(ref model.RunRef, manifest *model.Manifest) error {
+func (w *Workspace) saveManifest(ref model.RunRef, manifest *model.Manifest, named []string) error {
 	site := w.site(ref)
 	writer, err := site.Lock()
 	if err != nil {
@@ -146,6 +154,9 @@ func (w *Workspace) saveManifest(ref model.RunRef, manifest *model.Manifest) err
 
 	note := store.Compact(collectedRun{store.Version, ref})
 	if err := writeBelow(site.State, collectedFile, note, store.Private()); err != nil {
+		return err
+	}
+	if err := evidence.Open(site.State, named...); err != nil {
 		return err
 	}
 	if err := w.addHistory(ref, manifest); err != nil {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/promote"
-	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -169,6 +168,6 @@ func (w *Workspace) compose(ctx context.Context, ref model.RunRef, s promote.Sub
 	doing := func(what string) { report.update(func(p *Progress) { p.Doing = what }) }
 	used := func(in, out int) { report.update(func(p *Progress) { p.TokensIn += in; p.TokensOut += out }) }
 	doing("asking the model")
-	draft, err := s.Ask(ctx, backend, w.toolsFor(ref, runs.ReadEvidence(ref).Manifest, doing), used)
+	draft, err := s.Ask(ctx, backend, w.toolsFor(ref, forModel(w.sourcesOf(ref).Manifest), doing), used)
 	return draft, "Drafted by a model from the thread's record.", err
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/model/review"
+	"github.com/refine-tui/refine-tui/pipeline/internal/evidence"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/verify"
@@ -89,6 +90,9 @@ func (f *followUp) create(w *Workspace) (discard func() error, err error) {
 	}
 	// The findings come first, so that no refuted proposal is ever there without its refutation.
 	if err := errors.Join(f.findings.Save(w.site(f.ref).State), f.carryRevisions(w.site(f.ref).State)); err != nil || f.exists {
+		return keep, err
+	}
+	if err := evidence.Open(w.stateOf(f.ref), w.reachOf(f.origin).Opened()...); err != nil {
 		return keep, err
 	}
 	kept, err := store.Read(filepath.Join(w.site(f.origin).State, excerptsFile), store.NoLimit)

@@ -69,7 +69,7 @@ func (w *Workspace) judgeFiles(ref model.RunRef, files []string, status apply.St
 		return judged{}, err
 	}
 	applied, describeErr := site.Describe(status, forApply(stored))
-	sources := runs.ReadEvidence(ref)
+	sources := w.sourcesOf(ref)
 	checks, err := checkCitations(site.State, sources, stored, whole)
 	if err != nil {
 		return judged{}, err

@@ -24,12 +24,12 @@ func (w *Workspace) Brief(ref model.RunRef) (string, error) {
 }
 
 func (w *Workspace) retrospective(ref model.RunRef) (propose.Retrospective, error) {
-	sources := runs.ReadEvidence(ref)
+	sources := w.sourcesOf(ref)
 	if sources.Problem != "" {
 		return propose.Retrospective{}, fmt.Errorf("run %s has no evidence to read: %s; collect it first", ref.ID, sources.Problem)
 	}
 	sources.RunID = ref.ID
-	scope := w.scope(sources.Manifest)
+	scope := w.scopeOf(ref, forModel(sources.Manifest))
 	return propose.Retrospective{Scope: scope, Brief: propose.NewBrief(scope, w.settings.Surface)}, nil
 }
 

@@ -33,18 +33,13 @@ func (w *Workspace) toolsFor(ref model.RunRef, manifest model.Manifest, reading 
 	return propose.Tools(w.scopeOf(ref, manifest), reading)
 }
 
-func (w *Workspace) scope(manifest model.Manifest) propose.Scope {
-	ref, _ := w.Find(manifest.RunID) // a run that is not found is bound nowhere
-	return w.scopeOf(ref, manifest)
-}
-
 func (w *Workspace) scopeOf(ref model.RunRef, manifest model.Manifest) propose.Scope {
 	site := w.site(ref)
 	private := func(path string) bool {
 		isBase := site.ByRequest && strings.HasPrefix(path, site.Root+"/") // which is in our state
 		return !isBase && w.isPrivate(path)
 	}
-	return propose.Scope{Manifest: manifest, Root: site.Root, OnSurface: treeOf(site, nil).OnSurface, Private: private}
+	return propose.Scope{Manifest: manifest, Root: site.Root, OnSurface: treeOf(site, nil).OnSurface, Private: private, InReach: w.reachOf(ref).Covers}
 }
 
 // isPrivate reports whether a resolved path is of our settings or state, this root's turns and review history aside.

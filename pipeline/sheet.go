@@ -1,15 +1,12 @@
 package pipeline
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/evidence"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
-	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // Sheet is an item made ready for reading. All but its Change has secrets masked.
@@ -88,12 +85,4 @@ func combine(changes []model.Change) (model.Change, error) {
 	}
 	after, err := patch.Combine(changes[0].Before, results...)
 	return model.Change{Path: changes[0].Path, Before: changes[0].Before, After: after}, err
-}
-
-// SourcePage returns some lines of a source from line first on, masked, and whether more follow.
-func SourcePage(source model.Source, first int) (lines []model.SourceLine, more bool, err error) {
-	if lines, more, err = evidence.Page(source.Path, first); err != nil {
-		err = fmt.Errorf("%s cannot be read: %w", source.Path, store.Cause(err))
-	}
-	return lines, more, err
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/model/review"
-	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/verify"
 )
 
@@ -24,7 +23,7 @@ func (w *Workspace) Verify(ctx context.Context, ref model.RunRef, progress func(
 	}
 	report := (&reporter{to: progress, now: Progress{Run: ref, Stage: stageVerify}}).update
 	backend, backendErr := w.backend()
-	verifier := verify.Verifier{Backend: backend, Manifest: runs.ReadEvidence(ref).Manifest}
+	verifier := verify.Verifier{Backend: backend, Manifest: forModel(w.sourcesOf(ref).Manifest)}
 	verifier.Tools = w.toolsFor(ref, verifier.Manifest, func(what string) { report(func(p *Progress) { p.Doing = what }) })
 	verifier.Used = func(in, out int) {
 		report(func(p *Progress) { p.TokensIn, p.TokensOut = p.TokensIn+in, p.TokensOut+out })

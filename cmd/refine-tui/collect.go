@@ -66,7 +66,9 @@ func (a *app) collect(w *pipeline.Workspace, request pipeline.CollectRequest) er
 	for i, s := range slices.Concat(manifest.Present, manifest.Missing) {
 		present := i < len(manifest.Present)
 		sources = append(sources, collectedSource{ref.ID, present, s})
-		if where := w.Abbreviate(s.Path); present {
+		if where := w.Abbreviate(s.Path); s.Closed {
+			rows = append(rows, []string{s.Label, "not read", where + ": it is outside the project and its logs; name it to have it read"})
+		} else if present {
 			rows = append(rows, []string{s.Label, humanize.Bytes(uint64(*s.Bytes)), where})
 		} else {
 			rows = append(rows, []string{s.Label, "missing", strings.TrimPrefix(where+": "+s.Reason, ": ")})

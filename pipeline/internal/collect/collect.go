@@ -32,19 +32,22 @@ type Candidate struct {
 	Absent string
 	// Lacks, if set, is why the source is missing although its file may be there.
 	Lacks string
+	// Named says that a person named the file, or the log that it belongs to.
+	Named bool
 }
 
 // RoomLabel returns the label of a room, which may be named with or without its #.
 func RoomLabel(name string) string { return "#" + strings.TrimPrefix(name, "#") }
 
 // Manifest lists every candidate, as present or as missing. Of those that share a label, all but the first are numbered.
-func Manifest(run string, now time.Time, candidates []Candidate) model.Manifest {
+// A file that is neither named nor readable is listed without being read.
+func Manifest(run string, now time.Time, candidates []Candidate, readable func(path string) bool) model.Manifest {
 	m := model.Manifest{RunID: run, CreatedAt: now.UTC().Truncate(time.Millisecond), Present: []model.Source{}, Missing: []model.Source{}}
 	measured := map[string]measure{} // a log can be two sources, and is read once
 	for i, label := range uniqueLabels(candidates) {
 		c := candidates[i]
 		source := model.Source{Kind: c.Kind, Label: label, Path: c.Path, Reason: c.Lacks}
-		if c.Lacks == "" {
+		if source.Closed = c.Lacks == "" && !c.Named && exists(c.Path) && !readable(c.Path); c.Lacks == "" && !source.Closed {
 			if _, ok := measured[c.Path]; !ok {
 				measured[c.Path] = measureFile(c.Path)
 			}

@@ -53,7 +53,7 @@ func TestPresentPlusMissingEqualsTheCandidates(t *testing.T) {
 		}
 
 		var m model.Manifest
-		storetest.Must(t, store.ParseJSON(store.Indented(collect.Manifest("run", time.Now(), candidates)), &m))
+		storetest.Must(t, store.ParseJSON(store.Indented(collect.Manifest("run", time.Now(), candidates, anywhere)), &m))
 		labels := map[string]bool{}
 		for _, s := range m.Present {
 			got, labels[s.Label] = append(got, fmt.Sprint(s.Kind, " ", s.Path, " ", *s.Bytes, " ", s.SHA256)), true
@@ -76,7 +76,7 @@ func wantSources(t *testing.T, run string, files map[string]string, want ...stri
 	for name, text := range files {
 		storetest.Write(t, filepath.Join(dir, name), strings.ReplaceAll(text, "DIR", dir))
 	}
-	m := collect.Manifest(run, time.Now(), collect.FromLogs(run, []string{dir + "/main.jsonl"}))
+	m := collect.Manifest(run, time.Now(), collect.FromLogs(run, []string{dir + "/main.jsonl"}), anywhere)
 	var got []string
 	for _, s := range slices.Concat(m.Present, m.Missing) {
 		line := s.Label + " = " + strings.TrimPrefix(s.Path, dir+"/")
@@ -177,3 +177,5 @@ func TestAClaudeCodeSessionBringsItsSubagents(t *testing.T) {
 		"-subagent gone = main/subagents/agent-gone.jsonl",
 	)
 }
+
+func anywhere(string) bool { return true }

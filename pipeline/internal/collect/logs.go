@@ -26,7 +26,7 @@ func FromLogs(run string, logs []string) []Candidate {
 		if i > 0 {
 			label = filepath.Base(log)
 		}
-		candidates = append(candidates, Candidate{Kind: Session, Label: label, Path: log})
+		candidates = append(candidates, Candidate{Kind: Session, Label: label, Path: log, Named: true})
 
 		orphus, claude := orphusLog{path: log}, claudeLog{path: log}
 		eachEntry(log, slices.Concat(orphusMarks, roomMarks, claudeMarks), func(entry gjson.Result) {
@@ -38,12 +38,24 @@ func FromLogs(run string, logs []string) []Candidate {
 			if c.Kind == Session && slices.Contains(logs, c.Path) {
 				continue // it is listed in its own right
 			}
-			if candidates = append(candidates, c); c.Kind == Session {
+			c.Named = belongsTo(log, c.Path)
+			if candidates = append(candidates, c); c.Kind == Session && c.Named {
 				eachEntry(c.Path, roomMarks, func(entry gjson.Result) { rooms.read(c.Path, entry) })
 			}
 		}
 	}
 	return append(candidates, rooms.sources(logs)...)
+}
+
+// belongsTo reports whether a file is where a host keeps what goes with a log. A log can name any path.
+func belongsTo(log, path string) bool {
+	dir, dirErr := store.Resolve(filepath.Dir(log))
+	path, err := store.Resolve(path)
+	if dirErr != nil || err != nil {
+		return false
+	}
+	in := func(folder string) bool { return strings.HasPrefix(path, filepath.Join(dir, folder)+"/") }
+	return in(folderOf(filepath.Base(log))) || in(artifactsDir) || filepath.Dir(path) == dir && filepath.Ext(path) == ".jsonl"
 }
 
 // maxLine is the limit on a line of a log.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -14,6 +15,7 @@ import (
 const (
 	uncheckedLocator model.Rule = "unchecked-locator"
 	evidenceExpired  model.Rule = "evidence-expired"
+	sourceOutside    model.Rule = "source-outside"
 )
 
 // Check is the outcome for one citation. A Finding without a Rule is none.
@@ -58,7 +60,13 @@ func CheckAll(manifest model.Manifest, citations []model.Citation, kept *Kept) m
 
 	present, missing := byLabel(manifest.Present), byLabel(manifest.Missing)
 	for label, cited := range bySource {
-		if source, ok := present[label]; ok {
+		if source, ok := present[label]; ok && source.Closed {
+			detail := fmt.Sprintf("“%s” is %s, which is outside the project and its logs, so it was not read", label, scrub.Mask(source.Path))
+			for _, c := range cited {
+				checks[c] = Check{Excerpt: model.Excerpt{Citation: c}, Warning: model.Finding{Rule: sourceOutside, Detail: detail}}
+			}
+			continue
+		} else if ok {
 			kept.check(source, cited, checks)
 			continue
 		}

@@ -87,16 +87,10 @@ func In(paths []string) *Finder {
 func OfRoot(root string, env settings.Env, dirs ...string) *Finder {
 	return &Finder{root: root, heads: map[string]sniffed{}, places: func() []place {
 		var places []place
-		home := func(variable, fallback string) string {
-			if env(variable) == "" && env("HOME") != "" {
-				return filepath.Join(env("HOME"), fallback)
-			}
-			return env.Expand(env(variable))
-		}
-		if dir := home("CLAUDE_CONFIG_DIR", ".claude"); dir != "" {
+		if dir := hostHome(env, "CLAUDE_CONFIG_DIR", ".claude"); dir != "" {
 			places = claudeProjects(filepath.Join(dir, "projects"), root)
 		}
-		if dir := home("CODEX_HOME", ".codex"); dir != "" {
+		if dir := hostHome(env, "CODEX_HOME", ".codex"); dir != "" {
 			places = append(places, place{filepath.Join(dir, "sessions"), true}, place{filepath.Join(dir, "archived_sessions"), true})
 		}
 		for _, dir := range slices.Concat(runs.OrphusSessions(root, env), []string{filepath.Join(root, "trajectories")}, dirs) {
@@ -104,6 +98,25 @@ func OfRoot(root string, env settings.Env, dirs ...string) *Finder {
 		}
 		return places
 	}}
+}
+
+func hostHome(env settings.Env, variable, fallback string) string {
+	if env(variable) == "" && env("HOME") != "" {
+		return filepath.Join(env("HOME"), fallback)
+	}
+	return env.Expand(env(variable))
+}
+
+// HostFolders returns the folders in which the hosts keep logs and artifacts.
+func HostFolders(root string, env settings.Env) []string {
+	folders := runs.OrphusSessions(root, env)
+	if dir := hostHome(env, "CLAUDE_CONFIG_DIR", ".claude"); dir != "" {
+		folders = append(folders, filepath.Join(dir, "projects"))
+	}
+	if dir := hostHome(env, "CODEX_HOME", ".codex"); dir != "" {
+		folders = append(folders, filepath.Join(dir, "sessions"), filepath.Join(dir, "archived_sessions"))
+	}
+	return folders
 }
 
 var notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]`)

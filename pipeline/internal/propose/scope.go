@@ -26,6 +26,8 @@ type Scope struct {
 	OnSurface func(name string) bool
 	// Private marks a resolved absolute path that stays closed even if the manifest, which agents can write, lists it.
 	Private func(path string) bool
+	// InReach is asked again as a source is opened, since a link may have taken its place.
+	InReach func(path string) bool
 }
 
 // file is a source, or a file on the surface, whose name is then its Label.
@@ -102,6 +104,9 @@ func (s Scope) open(f file) (*logs.Stream, error) {
 	defer regular.Close()
 	if s.Private(path) {
 		return nil, errors.New("it is one of refine-tui's own files, which are not evidence")
+	}
+	if !f.onSurface && !s.InReach(path) {
+		return nil, errOutOfScope
 	}
 	text, err := logs.Open(path)
 	if err != nil {

@@ -21,6 +21,7 @@ func toolsOn(t *testing.T, collected string) func(name, args string) string {
 	storetest.Write(t, root+"/skills/a/SKILL.md", "Ship it.\n")
 	storetest.Write(t, root+"/src/notes.md", "Ship nothing.\n")
 	scope := Scope{
+		InReach:   func(string) bool { return true },
 		Manifest:  model.Manifest{Present: []model.Source{{Label: "log", Path: root + "/log", Bytes: new(int64(len(collected)))}}},
 		Root:      root,
 		OnSurface: func(name string) bool { return strings.HasPrefix(name, "skills/") },

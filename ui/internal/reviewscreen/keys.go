@@ -81,6 +81,7 @@ func (v *runView) paneKeys() keys.Table {
 	if v.source != nil {
 		back = keys.New(keys.Ordinary, "esc", "back to the proposal", func() { v.source, v.focus, v.zoomed = nil, evidencePane, false }).Hinted("back")
 	}
+	closed := v.source != nil && v.source.source.Closed
 	table := keys.Table{
 		keys.New(keys.Moving, "tab l right", "next pane", turn(1)).Hinted("pane"),
 		keys.New(keys.Moving, "shift+tab h left", "previous pane", turn(panes-1)),
@@ -88,6 +89,8 @@ func (v *runView) paneKeys() keys.Table {
 		back,
 		keys.New(keys.Ordinary, "o", "open the cited turn in Logs; again for the next", v.openCited).
 			Unless(keys.When(len(v.citedTurns()) == 0, "this proposal cites no log")),
+		keys.New(keys.Deciding, "Y", "on a source outside the project: read it, and let it count as evidence", v.unclose).
+			Hinted(keys.When(closed, "read it")).Unless(keys.When(!closed, "there is nothing to confirm")),
 	}
 	switch v.focus {
 	case proposalsPane:

@@ -102,6 +102,9 @@ func (v *runView) evidenceRows(i, width int) []draw.Spans {
 	if source.uncitable {
 		return []draw.Spans{{draw.In(t.Muted, "◇ "), draw.Plain(source.Label)}, {draw.In(t.Muted, "  cannot be cited")}}
 	}
+	if source.Closed {
+		return []draw.Spans{{draw.In(t.Warning, "! "), draw.Plain(source.Label)}, {draw.In(t.Muted, "  not read: "), draw.Plain(v.env.Workspace.Abbreviate(source.Path))}}
+	}
 	if !source.missing {
 		row := draw.Spans{draw.In(t.Good, "● "), draw.Plain(source.Label)}
 		if source.Bytes != nil {

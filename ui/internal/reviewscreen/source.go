@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
@@ -15,6 +14,7 @@ import (
 // sourceView is a piece of evidence, read a page at a time as the user scrolls.
 type sourceView struct {
 	env    screen.Env
+	run    model.RunRef
 	source model.Source
 	text   *pager.Pager
 	// read counts the lines that are in text.
@@ -47,12 +47,38 @@ func sourcesOf(run model.Run) []listedSource {
 func (v *runView) openSource() {
 	t := v.env.Theme
 	source := v.sources[v.evidence.At()]
-	lines := []pager.Line{{Text: source.Kind + " · " + v.env.Workspace.Abbreviate(source.Path), Style: t.Muted}, {}}
+	lines := v.sourceHeading(source.Source)
 	if source.missing {
 		lines = slices.Concat(lines, pager.Paragraph(themes.Style{}, source.Reason, draw.In(t.Warning, "Missing  ")))
 	}
-	v.source, v.focus = &sourceView{env: v.env, source: source.Source, text: pager.New(t, lines), more: !source.missing}, readingPane
+	if source.Closed {
+		lines = slices.Concat(lines, pager.Paragraph(themes.Style{}, closedSource, draw.In(t.Warning, "Not read  ")))
+	}
+	v.source = &sourceView{env: v.env, run: v.run.RunRef, source: source.Source, text: pager.New(t, lines), more: !source.missing && !source.Closed}
+	v.focus = readingPane
 	v.source.load()
+}
+
+const closedSource = "The agent listed this file as evidence, and it is outside the project and its logs. " +
+	"Press Y to read it. Its cited lines are then shown and kept, and a model that you ask about this run can read it too."
+
+// unclose opens the closed source that is on screen.
+func (v *runView) unclose() {
+	s := v.source
+	work.Write(v.env.Queue, func() (struct{}, error) { return struct{}{}, v.env.Workspace.OpenSource(s.run, s.source) }, func(_ struct{}, err error) {
+		if err != nil {
+			v.env.Fail(err)
+			return
+		}
+		s.source.Closed, s.more = false, true
+		s.text = pager.New(v.env.Theme, v.sourceHeading(s.source))
+		s.load()
+		v.refresh()
+	})
+}
+
+func (v *runView) sourceHeading(source model.Source) []pager.Line {
+	return []pager.Line{{Text: source.Kind + " · " + v.env.Workspace.Abbreviate(source.Path), Style: v.env.Theme.Muted}, {}}
 }
 
 func (s *sourceView) load() {
@@ -64,9 +90,9 @@ func (s *sourceView) load() {
 		lines []model.SourceLine
 		more  bool
 	}
-	first := s.read + 1
+	first, source := s.read+1, s.source
 	work.Aside(s.env.Queue, func() (p page, err error) {
-		p.lines, p.more, err = pipeline.SourcePage(s.source, first)
+		p.lines, p.more, err = s.env.Workspace.SourcePage(s.run, source, first)
 		return p, err
 	}, func(p page, err error) {
 		t := s.env.Theme
