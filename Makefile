@@ -1,7 +1,7 @@
 GO ?= go
 GOLANGCI_LINT ?= $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 FUZZTIME ?= 10m
-KILLS ?= 200
+KILLS ?= 1000
 PREFIX ?= $(HOME)/.local
 # Not every shell expands the ~ in PREFIX=~/tools.
 BINDIR = $(if $(filter ~/%,$(firstword $(PREFIX))),$(HOME)$(PREFIX:~%=%),$(PREFIX:/=))/bin
@@ -72,8 +72,9 @@ fuzz:
 		done; \
 	done
 
+# Kills KILLS applies, rolls each back, and counts where the kills landed.
 kill-test:
-	@$(SCRATCH) $(GO) test -v -count 1 -timeout 1h -run '^TestKillDuringApply$$' ./cmd/refine-tui -kills $(KILLS)
+	@$(SCRATCH) $(GO) test -v -count 1 -timeout 1h -parallel 4 -run '^TestKillDuringApply$$' ./cmd/refine-tui -kills $(KILLS)
 
 # Runs the real claude and codex against a scripted model, with an empty environment and no network but loopback.
 # It needs Linux, npm, unshare and ip. CLAUDE and CODEX choose the versions.

@@ -6,8 +6,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -15,11 +16,11 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/scratch"
 )
 
-var kills = flag.Int("kills", 4, "how many applies TestKillDuringApply kills")
+var kills = flag.Int("kills", 6, "how many applies TestKillDuringApply kills")
 
 const (
 	killedRun   = "many"
-	killedFiles = 60
+	killedFiles = 10
 	// Of so many proposals, the first makes a skill, the second deletes one, and the others edit one.
 	kinds = 5
 )
@@ -33,57 +34,93 @@ const (
 	afterWrite  = "after the write was complete"
 )
 
-// TestKillDuringApply kills the real binary at random moments of an apply. Whatever it had done by then, the next
-// command must tell of it, and rollback must bring back every byte, mode and folder.
+// fileEvent is something that the apply does to a file, or in a folder.
+type fileEvent int
+
+const (
+	createsIn fileEvent = iota
+	writesIn
+	deletesIn
+	moves
+)
+
+// tripwire is an event that kills the apply, and the moment that this must be.
+type tripwire struct {
+	event        fileEvent
+	path, moment string
+}
+
+// tripwires returns a tripwire for each stage of an apply, on files that the round chooses.
+func tripwires(p *scratch.Project, round int) []tripwire {
+	random := rand.New(rand.NewPCG(uint64(round), 0))
+	skill := func(n int) string { return filepath.Join(p.Root, scratch.SkillPath(n)) }
+	edited := random.IntN(killedFiles/kinds)*kinds + 2 + random.IntN(kinds-3) // never the last
+	deleted := random.IntN(killedFiles/kinds)*kinds + 1
+	return []tripwire{
+		{moves, skill(edited), someTargets},
+		{moves, skill(deleted), someTargets},
+		{createsIn, filepath.Join(p.Session, "refine", killedRun), noTargets},
+		{[]fileEvent{createsIn, writesIn}[random.IntN(2)], filepath.Dir(skill(edited)), noTargets},
+		{deletesIn, filepath.Dir(skill(edited)), allTargets},
+		{}, // none: the clock decides
+	}
+}
+
+// TestKillDuringApply kills the real binary in each stage of an apply, and at random times. Whatever it had done by
+// then, the next command must tell of it, and rollback must bring back every byte, mode and folder.
 func TestKillDuringApply(t *testing.T) {
 	t.Parallel()
 	p := projectReadyToApply(t)
 	original := p.Tree()
-	term := confirmApply(t, p)
+	term := openApplyDialog(t, p)
 	start := time.Now()
-	awaitFile(t, recordOfApply(p))
+	term.Send("Y")
+	term.WaitFor("Applied")
 	length := time.Since(start)
-	term.Send(ptytest.CtrlC)
-	term.Wait()
 	applied := p.Tree()
 	if changed := changedTargets(original, applied); changed != killedFiles {
 		t.Fatalf("the apply changed %d targets, want %d", changed, killedFiles)
 	}
 
+	var mu sync.Mutex
 	landed := map[string]int{}
+	t.Cleanup(func() {
+		t.Logf("%d kills, in applies of %d files:", *kills, killedFiles)
+		for _, moment := range []string{beforeWrite, noTargets, someTargets, allTargets, afterWrite} {
+			t.Logf("%4d %s", landed[moment], moment)
+		}
+	})
 	for round := range *kills {
-		t.Run("", func(t *testing.T) {
+		t.Run(strconv.Itoa(round), func(t *testing.T) {
+			t.Parallel()
 			p := projectReadyToApply(t)
-			term := confirmApply(t, p)
-			// By the clock alone, hardly a kill would land in the millisecond in which the targets change.
-			switch newSkill := filepath.Join(p.Root, scratch.SkillPath(rand.N(killedFiles/kinds)*kinds)); round % 4 {
-			case 0:
-				time.Sleep(rand.N(length))
-			case 1:
-				awaitFile(t, filepath.Join(p.Session, "refine", killedRun, "snapshots"))
-				time.Sleep(rand.N(length / 4))
-			case 2:
-				awaitFile(t, filepath.Dir(newSkill))
-			default:
-				awaitFile(t, newSkill)
+			wires := tripwires(p, round)
+			wire := wires[round%len(wires)]
+			killApply(t, p, wire, length)
+			moment := recoverFromKill(t, p, original, applied)
+			if wire.moment != "" && moment != wire.moment {
+				t.Errorf("the kill landed %s, want %s", moment, wire.moment)
 			}
-			term.Signal(os.Kill)
-			term.Wait()
-			landed[recoverFromKill(t, p, original, applied)]++
+			mu.Lock()
+			defer mu.Unlock()
+			landed[moment]++
 		})
-	}
-	t.Logf("%d kills, in applies of %d files:", *kills, killedFiles)
-	for _, moment := range []string{beforeWrite, noTargets, someTargets, allTargets, afterWrite} {
-		t.Logf("%4d %s", landed[moment], moment)
-	}
-	if *kills >= 100 && landed[someTargets]+landed[allTargets] == 0 {
-		t.Error("no kill landed after a target had changed, so this run shows nothing")
 	}
 }
 
-// recordOfApply is a pattern for the last file that an apply writes.
-func recordOfApply(p *scratch.Project) string {
-	return filepath.Join(p.Home, ".local/state/refine-tui/roots/*/runs/*/apply-*.json")
+// killApply confirms the apply, and kills it at the tripwire or, with none, at a random time.
+func killApply(t *testing.T, p *scratch.Project, wire tripwire, length time.Duration) {
+	t.Helper()
+	term := openApplyDialog(t, p)
+	if wire.path != "" {
+		wire.arm(t, term.Pid())
+		term.Send("Y")
+	} else {
+		term.Send("Y")
+		time.Sleep(rand.N(4 * length)) // the rounds share the processors, and so are slower
+		term.Signal(os.Kill)
+	}
+	term.Wait()
 }
 
 func changedTargets(original, tree map[string]string) (changed int) {
@@ -154,25 +191,13 @@ func projectReadyToApply(t *testing.T) *scratch.Project {
 	return p
 }
 
-func confirmApply(t *testing.T, p *scratch.Project) *ptytest.Terminal {
+func openApplyDialog(t *testing.T, p *scratch.Project) *ptytest.Terminal {
 	t.Helper()
 	term := ptytest.Start(t, p.Command("apply", killedRun, "--theme", "dark"), ptytest.Options{Cols: 120, Rows: 60})
 	term.WaitFor("name: task-00000")
 	term.Send("A")
 	term.WaitFor("Y apply")
-	term.Send("Y")
 	return term
-}
-
-// awaitFile returns as soon as a file matches the pattern.
-func awaitFile(t *testing.T, pattern string) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); runtime.Gosched() {
-		if found, _ := filepath.Glob(pattern); len(found) > 0 {
-			return
-		}
-	}
-	t.Fatalf("gave up waiting for %s", pattern)
 }
 
 // succeed runs a command that must exit with 0, and returns all that it printed.

@@ -163,6 +163,9 @@ func (term *Terminal) Signal(signal os.Signal) {
 	}
 }
 
+// Pid returns the id of the program's process.
+func (term *Terminal) Pid() int { return term.cmd.Process.Pid }
+
 // HangUp closes the terminal, as closing its window would.
 func (term *Terminal) HangUp() { _ = term.master.Close() }
 
