@@ -78,6 +78,7 @@ func (w *Workspace) capture(turn model.Turn, identity []string) error {
 	turn.Channel = cmp.Or(turn.Channel, defaultChannel)
 	record := maskedRecord(turn)
 
+	w.place.Claim()
 	turns, err := capture.Open(w.turnsDir())
 	if err != nil {
 		return fmt.Errorf("cannot capture the turn: %w", err)

@@ -60,6 +60,7 @@ func (w *Workspace) flag(f Flag, threadGuessed bool) (card model.Card, fresh boo
 			return old, false, nil
 		}
 	}
+	w.place.Claim()
 	if err = w.tieToThreads(); err == nil {
 		card, fresh, err = w.cardStore().Raise(card)
 	}

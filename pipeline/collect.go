@@ -76,6 +76,7 @@ func (w *Workspace) placeRun(id string) (model.RunRef, error) {
 	if session.Only != "" {
 		return model.RunRef{}, fmt.Errorf("--session names the one run %s; to collect another, pass it %s", session.Only, session.Dir)
 	}
+	w.place.Claim()
 	return session.Ref(id), runs.CheckID(id)
 }
 

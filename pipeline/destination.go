@@ -14,6 +14,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
 	"github.com/refine-tui/refine-tui/pipeline/internal/hermes"
 	"github.com/refine-tui/refine-tui/pipeline/internal/promote"
+	"github.com/refine-tui/refine-tui/pipeline/internal/roots"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -42,7 +43,14 @@ func (w *Workspace) stateOf(ref model.RunRef) string {
 	if w.hermes.owns(ref) {
 		return w.hermes.stateOf(ref.ID)
 	}
-	return filepath.Join(w.state, "runs", folderFor(ref.Dir))
+	// A run inside the root has moved with it.
+	dir := w.place.Current(ref.Dir)
+	for _, former := range w.place.FormerPaths(dir) {
+		if state := filepath.Join(w.state, "runs", roots.FolderFor(former)); !isAbsent(state) {
+			return state
+		}
+	}
+	return filepath.Join(w.state, "runs", roots.FolderFor(dir))
 }
 
 func (w *Workspace) destinationOf(ref model.RunRef) (d destination, err error) {
@@ -50,6 +58,7 @@ func (w *Workspace) destinationOf(ref model.RunRef) (d destination, err error) {
 		return destination{Root: w.hermes.root, Surface: []string{"[!.]*"}}, w.hermes.fault
 	}
 	_, err = store.Load(filepath.Join(w.stateOf(ref), destinationFile), &d)
+	d.Root = w.place.Current(d.Root)
 	return d, err
 }
 
@@ -59,12 +68,14 @@ func (w *Workspace) bind(ref model.RunRef, d destination) error {
 }
 
 func (w *Workspace) site(ref model.RunRef) apply.Site {
+	ref.Dir = w.place.Current(ref.Dir)
 	d, err := w.destinationOf(ref)
 	site := apply.Site{
 		Root: cmp.Or(d.Root, w.root), Run: ref, State: w.stateOf(ref), Fault: err,
 		ExtraSurface: w.settings.Surface, OnlyExtra: d.Root != "", ByRequest: d.Catalog != "",
 		FromHermes: w.hermes.owns(ref), OpenDisk: store.OpenDisk,
 	}
+	site.FormerRoots = w.place.FormerPaths(site.Root)
 	if site.OnlyExtra {
 		site.ExtraSurface = d.Surface
 	}

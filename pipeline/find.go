@@ -43,10 +43,11 @@ func foldersIn(parent string) []string {
 }
 
 // recorded returns the runs that these state folders hold a record of.
-func recorded(states []string) []model.RunRef {
+func (w *Workspace) recorded(states []string) []model.RunRef {
 	var refs []model.RunRef
 	for _, state := range states {
 		if ref, found := apply.RunOf(state); found {
+			ref.Dir = w.place.Current(ref.Dir)
 			refs = append(refs, ref)
 		}
 	}
@@ -67,7 +68,7 @@ func (w *Workspace) Find(id string) (model.RunRef, error) {
 	}
 	other := func(ref model.RunRef) bool { return ref.ID != id }
 	if refs = slices.DeleteFunc(refs, other); len(refs) == 0 {
-		refs = slices.DeleteFunc(recorded(w.stateDirs()), other)
+		refs = slices.DeleteFunc(w.recorded(w.stateDirs()), other)
 	}
 	switch len(refs) {
 	case 0:

@@ -12,6 +12,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/apply"
 	"github.com/refine-tui/refine-tui/pipeline/internal/hermes"
+	"github.com/refine-tui/refine-tui/pipeline/internal/roots"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -46,7 +47,7 @@ func (w *Workspace) findHermes(session, state string) hermesQueue {
 	if !found {
 		return hermesQueue{}
 	}
-	q := hermesQueue{Home: home, state: filepath.Join(state, "hermes", folderFor(string(home)))}
+	q := hermesQueue{Home: home, state: filepath.Join(state, "hermes", roots.FolderFor(string(home)))}
 	q.root, q.fault = store.Resolve(home.Skills())
 	return q
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/cards"
 	"github.com/refine-tui/refine-tui/pipeline/internal/notify"
+	"github.com/refine-tui/refine-tui/pipeline/internal/roots"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -76,7 +77,7 @@ func (w *Workspace) announce(run model.RunSummary) error {
 // announceOnce claims the run by making a folder, which only one process can.
 func (w *Workspace) announceOnce(run model.RunSummary) (announcement, error) {
 	note := announcement{Version: store.Version}
-	claim := filepath.Join(w.state, "announced", folderFor(run.Dir))
+	claim := filepath.Join(w.state, "announced", roots.FolderFor(run.Dir))
 	failure := filepath.Join(claim, "failure.json")
 	if err := store.MakeDir(filepath.Dir(claim)); err != nil {
 		return note, err

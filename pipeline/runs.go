@@ -63,7 +63,7 @@ func (w *Workspace) FirstWaiting() (model.RunRef, error) {
 }
 
 func (w *Workspace) unfinished() []model.RunRef {
-	return recorded(slices.DeleteFunc(w.stateDirs(), func(state string) bool { return !apply.IsPending(state) }))
+	return w.recorded(slices.DeleteFunc(w.stateDirs(), func(state string) bool { return !apply.IsPending(state) }))
 }
 
 // Interrupted lists the runs whose write was cut short, without reading the others.

@@ -8,12 +8,11 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/apply"
+	"github.com/refine-tui/refine-tui/pipeline/internal/roots"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
@@ -30,8 +29,10 @@ type Options struct {
 
 // Workspace is a root, the sessions whose runs change it, and our state for it.
 type Workspace struct {
-	root     string
-	state    string
+	root  string
+	state string
+	// place ties root to state, and knows where the root was before.
+	place    roots.Root
 	sessions []runs.Session
 	hermes   hermesQueue
 	settings settings.Settings
@@ -66,7 +67,8 @@ func openWith(s settings.Settings, o Options) (w *Workspace, err error) {
 	if err != nil {
 		return nil, err
 	}
-	w.state = filepath.Join(state, "roots", folderFor(w.root))
+	w.place = roots.Find(filepath.Join(state, "roots"), w.root, w.appliedHere)
+	w.state = w.place.State
 	if w.hermes = w.findHermes(o.Session, state); o.Session != "" && w.hermes.Home != "" {
 		o.Session = string(w.hermes.Home) // so that no run of ours is ever put in the queue
 	}
@@ -110,7 +112,12 @@ func (w *Workspace) findSessions(named string) ([]runs.Session, error) {
 		if err != nil {
 			return nil, err
 		}
-		dirs = append([]string{filepath.Join(data, folderFor(w.root))}, runs.OrphusSessions(w.root, w.env)...)
+		dirs = append([]string{filepath.Join(data, filepath.Base(w.state))}, runs.OrphusSessions(w.root, w.env)...)
+		for _, former := range w.place.Former {
+			if roots.IsGone(former) { // or else Orphus keeps another project's sessions there
+				dirs = append(dirs, runs.OrphusSessions(former, w.env)...)
+			}
+		}
 	}
 	var sessions []runs.Session
 	for _, dir := range dirs {
@@ -123,13 +130,6 @@ func (w *Workspace) findSessions(named string) ([]runs.Session, error) {
 		}
 	}
 	return sessions, nil
-}
-
-var unsafeInName = regexp.MustCompile(`[^\w.-]+`)
-
-// folderFor names a folder of ours after a resolved path: readably, and apart from every other path's.
-func folderFor(path string) string {
-	return fmt.Sprintf("%.40s-%.16s", unsafeInName.ReplaceAllString(filepath.Base(path), "_"), model.HashOf(path))
 }
 
 // Root returns the resolved path of the tree that proposals change.

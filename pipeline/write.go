@@ -114,6 +114,7 @@ func (w *Workspace) Rollback(ref model.RunRef, proposal int) (Plan, error) {
 }
 
 func (w *Workspace) execute(writer *apply.Writer, p prepared) error {
+	w.place.Claim()
 	if p.hermesFiles != nil {
 		if err := (keptRun{Files: p.hermesFiles}).save(w.stateOf(p.Run)); err != nil {
 			return fmt.Errorf("cannot keep a copy of Hermes's record: %w. Nothing was changed", err)

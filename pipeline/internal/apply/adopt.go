@@ -21,7 +21,7 @@ func (p *planner) adopt(proposals []Proposal) error {
 	if err := store.ParseJSON(content.Text, &m); err != nil {
 		return refuse("%s cannot be read: %v", manifestFile, err)
 	}
-	if m.Root != "" && m.Root != p.site.Root {
+	if m.Root != "" && !p.site.isRoot(m.Root) {
 		return refuse("run %s was applied to %s, not to this root; pass that as --root", p.site.Run.ID, m.Root)
 	}
 

@@ -133,6 +133,7 @@ func (p *planner) current(name string) (model.Content, error) {
 	if err != nil {
 		return content, refuse("%s cannot be read: %v", name, store.Cause(err))
 	}
+	p.keep(content) // it can stand in for a damaged blob
 	return content, nil
 }
 

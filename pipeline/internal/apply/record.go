@@ -28,7 +28,9 @@ const RequestFile = "request.json"
 // Site is where one run's writes go.
 type Site struct {
 	Root string // resolved
-	Run  model.RunRef
+	// FormerRoots lists the paths that Root had before it was moved.
+	FormerRoots []string
+	Run         model.RunRef
 	// State is the run's folder in our state.
 	State string
 	// ExtraSurface lists the folders that the settings add to the surface.
@@ -43,6 +45,8 @@ type Site struct {
 	Fault    error
 	OpenDisk func(dir string) (store.Disk, error)
 }
+
+func (s Site) isRoot(path string) bool { return path == s.Root || slices.Contains(s.FormerRoots, path) }
 
 // Record is our own account of one apply and all that followed it.
 type Record struct {

@@ -24,7 +24,7 @@ func (w *Writer) PlanRollback(proposal int, proposals []Proposal) (*Plan, error)
 			return nil, err
 		}
 		p.Doubt = "another tool applied this run, and its snapshots cannot be checked against our history"
-	case st.Record.Root != w.site.Root:
+	case !w.site.isRoot(st.Record.Root):
 		return nil, refuse("run %s was applied to %s, not to this root", id, st.Record.Root)
 	default:
 		p.Doubt = p.checkManifest(st.State == model.RunInterrupted)

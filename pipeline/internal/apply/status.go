@@ -94,6 +94,24 @@ func (s Site) isAtBase(r *Record) bool {
 	})
 }
 
+// IsIn reports whether a tree holds, byte for byte, the files that the record's last moves wrote.
+func (r *Record) IsIn(root string) bool {
+	written := map[string]model.Hash{}
+	for _, m := range r.Moves {
+		for _, w := range m.Writes {
+			written[w.Path] = w.After
+		}
+	}
+	found := false // the lack of a deleted file shows nothing
+	for name, hash := range written {
+		if _, ok := readCopy(filepath.Join(root, name), hash); !ok {
+			return false
+		}
+		found = found || hash != ""
+	}
+	return found
+}
+
 // Applied is a run's apply as a reader of the run needs it.
 type Applied struct {
 	// Earlier holds what each target was before the apply.
