@@ -70,6 +70,8 @@ type Event struct {
 	// Why is the reviewer's reason for a rejection or a dismissal, and Justification the proposer's for the change.
 	Why           string `json:"why,omitempty"`
 	Justification string `json:"justification,omitempty"`
+	// Worktree is set if it happened in another work tree of the root's repository.
+	Worktree string `json:"worktree,omitempty"`
 	// Interrupted marks a write that was cut short.
 	Interrupted bool `json:"interrupted,omitempty"`
 	// Before and After identify the file's bytes on each side of the change.

@@ -95,7 +95,7 @@ func eventsOf(r *apply.Record) []model.Event {
 
 // DiffOf returns the change that an event was about, with secrets masked.
 func (w *Workspace) DiffOf(e model.Event) (model.Diff, error) {
-	state := w.site(e.RunRef).State
+	state := w.stateOfEvent(e)
 	if e.Action != model.ActionApply && e.Action != model.ActionRollback && e.Action != model.ActionRestore {
 		kept := keptDiff{Diff: model.Diff{Path: e.Path}}
 		_, err := store.Load(keptDiffPath(state, e.Before, e.After, e.Path), &kept)

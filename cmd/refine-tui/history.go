@@ -32,7 +32,7 @@ func (a *app) historyCommand() *cobra.Command {
 		Use:   "history",
 		Short: "List who decided, applied and undid what",
 		Long: `List who decided, applied and undid what in this root, when and why, oldest first.
-The history outlives the runs' folders.`,
+The history outlives the runs' folders, and covers the repository's other work trees.`,
 		Example: `  refine-tui history
   refine-tui history --run 7c41e9a2
   refine-tui history --file skills/db-migrations/SKILL.md --patch`,
@@ -46,7 +46,7 @@ The history outlives the runs' folders.`,
 }
 
 func (a *app) history(w *pipeline.Workspace, query historyQuery) error {
-	events, err := w.History()
+	events, err := w.RepositoryHistory()
 	if err != nil {
 		return err
 	}
@@ -102,6 +102,9 @@ func isAtOrBelow(path, dir string) bool {
 func (a *app) printEvent(e historyEntry) {
 	line := fmt.Sprintf("%s  %-11s  %s #%d  %s  by %s",
 		e.At.Local().Format("2006-01-02 15:04"), e.Action, e.ID, e.Proposal, cmp.Or(e.Path, "(no target)"), e.Who)
+	if e.Worktree != "" {
+		line += " in " + e.Worktree
+	}
 	if e.Interrupted {
 		line += " (interrupted)"
 	}

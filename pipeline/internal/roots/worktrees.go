@@ -57,7 +57,8 @@ func worktreesOf(gitDir string) (paths []string) {
 			paths = append(paths, filepath.Dir(dotGit))
 		}
 	}
-	return paths
+	// A copy of a repository lists the work trees of the original.
+	return slices.DeleteFunc(paths, func(path string) bool { return gitDirOf(path) != gitDir })
 }
 
 // pointer returns the resolved path that one of git's one-line files names, or "".

@@ -2,6 +2,7 @@ package historyscreen
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -26,6 +27,9 @@ func (s entries) Row(e model.Event, width int) draw.Spans {
 		draw.Spans{draw.In(t.Muted, e.ID)}.Fit(min(width/7, 20)), draw.Spans{draw.Plain("  ")},
 	)
 	who := draw.Spans{draw.In(t.Muted, "  "+e.Who)}.Cut(width / 6)
+	if e.Worktree != "" {
+		who = append(who, draw.Spans{draw.In(t.Accent, " in "+filepath.Base(e.Worktree))}.Cut(width/6)...)
+	}
 	return append(row, draw.Plain(draw.Tail(e.Path, width-row.Width()-who.Width()))).Against(who, width)
 }
 
@@ -53,7 +57,8 @@ func (s entries) Text(e model.Event) []pager.Line {
 	t := s.env.Theme
 	facts := fmt.Sprintf(" · %s · %s · proposal %d of run %s", e.Who, draw.Moment(e.At), e.Proposal, e.ID)
 	lines := []pager.Line{pager.Styled(actionOf(t, e), draw.In(t.Muted, facts))}
-	for _, note := range [][2]string{{"Reason  ", e.Why}, {"Why     ", e.Justification}} {
+	worktree := s.env.Workspace.Abbreviate(e.Worktree)
+	for _, note := range [][2]string{{"In      ", worktree}, {"Reason  ", e.Why}, {"Why     ", e.Justification}} {
 		if note[1] != "" {
 			lines = append(lines, pager.Paragraph(themes.Style{}, note[1], draw.In(t.Accent, note[0]))...)
 		}

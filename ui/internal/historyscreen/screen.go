@@ -2,6 +2,7 @@
 package historyscreen
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -34,7 +35,7 @@ func New(env screen.Env) *Screen {
 
 // Refresh reads the history again.
 func (s *Screen) Refresh() {
-	work.Look(s.env.Queue, &s.loading, s.Refresh, s.env.Workspace.History, func(events []model.Event, err error) {
+	work.Look(s.env.Queue, &s.loading, s.Refresh, s.env.Workspace.RepositoryHistory, func(events []model.Event, err error) {
 		slices.Reverse(events)
 		s.all = events
 		s.placeholder = pager.Placeholder(s.env.Theme, err, "Nothing has been decided yet.",
@@ -53,6 +54,7 @@ func (s *Screen) only(run model.RunRef, path string) {
 // Keys returns the keys that work now.
 func (s *Screen) Keys() keys.Table {
 	e, empty := s.events.Selected(), keys.When(s.events.Len() == 0, "the history is empty")
+	notHere := cmp.Or(empty, keys.When(e.Worktree != "", "this was in another work tree; start refine-tui in "+e.Worktree))
 	rollBack := func() {
 		confirm.Write(s.env, pipeline.Intent{Action: model.ActionRollback, Run: e.RunRef, Proposal: pipeline.WholeRun})
 	}
@@ -60,8 +62,8 @@ func (s *Screen) Keys() keys.Table {
 		keys.New(keys.Ordinary, "esc", "list every event", func() { s.only(model.RunRef{}, "") }).Hinted(keys.When(s.events.Len() < len(s.all), "all")),
 		keys.New(keys.Ordinary, "f", "list only this file's events", func() { s.only(model.RunRef{}, e.Path) }).Hinted("this file").Unless(empty),
 		keys.New(keys.Ordinary, "r", "list only this run's events", func() { s.only(e.RunRef, "") }).Hinted("this run").Unless(empty),
-		keys.New(keys.Ordinary, "o", "open the run in Review", func() { s.env.ShowRun(e.RunRef) }).Hinted("open run").Unless(empty),
-		keys.New(keys.Deciding, "R", "preview a rollback of the run; Y then does it", rollBack).Hinted("roll back").Unless(empty),
+		keys.New(keys.Ordinary, "o", "open the run in Review", func() { s.env.ShowRun(e.RunRef) }).Hinted("open run").Unless(notHere),
+		keys.New(keys.Deciding, "R", "preview a rollback of the run; Y then does it", rollBack).Hinted("roll back").Unless(notHere),
 	)
 }
 
