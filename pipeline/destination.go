@@ -82,12 +82,14 @@ func (w *Workspace) site(ref model.RunRef) apply.Site {
 	return site
 }
 
-// treeOf returns a site's root as the gate sees it.
-func treeOf(site apply.Site, earlier map[string]model.Content) *gate.Tree {
-	if !site.OnlyExtra {
-		return gate.NewTree(site.Root, site.ExtraSurface, earlier)
+// treeOf returns a site's root as the gate sees it, together with the user's personal agents and skills.
+func (w *Workspace) treeOf(site apply.Site, earlier map[string]model.Content) *gate.Tree {
+	newTree := gate.NewTree
+	if site.OnlyExtra {
+		newTree = gate.NewSkillsTree
 	}
-	tree := gate.NewSkillsTree(site.Root, site.ExtraSurface, earlier)
+	tree := newTree(site.Root, site.ExtraSurface, earlier)
+	tree.Getenv = w.env
 	if site.FromHermes {
 		tree.Refusals = hermes.Refusals(site.Run)
 		tree.Caveat = model.Finding{Rule: recordOnly, Detail: "Hermes's record cites nothing else"}

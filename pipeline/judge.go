@@ -79,7 +79,7 @@ func (w *Workspace) judgeFiles(ref model.RunRef, files []string, status apply.St
 		citeInWords(checks, hermes.RecordOf(ref).Account(sources.CreatedAt))
 	}
 
-	j := judged{tree: treeOf(site, applied.Earlier), revisions: revisions}
+	j := judged{tree: w.treeOf(site, applied.Earlier), revisions: revisions}
 	j.tree.Hasty, j.Glimpsed = !whole, !whole
 	j.tree.Share(held)
 	candidates := make([]gate.Candidate, len(stored))

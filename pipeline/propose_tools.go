@@ -39,7 +39,7 @@ func (w *Workspace) scopeOf(ref model.RunRef, manifest model.Manifest) propose.S
 		isBase := site.ByRequest && strings.HasPrefix(path, site.Root+"/") // which is in our state
 		return !isBase && w.isPrivate(path)
 	}
-	return propose.Scope{Manifest: manifest, Root: site.Root, OnSurface: treeOf(site, nil).OnSurface, Private: private, InReach: w.reachOf(ref).Covers}
+	return propose.Scope{Manifest: manifest, Root: site.Root, OnSurface: w.treeOf(site, nil).OnSurface, Private: private, InReach: w.reachOf(ref).Covers}
 }
 
 // isPrivate reports whether a resolved path is of our settings or state, this root's turns and review history aside.

@@ -26,6 +26,8 @@ type Tree struct {
 	Caveat model.Finding
 	// Hasty keeps the search for links out of each skill's own folder. It is only for a verdict that nothing rests on.
 	Hasty bool
+	// Getenv leads to the user's own folders. A new tree has none.
+	Getenv func(string) string
 
 	root    string
 	surface []string
@@ -65,6 +67,7 @@ func NewTree(root string, extraSurface []string, earlier map[string]model.Conten
 // NewSkillsTree is NewTree for a root that is no project, such as a catalog: it has no surface but the given one.
 func NewSkillsTree(root string, surface []string, earlier map[string]model.Content) *Tree {
 	t := &Tree{root: root, surface: surface, files: map[string]model.Content{}}
+	t.Getenv = func(string) string { return "" }
 	maps.Copy(t.files, earlier)
 	t.instructionLinks = sync.OnceValue(t.findInstructionLinks)
 	t.hosted = sync.OnceValue(t.findHosted)
