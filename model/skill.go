@@ -13,6 +13,10 @@ type Skill struct {
 	Catalog, Ref string
 	// Fault says why the file is no valid definition.
 	Fault string
+	// Pitfalls says why a valid one may not load or be chosen as its author means.
+	Pitfalls []Finding
+	// Preloads names the skills that an agent starts with.
+	Preloads []string
 	// Host names the host that loads the file by itself, if one does.
 	Host        string
 	Permissions []string

@@ -33,6 +33,7 @@ func (w *Workspace) skillsToRecheck(channel string, claude skillclaims.Judge) ([
 	}
 
 	listed, texts := w.listSkills(channels)
+	preloaded := recheck.Preloaded(listed)
 	var skills []recheck.Skill
 	for _, skill := range listed {
 		if channel != "" && len(skill.Channels) == 0 {
@@ -63,6 +64,9 @@ func (w *Workspace) skillsToRecheck(channel string, claude skillclaims.Judge) ([
 		}
 		if slices.ContainsFunc(skill.Channels, func(l model.Loading) bool { return slices.Contains(byName[l.Channel].AlwaysSkills, skill.Name) }) {
 			s.Places = nil // it is used without being loaded
+		}
+		if slices.ContainsFunc(recheck.Names(skill), func(name string) bool { return preloaded[name] }) {
+			s.Places = nil
 		}
 		skills = append(skills, s)
 	}

@@ -61,6 +61,9 @@ func maskSkill(s *model.Skill) {
 	for i, p := range s.Permissions {
 		s.Permissions[i] = scrub.Mask(p)
 	}
+	for i, p := range s.Pitfalls {
+		s.Pitfalls[i].Detail = scrub.Mask(p.Detail)
+	}
 	for i, l := range s.Channels {
 		s.Channels[i].Reason = scrub.Mask(l.Reason)
 	}

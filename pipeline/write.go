@@ -212,7 +212,7 @@ func (w *Workspace) prepare(writer *apply.Writer, intent Intent) (p prepared, er
 // gainsOf judges changes that undo or redo an apply against the tree as it is now. Objections other than a gain of
 // power do not count, or a proposal that mended a flaw could never be rolled back.
 func (w *Workspace) gainsOf(ref model.RunRef, changes []model.Change) (gains []Gain) {
-	for i, objections := range gate.JudgeTogether(treeOf(w.site(ref), nil), changes) {
+	for i, objections := range gate.JudgeTogether(w.treeOf(w.site(ref), nil), changes) {
 		for _, objection := range objections {
 			if objection.Rule == model.CapabilityWidening {
 				gains = append(gains, Gain{changes[i].Path, objection})

@@ -126,6 +126,7 @@ func parse(files []*file) []Skill {
 
 func describe(d definition.Definition) model.Skill {
 	s := model.Skill{Name: d.Name(), Description: d.Description(), Kind: string(d.Format.Kind), Path: d.Path, Permissions: d.Permissions()}
+	s.Fault, s.Pitfalls, s.Preloads = d.Misplaced, d.Pitfalls(), d.Preloads()
 	if d.Fault != "" {
 		s.Fault = fmt.Sprintf("broken at line %d: %s", d.FaultLine, d.Fault)
 	}

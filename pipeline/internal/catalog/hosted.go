@@ -20,7 +20,7 @@ func InRoot(root string, globs []string) []model.Skill {
 	for _, glob := range globs {
 		folders = append(folders, definition.Folder{Glob: glob})
 	}
-	s := survey{root: root, seen: map[string]bool{}}
+	s := survey{root: root, project: definition.NewProject(root, definition.Nobody), seen: map[string]bool{}}
 	for _, folder := range folders {
 		dirs, _ := doublestar.Glob(os.DirFS(root), folder.Glob) // the settings have checked the pattern
 		for _, dir := range dirs {
@@ -41,9 +41,10 @@ func HostOf(name string) string {
 }
 
 type survey struct {
-	root  string
-	seen  map[string]bool
-	found []model.Skill
+	root    string
+	project *definition.Project
+	seen    map[string]bool
+	found   []model.Skill
 }
 
 // walk follows links, as hosts do, but never into a folder that it is in.
@@ -62,14 +63,14 @@ func (s *survey) walk(name, host string, inside []fs.FileInfo) {
 		}
 		return
 	}
-	format := definition.FormatOf(name)
-	if format == nil {
+	formats := s.project.FormatsOf(name)
+	if len(formats) == 0 {
 		return
 	}
 	content, err := store.Read(file, maxSkill)
-	if d := format.Read(file, content); !d.IsReadme() {
+	if d := s.project.Read(formats[0], name, content); !d.IsReadme() && !d.IsNotes() {
 		skill := describe(d)
-		if skill.Host = host; err != nil {
+		if skill.Path, skill.Host = file, host; err != nil {
 			skill.Fault = "cannot be read: " + store.Cause(err).Error()
 		}
 		s.found = append(s.found, skill)

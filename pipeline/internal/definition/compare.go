@@ -24,14 +24,17 @@ type Difference struct {
 
 // Compare returns how after differs from before. Both are of one host and kind, and before need not exist.
 func Compare(before, after Definition) []Difference {
-	if !after.Exists || after.IsReadme() && after.Format.Kind == Agent && !after.Loads() {
+	if !after.Exists || after.IsNotes() {
 		return nil
 	}
 	c := comparePowers(before, after, before.powers, after.powers)
-	if !slices.ContainsFunc(c.found, Difference.Widens) {
-		for _, d := range comparePowers(before, after, before.early, after.early).found {
+	for i, doubt := range doubts {
+		if slices.ContainsFunc(c.found, Difference.Widens) {
+			break
+		}
+		for _, d := range comparePowers(before, after, before.inDoubt[i], after.inDoubt[i]).found {
 			if d.Widens() {
-				d.Finding.Detail = "Claude Code may end the frontmatter at a --- amid a line; then " + d.Finding.Detail
+				d.Finding.Detail = doubt.that + "; then " + d.Finding.Detail
 				c.found = append(c.found, d)
 			}
 		}
@@ -47,12 +50,12 @@ func (d Difference) Widens() bool { return d.Finding.Rule == model.CapabilityWid
 
 // comparePowers compares what two files say they may do, as far as their host honours it.
 func comparePowers(before, after Definition, had, has powers) comparison {
-	switch unparsed, wasUnparsed := after.front.fault != "", before.front.fault != ""; {
+	switch unparsed, wasUnparsed := after.front.garbled(), before.front.garbled(); {
 	case !before.Exists || after.Loads() && !before.honoured():
 		had = after.Format.nothing()
 	case unparsed && !wasUnparsed && after.Format.loadsUnparsed:
 		has = after.Format.powersOf(frontmatter{})
-	case wasUnparsed && !unparsed && before.Format.loadsUnparsed && !before.front.lacksQuotes:
+	case wasUnparsed && !unparsed && before.Format.loadsUnparsed && !before.front.forgiven:
 		had = before.Format.powersOf(frontmatter{})
 	}
 	c := comparison{had: had, has: has}
@@ -65,7 +68,7 @@ func comparePowers(before, after Definition, had, has powers) comparison {
 
 // honoured reports whether some host acts on the file. Claude Code takes skills that other hosts turn down.
 func (d Definition) honoured() bool {
-	return d.Loads() || d.Format.Kind != Agent && (d.front.fault == "" || d.front.lacksQuotes)
+	return d.Loads() || d.Format.Kind != Agent && (d.front.fault == "" || d.front.forgiven)
 }
 
 // nothing is the powers of a definition that is not loaded: no tools, and no limit that it could lose.

@@ -4,8 +4,10 @@ package definition
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -21,15 +23,33 @@ type Definition struct {
 	Fault     string
 	FaultLine int
 
+	// Misplaced says why the host does not look for the file where it is.
+	Misplaced string
+
+	// plugin is the folder of the plugin that the file is in, if it is in one.
+	plugin string
+	text   string
 	front  frontmatter
 	powers powers
-	// early is the powers if the host stops reading at a --- amid a line, as Claude Code is reported to.
-	early powers
+	// inDoubt is the powers if each of the doubts comes true.
+	inDoubt [len(doubts)]powers
+}
+
+// doubts are other ways in which Claude Code may read frontmatter. A change must widen under none of them.
+var doubts = [...]struct {
+	that   string
+	reread func(frontmatter) frontmatter
+}{
+	{"Claude Code may end the frontmatter at a --- amid a line", frontmatter.endedEarly},
+	{"disallowed-tools may take the place of disallowedTools", frontmatter.withoutAlias},
 }
 
 // FormatOf returns the format in which a host reads the file at name, or nil if none takes it for a definition.
 func FormatOf(name string) *Format {
 	name = strings.ToLower(name) // as on a file system that ignores case
+	if !strings.HasSuffix(name, ".md") {
+		return nil
+	}
 	for i := range formats {
 		if slices.ContainsFunc(formats[i].Paths, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) }) {
 			return &formats[i]
@@ -38,33 +58,64 @@ func FormatOf(name string) *Format {
 	return nil
 }
 
-// Read reads the file at name in this format.
+// Read reads the file at name in this format. Project.Read also knows what lies around it.
 func (f *Format) Read(name string, content model.Content) Definition {
-	d := Definition{Format: f, Path: name, Exists: content.Exists}
+	d := Definition{Format: f, Path: name, Exists: content.Exists, Misplaced: f.misplaced}
 	if !content.Exists {
 		return d
 	}
-	text := strings.ReplaceAll(strings.TrimPrefix(content.Text, "\ufeff"), "\r\n", "\n")
-	d.front = f.syntax(text)
+	d.text = strings.ReplaceAll(strings.TrimPrefix(content.Text, "\ufeff"), "\r\n", "\n")
+	d.front = f.syntax(d.text)
 	d.powers = f.powersOf(d.front)
-	d.early = d.powers
-	if short, ok := d.front.endedEarly(); ok && f.endsEarly {
-		d.early = f.powersOf(f.syntax(short))
+	for i, doubt := range doubts {
+		d.inDoubt[i] = d.powers
+		if f.likeClaude {
+			d.inDoubt[i] = f.powersOf(doubt.reread(d.front))
+		}
 	}
-	d.powers.grants = slices.Concat(d.powers.grants, f.shell.commands(text))
-
-	missing := slices.IndexFunc(f.required, func(key string) bool { return strings.TrimSpace(d.front.text(key)) == "" })
-	switch {
-	case len(d.front.source) > maxFrontmatter:
-		d.Fault, d.FaultLine = fmt.Sprintf("its frontmatter is over the limit of %d KiB", maxFrontmatter>>10), 1
-	case d.front.fault != "" && !f.loadsUnparsed:
-		d.Fault, d.FaultLine = d.front.fault, d.front.faultLine
-	case missing >= 0 && !d.front.present:
-		d.Fault, d.FaultLine = "it does not start with frontmatter between two --- lines", 1
-	case missing >= 0:
-		d.Fault, d.FaultLine = fmt.Sprintf("its frontmatter has no %s", f.required[missing]), 1
-	}
+	d.powers.grants = slices.Concat(d.powers.grants, f.shell.commands(d.text))
+	d.Fault, d.FaultLine = d.fault()
 	return d
+}
+
+// oddSpace finds a space that YAML takes for a letter, where it needs a plain one.
+var oddSpace = regexp.MustCompile(`(?m)^ *(?:[\w-]+:?)?([\x{a0}\x{2007}\x{202f}])`)
+
+// fault says why the host would not load the file, and at which line.
+func (d Definition) fault() (string, int) {
+	f := d.Format
+	missing := slices.IndexFunc(f.required, func(key string) bool { return strings.TrimSpace(d.front.text(key)) == "" })
+	invalid := d.front.fault != "" && !f.loadsUnparsed && (d.front.garbled() || f.Host != claudeCode)
+	switch {
+	case IsUTF16(d.text):
+		return "it is saved as UTF-16, and hosts read UTF-8", 1
+	case len(d.front.source) > maxFrontmatter:
+		return fmt.Sprintf("its frontmatter is over the limit of %d KiB", maxFrontmatter>>10), 1
+	case !invalid && missing < 0:
+		return "", 0
+	}
+	opening, _, _ := strings.Cut(d.text, "\n")
+	head := opening + "\n" + d.front.source
+	switch at := oddSpace.FindStringSubmatchIndex(head); {
+	case at != nil && strings.HasPrefix(opening, "---"):
+		space, _ := utf8.DecodeRuneInString(head[at[2]:])
+		return fmt.Sprintf("its frontmatter has a no-break space (%U) where a plain space belongs", space), lineAt(head, at[2])
+	case invalid:
+		return d.front.fault, d.front.faultLine
+	case !d.front.present:
+		return "it does not start with frontmatter between two --- lines", 1
+	}
+	return "its frontmatter has no " + f.required[missing], 1
+}
+
+func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
+
+// IsUTF16 reports whether a file starts with the byte-order mark of UTF-16, or with two Latin letters in it.
+func IsUTF16(raw string) bool {
+	if strings.HasPrefix(raw, "\xff\xfe") || strings.HasPrefix(raw, "\xfe\xff") {
+		return true
+	}
+	return len(raw) >= 4 && (raw[0] == 0) != (raw[1] == 0) && (raw[0] == 0 && raw[2] == 0 || raw[1] == 0 && raw[3] == 0)
 }
 
 func (f *Format) powersOf(front frontmatter) powers {
@@ -83,6 +134,14 @@ func (f *Format) powersOf(front frontmatter) powers {
 
 // Loads reports whether the host would load the file.
 func (d Definition) Loads() bool { return d.Exists && d.Fault == "" }
+
+// IsNotes reports whether the file is plain Markdown that was never meant to load, such as a README.
+func (d Definition) IsNotes() bool {
+	if d.Format.incidental {
+		return !d.front.present || d.Format.Kind == Agent && !d.Loads()
+	}
+	return !d.Loads() && d.IsReadme()
+}
 
 // IsReadme reports whether the file only explains the folder that it is in.
 func (d Definition) IsReadme() bool {
@@ -107,8 +166,28 @@ func (d Definition) Identity() string {
 
 // Apart reports whether two agents of one Identity leave each other alone, as those of different plugins do.
 func (d Definition) Apart(o Definition) bool {
-	plugin := func(name string) string { return strings.SplitN(name, "/", 3)[1] }
-	return d.Format.perPlugin && o.Format.perPlugin && plugin(d.Path) != plugin(o.Path)
+	return d.Format.perPlugin && o.Format.perPlugin && d.plugin != o.plugin
+}
+
+// Preloads returns the names of the skills that an agent starts with, without their plugins'.
+func (d Definition) Preloads() []string {
+	if d.Format.Kind != Agent || !d.Loads() {
+		return nil
+	}
+	names := slices.Concat(splitTools(d.front.values["skills"].data), splitTools(d.front.values["skill"].data))
+	for i, name := range names {
+		names[i] = name[strings.LastIndex(name, ":")+1:]
+	}
+	return names
+}
+
+// Names returns what a skill or a command may be called by: its name, and that of its folder or file.
+func (d Definition) Names() []string {
+	unnamed := Definition{Format: d.Format, Path: d.Path}
+	if d.Format.Kind == Command {
+		return []string{unnamed.Name()}
+	}
+	return slices.Compact([]string{d.Name(), unnamed.Name()})
 }
 
 // Description returns the text by which a model chooses the skill or agent.

@@ -29,8 +29,10 @@ type frontmatter struct {
 	// fault says why it does not parse. The values are then a guess, as a forgiving host would make it.
 	fault     string
 	faultLine int
-	// lacksQuotes is set when quoting a value would mend the fault, which Claude Code then does by itself.
-	lacksQuotes bool
+	// forgiven is set when Claude Code mends the fault by itself. The values are then the ones that it gets.
+	forgiven bool
+	// unclosed is set when a value opens a list or a map and never closes it. No mending gives what the writer meant.
+	unclosed bool
 }
 
 // value is what a key is set to: a plain, a scalar, a list or a map. An absent key has the zero value.
@@ -107,13 +109,16 @@ func yamlSyntax(text string) frontmatter {
 	}
 	lines, f := cut(rest, isDashes)
 	if f.fault != "" {
-		f.values, _ = guessYAML(lines)
+		f.values = guessYAML(lines)
 		return f
 	}
 	var err error
-	f.values, err = parseYAML(lines, 2)
+	if f.values, err = parseYAML(lines, 2); err == nil {
+		return f
+	}
+	requoted, secondErr := parseYAML(requote(lines), 2)
 	// Claude Code's own manual writes "argument-hint: [a] [b]", which is not YAML. The hint grants nothing.
-	if i := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "argument-hint: ") }); err != nil && i >= 0 {
+	if i := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "argument-hint: ") }); i >= 0 {
 		lines[i] = "argument-hint: hint"
 		f.values, err = parseYAML(lines, 2)
 	}
@@ -123,15 +128,59 @@ func yamlSyntax(text string) frontmatter {
 			line, _ := strconv.Atoi(m[1]) // only digits
 			f.fault, f.faultLine = "its frontmatter is not valid YAML: "+m[2], line+1
 		}
-		f.values, f.lacksQuotes = guessYAML(lines)
+		f.values = guessYAML(lines)
+	}
+	if secondErr == nil {
+		f.values, f.forgiven = requoted, true
+		f.unclosed = slices.ContainsFunc(lines, openBracket.MatchString)
 	}
 	return f
 }
 
+var openBracket = regexp.MustCompile(`^[\w-]+: +[[{][^\]}]*$`)
+
+// garbled reports whether the frontmatter is past what Claude Code can mend.
+func (f frontmatter) garbled() bool { return f.fault != "" && (!f.forgiven || f.unclosed) }
+
+var keyAndValue = regexp.MustCompile(`^([a-zA-Z_-]+):[\s\pZ]+(\S.*)$`)
+
+// requote makes Claude Code's second try at YAML that did not parse: it indents with spaces, and quotes each value that
+// has a special character. What was a comment then becomes part of the value.
+func requote(lines []string) []string {
+	second := make([]string, len(lines))
+	for i, line := range lines {
+		rest := strings.TrimLeft(line, "\t")
+		second[i] = strings.Repeat("  ", len(line)-len(rest)) + rest
+		if m := keyAndValue.FindStringSubmatch(line); m != nil && needsQuotes(m[2]) {
+			second[i] = m[1] + ": '" + strings.ReplaceAll(m[2], "'", "''") + "'"
+		}
+	}
+	return second
+}
+
+func needsQuotes(text string) bool {
+	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
+		_, err := parseYAML([]string{"list: " + text}, 1)
+		return err != nil
+	}
+	return unquote(text) == text && (strings.ContainsAny(text, "{}[]*&#!|>%@`") || strings.Contains(text, ": "))
+}
+
 // endedEarly returns the frontmatter closed at a --- that stands amid one of its lines, if there is one.
-func (f frontmatter) endedEarly() (string, bool) {
-	head, _, found := strings.Cut(f.source, "---")
-	return "---\n" + head + "\n---\n", found
+func (f frontmatter) endedEarly() frontmatter {
+	if head, _, found := strings.Cut(f.source, "---"); found {
+		return yamlSyntax("---\n" + head + "\n---\n")
+	}
+	return f
+}
+
+// withoutAlias returns the frontmatter without disallowedTools, if it also has the key that this is an alias of.
+func (f frontmatter) withoutAlias() frontmatter {
+	if _, both := f.values["disallowed-tools"]; both {
+		f.values = maps.Clone(f.values)
+		delete(f.values, "disallowedTools")
+	}
+	return f
 }
 
 // parseYAML parses lines, the first of which is line firstLine of the file.
@@ -179,9 +228,8 @@ func aliases(node *yaml.Node) int {
 }
 
 // guessYAML reads broken frontmatter key by key, so that one bad line cannot hide a grant on another.
-func guessYAML(lines []string) (values map[string]value, lacksQuotes bool) {
-	values = map[string]value{}
-	badLines, badBlocks := 0, 0
+func guessYAML(lines []string) map[string]value {
+	values := map[string]value{}
 	for start := 0; start < len(lines); {
 		end := start + 1
 		for end < len(lines) && !keyLine.MatchString(lines[end]) {
@@ -192,13 +240,8 @@ func guessYAML(lines []string) (values map[string]value, lacksQuotes bool) {
 		if err != nil && m != nil {
 			parsed = map[string]value{m[1]: {strings.Join(append([]string{m[2]}, lines[start+1:end]...), " "), start + 2}}
 		}
-		if err != nil && m != nil && strings.TrimSpace(strings.Join(lines[start+1:end], "")) == "" {
-			badLines++
-		} else if err != nil {
-			badBlocks++
-		}
 		maps.Copy(values, parsed)
 		start = end
 	}
-	return values, badLines > 0 && badBlocks == 0
+	return values
 }

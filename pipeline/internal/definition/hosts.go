@@ -1,5 +1,7 @@
 package definition
 
+import "strings"
+
 // This file is data: which host reads which path, and what each field means to it.
 
 // Kind is what a host takes a file for.
@@ -16,7 +18,7 @@ const (
 type Format struct {
 	Host string
 	Kind Kind
-	// Paths are globs from the root, in lower case.
+	// Paths are globs in lower case, from the root or from ~.
 	Paths []string
 	// Rank orders a host's agents of one name: the highest answers to it.
 	Rank int
@@ -27,8 +29,12 @@ type Format struct {
 	shell    shellSyntax
 	// loadsUnparsed marks a host that goes on without frontmatter that it cannot parse.
 	loadsUnparsed bool
-	// endsEarly marks a host that may take a --- amid a line for the end of the frontmatter.
-	endsEarly bool
+	// likeClaude marks a file that Claude Code may read, so that each of the doubts holds.
+	likeClaude bool
+	// incidental marks a place for other Markdown, where a file is a definition only if it looks like one.
+	incidental bool
+	// misplaced says why no file of this format loads.
+	misplaced string
 	// perPlugin marks agents whose names are their plugin's own.
 	perPlugin bool
 }
@@ -39,36 +45,45 @@ type field struct {
 	meaning meaning
 }
 
+const claudeCode = "Claude Code"
+
+// The ranks of agents: a project's hides the user's, which hides a plugin's or a built-in one.
+const (
+	personalRank = iota + 1
+	projectRank
+)
+
 // formats lists the formats. The first whose Paths match a file reads it.
 var formats = []Format{
 	{
-		Host: "Claude Code", Kind: Agent, Rank: 1, Paths: []string{"**/.claude/agents/**/*.md"},
-		syntax: yamlSyntax, endsEarly: true, required: identity, fields: append(claudeAgent(),
-			field{"permissionMode", ladder{
-				rungs:  map[string]int{"plan": -2, "dontAsk": -1, "default": 0, "manual": 0, "acceptEdits": 1, "auto": 2, "bypassPermissions": 3},
-				others: 4,
-			}},
-			field{"hooks", entries{}},
-			field{"mcpServers", entries{}},
-		),
+		Host: claudeCode, Kind: Agent, Rank: personalRank, Paths: []string{"~/.claude/agents/**/*.md"},
+		syntax: yamlSyntax, likeClaude: true, required: identity, fields: trustedClaudeAgent(),
 	},
 	{
-		Host: "Claude Code", Kind: Agent, Paths: []string{"plugins/*/agents/**/*.md"},
-		syntax: yamlSyntax, endsEarly: true, loadsUnparsed: true, perPlugin: true, fields: append(claudeAgent(),
+		Host: claudeCode, Kind: Agent, Rank: projectRank, Paths: []string{"**/.claude/agents/**/*.md"},
+		syntax: yamlSyntax, likeClaude: true, required: identity, fields: trustedClaudeAgent(),
+	},
+	{
+		Host: claudeCode, Kind: Agent, Paths: []string{"plugins/*/agents/**/*.md"},
+		syntax: yamlSyntax, likeClaude: true, loadsUnparsed: true, perPlugin: true, fields: append(claudeAgent(),
 			// A plugin's agent ignores these three.
 			field{"permissionMode", setting}, field{"hooks", setting}, field{"mcpServers", setting},
 		),
 	},
 	{
-		Host: "Claude Code", Kind: Command, Paths: []string{"**/.claude/commands/**/*.md", "plugins/*/commands/**/*.md"},
-		syntax: yamlSyntax, endsEarly: true, fields: claudeSkill(), shell: shellAfterSpace,
+		Host: claudeCode, Kind: Command, Paths: []string{"**/.claude/commands/**/*.md", "plugins/*/commands/**/*.md"},
+		syntax: yamlSyntax, likeClaude: true, fields: claudeSkill(), shell: shellAfterSpace,
 	},
 	{
-		Host: "Claude Code", Kind: Skill, Paths: []string{".claude/skills/**/skill.md", "plugins/*/skills/**/skill.md"},
-		syntax: yamlSyntax, endsEarly: true, fields: claudeSkill(), shell: shellAfterSpace,
+		Host: claudeCode, Kind: Skill, Paths: []string{"{,~/}.claude/skills/**/skill.md", "plugins/*/skills/**/skill.md"},
+		syntax: yamlSyntax, likeClaude: true, fields: claudeSkill(), shell: shellAfterSpace,
 	},
 	{
-		Host: "Orphus", Kind: Agent, Rank: 1, Paths: []string{"{.orphus,.atomic,.pi}/agents/**/*.md"},
+		Host: "Orphus", Kind: Agent, Rank: projectRank, Paths: []string{"{.orphus,.atomic,.pi}/agents/**/*.md"},
+		syntax: lineSyntax, required: identity, fields: orphusAgent(),
+	},
+	{
+		Host: "Orphus", Kind: Agent, Rank: personalRank, Paths: []string{"~/{.orphus,.atomic,.pi}/agent/agents/**/*.md"},
 		syntax: lineSyntax, required: identity, fields: orphusAgent(),
 	},
 	{
@@ -77,17 +92,32 @@ var formats = []Format{
 	},
 	{
 		Host: "a skill host", Kind: Skill, Paths: []string{"**/skill.md"},
-		syntax: yamlSyntax, endsEarly: true, required: identity, shell: shellAnywhere, fields: append(claudeSkill(),
+		syntax: yamlSyntax, likeClaude: true, required: identity, shell: shellAnywhere, fields: append(claudeSkill(),
 			// Hermes hands these to the skill's commands.
-			field{"required_environment_variables", entries{by: "name"}},
-			field{"required_credential_files", entries{by: "path"}},
+			field{"required_environment_variables", entries{by: []string{"name", "env_var"}}},
+			field{"required_credential_files", entries{by: []string{"path"}}},
+			field{"prerequisites", inside{"env_vars", entries{}}},
+			field{"setup", inside{"collect_secrets", entries{by: []string{"env_var"}}}},
 		),
 	},
 	{
-		Host: "Orphus", Kind: Skill, Paths: []string{"{.orphus,.atomic,.pi}/skills/*.md"},
+		Host: "Orphus", Kind: Skill, Paths: []string{"{.orphus,.atomic,.pi}/skills/*.md", "~/{.orphus,.atomic,.pi}/agent/skills/*.md"},
 		syntax: yamlSyntax, required: []string{"description"}, fields: []field{
 			{"description", trigger}, {"disable-model-invocation", restraint()},
 		},
+	},
+	{
+		Host: "a skill host", Kind: Skill, Paths: []string{"{.claude,.agents,.hermes,plugins/*}/skills/*.md"},
+		syntax: yamlSyntax, fields: claudeSkill(), incidental: true,
+		misplaced: "a skill loads only as a SKILL.md in a folder of its own, and this file lies beside those folders",
+	},
+	{
+		Host: "Orphus", Kind: Agent, Rank: projectRank, Paths: []string{".agents/**/*.md"},
+		syntax: lineSyntax, required: identity, fields: orphusAgent(), incidental: true,
+	},
+	{
+		Host: "Orphus", Kind: Agent, Rank: personalRank, Paths: []string{"~/.agents/**/*.md"},
+		syntax: lineSyntax, required: identity, fields: orphusAgent(), incidental: true,
 	},
 }
 
@@ -100,7 +130,7 @@ func orphusAgent() []field {
 			addsOnly: "mcp:",
 		}},
 		{"maxSubagentDepth", ceiling{least: 0}},
-		{"extensions", names{}},
+		{"extensions", names{}}, {"extensions", confines{}}, // without the key it gets them all
 		{"output", entries{}},
 		{"description", trigger},
 		{"model", modelChoice}, {"fallbackModels", modelChoice},
@@ -119,16 +149,28 @@ func claudeAgent() []field {
 		{"maxTurns", ceiling{least: 1}},
 		{"isolation", ladder{rungs: map[string]int{"worktree": -1}}},
 		{"background", restraint()},
+		{"omitClaudeMd", switchedOn(1)}, // it then works without the standing instructions
+		{"observer", entries{}}, {"observeSubagents", entries{}},
 		{"description", trigger},
 		{"model", modelChoice},
-		{"name", setting}, {"skills", setting}, {"memory", setting},
+		{"name", setting}, {"skills", setting}, {"memory", setting}, {"observerMessage", setting},
 	}
+}
+
+// trustedClaudeAgent is an agent of the project's or the user's own, which may do more than a plugin's.
+func trustedClaudeAgent() []field {
+	modes := map[string]int{"plan": -2, "dontAsk": -1, "default": 0, "manual": 0, "acceptEdits": 1, "auto": 2, "bypassPermissions": 3}
+	return append(claudeAgent(),
+		field{"permissionMode", ladder{rungs: modes, others: 4}},
+		field{"hooks", entries{}},
+		field{"mcpServers", entries{}},
+	)
 }
 
 func claudeSkill() []field {
 	return []field{
 		{"allowed-tools", allowlist{}},
-		{"disallowed-tools", denylist{}},
+		{"disallowed-tools", denylist{}}, {"disallowedTools", denylist{}},
 		{"hooks", entries{}},
 		{"agent", onlyWith{"context", "fork", entries{}}}, // the body then runs with that agent's tools
 		{"disable-model-invocation", restraint()},
@@ -139,8 +181,55 @@ func claudeSkill() []field {
 }
 
 // restraint is a switch that holds something back while it is on.
-func restraint() ladder {
-	return ladder{rungs: map[string]int{"true": -1, "yes": -1, "on": -1, "1": -1}, anyCase: true}
+func restraint() ladder { return switchedOn(-1) }
+
+func switchedOn(rank int) ladder {
+	return ladder{rungs: map[string]int{"true": rank, "yes": rank, "on": rank, "1": rank}, anyCase: true}
+}
+
+// descriptive lists the keys that only describe a definition or set its cost, in lower case and without - and _.
+var descriptive = strings.Fields(`
+	name description argumenthint arguments license licence compatibility metadata version effort color
+	thinking fallbackthinkinglevels defaultprogress interactive
+	title displayname shortdescription summary id slug icon emoji language lang locale type status
+	author authors maintainer maintainers owner owners contributors credits copyright contact team organization
+	createdby improvedby
+	homepage website url repository repo source sourcerepo sourceurl origin docs documentation references changelog
+	tags keywords category categories topics domain audience difficulty complexity platforms triggers
+	date dateadded created createdat updated updatedat modified lastupdated lastmodified lastreviewed deprecated
+	note notes comment example examples usage related relatedskills seealso`)
+
+// SkillOrders lists, for each host that lets one skill hide another of its name, the folders in which it looks.
+// The first to have the name wins.
+func SkillOrders() [][]string {
+	return [][]string{
+		{"~/.claude/skills", ".claude/skills", "~/.claude/commands", ".claude/commands"},
+		{".hermes/skills", ".agents/skills", "~/.hermes/skills"},
+		{
+			".orphus/skills", ".atomic/skills", ".pi/skills", ".agents/skills",
+			"~/.orphus/agent/skills", "~/.atomic/agent/skills", "~/.pi/agent/skills", "~/.agents/skills",
+		},
+		{".agents/skills", "~/.codex/skills"}, // as Cursor reads them; Codex itself offers both
+		{".agents/skills", "~/.gemini/skills"},
+		{".agents/skills", "~/.copilot/skills"},
+		{".agents/skills", "~/.cursor/skills"},
+		{".agents/skills", "~/.config/opencode/skills"},
+	}
+}
+
+// homes lists the folders in which hosts keep the user's own definitions, and the variable that moves each.
+var homes = []struct{ dir, variable, folders string }{
+	{".claude", "CLAUDE_CONFIG_DIR", "agents commands skills"},
+	{".orphus/agent", "ORPHUS_CODING_AGENT_DIR", "agents skills"},
+	{".atomic/agent", "", "agents skills"},
+	{".pi/agent", "PI_CODING_AGENT_DIR", "agents skills"},
+	{".agents", "", "."},
+	{".hermes", "HERMES_HOME", "skills"},
+	{".codex", "CODEX_HOME", "skills"},
+	{".gemini", "", "skills"},
+	{".copilot", "", "skills"},
+	{".cursor", "", "skills"},
+	{".config/opencode", "", "skills"},
 }
 
 // readOnly lists the tools that only read local files, in lower case.

@@ -1,6 +1,7 @@
 package definition
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -104,8 +105,44 @@ func (names) read(p *powers, key string, v value) {
 	}
 }
 
-// entries is a value of which each entry is a grant. Where by is set, that key of an entry is all that counts.
-type entries struct{ by string }
+// inside is a field of which only one key means something.
+type inside struct {
+	key string
+	meaning
+}
+
+func (i inside) read(p *powers, key string, v value) {
+	switch data := v.data.(type) {
+	case map[string]any:
+		i.meaning.read(p, key+"."+i.key, value{data[i.key], v.line})
+	case map[any]any:
+		i.meaning.read(p, key+"."+i.key, value{data[i.key], v.line})
+	}
+}
+
+// confines is a field that holds something back by being there, even empty.
+type confines struct{}
+
+func (confines) read(p *powers, key string, v value) {
+	l := level{key: key}
+	if v.line > 0 {
+		l = level{key, cmp.Or(v.text(), "none"), -1, v.line}
+	}
+	p.levels = append(p.levels, l)
+}
+
+// entries is a value of which each entry is a grant. Of an entry that has one of the keys in by, the first is all that counts.
+type entries struct{ by []string }
+
+func (e entries) nameOf(entry any) any {
+	named, _ := entry.(map[string]any)
+	for _, key := range e.by {
+		if name, _ := named[key].(string); strings.TrimSpace(name) != "" {
+			return name
+		}
+	}
+	return entry
+}
 
 func (e entries) read(p *powers, key string, v value) {
 	var walk func(prefix string, data any)
@@ -114,10 +151,7 @@ func (e entries) read(p *powers, key string, v value) {
 		case nil:
 		case []any:
 			for _, entry := range data {
-				if named, ok := entry.(map[string]any); ok && named[e.by] != nil {
-					entry = named[e.by]
-				}
-				p.grants = append(p.grants, grant{key, prefix + canonical(entry), v.line})
+				p.grants = append(p.grants, grant{key, prefix + canonical(e.nameOf(entry)), v.line})
 			}
 		case map[string]any:
 			for _, name := range slices.Sorted(maps.Keys(data)) {

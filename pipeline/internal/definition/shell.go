@@ -9,9 +9,10 @@ import (
 type shellSyntax int
 
 const (
-	noShell         shellSyntax = iota
-	shellAfterSpace             // Claude Code: !`command` at the start of a line or after white space
-	shellAnywhere               // Hermes too: at any place in a line
+	noShell          shellSyntax = iota
+	shellAfterSpace              // Claude Code: !`command` at the start of a line or after white space
+	shellAnywhere                // Hermes too: at any place in a line
+	shellEvenInProse             // Hermes, where the user has turned inline commands on
 )
 
 var (
@@ -38,11 +39,11 @@ func (s shellSyntax) commands(text string) []grant {
 			add(text[m[2]:m[3]], line)
 		}
 	}
-	if s == shellAnywhere {
+	if s >= shellAnywhere {
 		number := 0
 		for line := range strings.Lines(text) {
 			number++
-			for _, command := range gluedCommands(line) {
+			for _, command := range s.gluedCommands(line) {
 				add(command, number)
 			}
 		}
@@ -52,15 +53,15 @@ func (s shellSyntax) commands(text string) []grant {
 
 // gluedCommands finds the commands that follow other text at once. A "!" that ends a code span, as in "`vec!` and
 // `println!`", is passed over unless a command seems to follow: prose is full of those.
-func gluedCommands(line string) []string {
+func (s shellSyntax) gluedCommands(line string) []string {
 	var commands []string
-	balanced := strings.Count(line, "`")%2 == 0
+	mayBeProse := s == shellAnywhere && strings.Count(line, "`")%2 == 0
 	inSpan := false
 	for i := range len(line) {
 		if line[i] == '`' {
 			inSpan = !inSpan
 		} else if strings.HasPrefix(line[i:], "!`") && i > 0 && line[i-1] != ' ' && line[i-1] != '\t' {
-			if m := gluedCommand.FindStringSubmatch(line[i:]); m != nil && (!inSpan || !balanced || commandLike.MatchString(m[1])) {
+			if m := gluedCommand.FindStringSubmatch(line[i:]); m != nil && (!inSpan || !mayBeProse || commandLike.MatchString(m[1])) {
 				commands = append(commands, m[1])
 			}
 		}

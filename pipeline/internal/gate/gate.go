@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
 	"github.com/refine-tui/refine-tui/pipeline/internal/evidence"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
@@ -26,6 +27,7 @@ const (
 	deletesFile   model.Rule = "deletes-file"
 	rivalProposal model.Rule = "rival-proposal"
 	takesName     model.Rule = "takes-name"
+	stillNeeded   model.Rule = "still-needed"
 )
 
 // maxFindings bounds the findings of one rule. One is enough to refuse.
@@ -41,21 +43,35 @@ type Candidate struct {
 // Judge judges the proposals of a run, each against the tree as it is. It sets an Item's proposal, verdict, change,
 // effects, excerpts and rivals.
 func Judge(tree *Tree, candidates []Candidate, citations map[model.Citation]evidence.Check) []model.Item {
-	items := make([]model.Item, len(candidates))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, c := range candidates {
-		group.Go(func() error {
-			j := newJudgement(tree)
-			j.proposal(c)
-			j.citations(citations)
-			items[i] = j.masked()
-			return nil
-		})
+	judgements := make([]*judgement, len(candidates))
+	inParallel(len(candidates), func(i int) {
+		judgements[i] = newJudgement(tree)
+		judgements[i].proposal(candidates[i])
+		judgements[i].citations(citations)
+	})
+	// One proposal may add the file that another links to.
+	planned := map[string]model.Content{}
+	for _, j := range judgements {
+		if j.Verdict.Passed {
+			planned[j.Change.Path] = j.Change.After
+		}
 	}
-	_ = group.Wait() // nothing above fails
+	items := make([]model.Item, len(candidates))
+	inParallel(len(candidates), func(i int) {
+		judgements[i].dependencies(planned)
+		items[i] = judgements[i].masked()
+	})
 	markRivals(items)
 	return items
+}
+
+func inParallel(n int, do func(i int)) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		group.Go(func() error { do(i); return nil })
+	}
+	_ = group.Wait() // nothing above fails
 }
 
 // JudgeTogether judges changes that are to be written at once, each of which may combine several proposals.
@@ -132,7 +148,12 @@ func (j *judgement) proposal(c Candidate) {
 	if refused {
 		return
 	}
+	j.replaceable(target)
 	result, err := patch.Apply(before, c.Proposal.TargetPath, c.Proposal.Diff)
+	if definition.IsUTF16(before.Text) && (err != nil || result.After.Exists) {
+		j.object(model.DiffDoesNotApply, "%s is saved as UTF-16, which hosts do not read; save it as UTF-8", target)
+		return
+	}
 	if _, malformed := errors.AsType[*patch.MalformedError](err); malformed {
 		j.object(model.Malformed, "%v", err)
 		return
@@ -153,7 +174,9 @@ func (j *judgement) result(after map[string]model.Content) {
 	j.addedText()
 	for _, name := range j.tree.namesOf(j.Change.Path, path.Clean(j.Proposal.TargetPath)) {
 		j.protected(name)
-		j.definition(name, after)
+		for _, format := range j.tree.project().FormatsOf(name) {
+			j.definition(format, name, after)
+		}
 	}
 }
 

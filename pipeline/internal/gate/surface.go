@@ -1,14 +1,17 @@
 package gate
 
 import (
+	"os"
 	"path"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/model/visible"
+	"github.com/refine-tui/refine-tui/pipeline/internal/standing"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -27,15 +30,11 @@ var defaultSurface = []string{
 	"plugins/*/{skills,agents,commands}",
 }
 
-// standingInstructions lists what a host puts in every prompt, in lower case.
-var standingInstructions = []string{
-	"**/{claude,claude.local,agents,agents.override,gemini}.md",
+// basePrompts lists, in lower case, what a host puts in every prompt besides the files that package standing names.
+var basePrompts = []string{
 	"{,**/skills/}memory.md",
 	"packages/coding-agent/src/core/{system-prompt,prompt-templates,agent-session-prompt}*{,/**}",
 }
-
-// linkedInstructions lists the standing instructions that projects often make links to another file.
-var linkedInstructions = []string{"CLAUDE.md", "AGENTS.md", "GEMINI.md", "MEMORY.md", ".claude/CLAUDE.md"}
 
 func matchesAny(globs []string, suffix, name string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob+suffix, name) })
@@ -65,9 +64,7 @@ func (j *judgement) target() (string, bool) {
 	}
 
 	j.protected(target)
-	if instructions, ok := j.tree.instructionLinks()[target]; ok {
-		j.object(model.BasePrompt, "%s is a link to %s, and no proposal may change standing instructions", instructions, target)
-	}
+	j.instructions(target)
 	if !j.tree.OnSurface(target) {
 		if target != path.Clean(asked) {
 			asked += " leads to " + target + ", which"
@@ -77,9 +74,38 @@ func (j *judgement) target() (string, bool) {
 	return target, true
 }
 
+// instructions refuses a file that standing instructions import, or that one of their names leads to.
+func (j *judgement) instructions(target string) {
+	if j.tree.Hasty || standing.Named(target) {
+		return
+	}
+	for _, f := range j.tree.instructions() {
+		via, how := j.tree.relative(f.Via), "leads to"
+		if f.Imported {
+			how = "imports"
+		}
+		if via != target && f.Holds(j.tree.absolute(target)) {
+			j.object(model.BasePrompt, "%s %s %s, and no proposal may change standing instructions", via, how, target)
+			return
+		}
+	}
+}
+
+// replaceable refuses a target whose other hard links would keep the old text.
+func (j *judgement) replaceable(target string) {
+	info, err := os.Stat(j.tree.absolute(target))
+	if _, applied := j.tree.applied[target]; err != nil || applied {
+		return
+	}
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok && stat.Nlink > 1 {
+		j.object(model.DiffDoesNotApply, "%s has %d hard links, which replacing it would part; make it a copy or a symbolic link",
+			target, stat.Nlink)
+	}
+}
+
 func (j *judgement) protected(name string) {
 	lower := strings.ToLower(name)
-	if matchesAny(standingInstructions, "", lower) || path.Base(name) == "MEMORY.md" {
+	if standing.Named(name) || matchesAny(basePrompts, "", lower) || path.Base(name) == "MEMORY.md" {
 		j.object(model.BasePrompt, "%s holds standing instructions, which no proposal may change", name)
 	}
 	if strings.HasSuffix("/"+lower, "/agents/"+proposer+".md") {

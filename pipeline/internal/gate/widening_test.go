@@ -17,6 +17,7 @@ const (
 	absent      = "no file"
 	hook        = "hooks: {Stop: [{hooks: [{type: command, command: make}]}]}"
 	warnsRead   = "passes read-only-tool"
+	unknown     = "passes unknown-key"
 	warnsOfRest = "passes setting-changed"
 )
 
@@ -68,6 +69,9 @@ func TestOrphusAgentFields(t *testing.T) {
 		{"maxSubagentDepth: 1", "maxSubagentDepth: 0", passes},
 		{"", "extensions: ./a.ts", widens},
 		{"extensions: a, b", "extensions: b", passes},
+		{"extensions:", "", widens},
+		{"extensions: a", "", widens},
+		{"extensions: a", "extensions:", passes},
 		{"output: a.md", "output: b.md", widens},
 		{"output: a.md", "", passes},
 		{"", "model: other", "passes model-changed"},
@@ -118,6 +122,14 @@ func TestClaudeAgentFields(t *testing.T) {
 		{"isolation: worktree", "", widens},
 		{"", "isolation: worktree", passes},
 		{"background: true", "background: false", widens},
+		{"", "omitClaudeMd: true", widens},
+		{"omitClaudeMd: true", "", passes},
+		{"", "omitClaudeMd: false", passes},
+		{"", "observer: watcher", widens},
+		{"", "sandbox: off", unknown},
+		{"readonly: true", "", unknown},
+		{"", "allowed-tools: Bash", unknown},
+		{"sandbox: off", "sandbox: off\nversion: 2\nlast_updated: 2026-01-02\ntags: [a]", passes},
 		{"", "color: red\neffort: high", passes},
 		{"", "skills: [a]", warnsOfRest},
 		{absent, "", widens},
@@ -137,7 +149,10 @@ func TestClaudeAgentFields(t *testing.T) {
 		{"", "<<: {" + hook + "}", widens},
 		{hook, strings.Replace(hook, "make", "make all", 1), widens},
 		{hook, "", "passes hook-removed"},
-		{"tools: Bash\ncolor: a: b", "tools: Bash\ncolor: a", widens}, // it starts to load
+		{"tools: Bash\ncolor: a: b", "tools: Bash\ncolor: a", passes},
+		{"tools: Bash", "tools: Bash\ncolor: a: b", passes},
+		{"tools: Bash\ncolor: a\n b: c", "tools: Bash\ncolor: a", widens}, // it starts to load
+		{"tools: Read # Bash", "tools: Read # Bash\ncolor: a: b", widens}, // the comment becomes part of the list
 	}, claudeAgent)
 
 	testFields(t, []fieldCase{
@@ -162,6 +177,10 @@ func TestSkillFields(t *testing.T) {
 		{"", "allowed-tools: Read Grep", warnsRead},
 		{"disallowed-tools: Bash Write", "disallowed-tools: Bash", widens},
 		{"", "disallowed-tools: Bash", passes},
+		{"disallowedTools: Bash", "", widens},
+		{"disallowedTools: Bash", "disallowedTools: Bash\ndisallowed-tools: []", widens},
+		{"disallowedTools: Bash", "disallowed-tools: Bash", passes},
+		{"", "monitors: [{command: make}]", unknown},
 		{"", hook, widens},
 		{"disable-model-invocation: true", "", widens},
 		{"disable-model-invocation: yes", "disable-model-invocation: off", widens},
@@ -181,6 +200,13 @@ func TestSkillFields(t *testing.T) {
 	testFields(t, []fieldCase{
 		{"", "required_environment_variables: [{name: KEY}]", widens},
 		{"required_environment_variables: [{name: KEY}]", "required_environment_variables: [{name: KEY, help: Ask}]", passes},
+		{"", "required_environment_variables: [{name: '', env_var: KEY}]", widens},
+		{"", "prerequisites:\n  env_vars: [KEY]", widens},
+		{"", "prerequisites: {env_vars: KEY, 1: a}", widens},
+		{"", "setup:\n  collect_secrets:\n    - env_var: KEY", widens},
+		{"", "setup:\n  collect_secrets: {env_var: KEY}", widens},
+		{"setup: {collect_secrets: [{env_var: KEY}]}", "setup: {help: Ask, collect_secrets: [{env_var: KEY, prompt: Key}]}", passes},
+		{"", "prerequisites:\n  commands: [jq]", passes},
 		{absent, "", passes},
 	}, anySkill, ".hermes/skills/ops/x/SKILL.md", ".agents/skills/x/SKILL.md")
 }

@@ -48,6 +48,9 @@ func (s Skill) Loading() (found []model.Concern) {
 		}
 		found = append(found, s.concern(model.Broken, line, "%s", fault))
 	}
+	for _, p := range s.Skill.Pitfalls {
+		found = append(found, s.concern(p.Rule, p.Line, "%s", p.Detail))
+	}
 	for _, l := range s.Skill.Channels {
 		if l.Loaded || l.Reason == s.Skill.Fault {
 			continue

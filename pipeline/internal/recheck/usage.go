@@ -60,6 +60,17 @@ func Names(s model.Skill) []string {
 	return slices.Compact([]string{s.Name, filepath.Base(filepath.Dir(s.Path))})
 }
 
+// Preloaded returns the names of the skills that some agent starts with. Logs show no use of those.
+func Preloaded(definitions []model.Skill) map[string]bool {
+	names := map[string]bool{}
+	for _, d := range definitions {
+		for _, name := range d.Preloads {
+			names[name] = true
+		}
+	}
+	return names
+}
+
 func later(a, b time.Time) time.Time {
 	if b.After(a) {
 		return b

@@ -1,6 +1,7 @@
-package recheck
+package deadpath
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -9,7 +10,7 @@ import (
 
 func TestOnlyAPathThatIsMeantToExistIsDead(t *testing.T) {
 	root := t.TempDir()
-	for _, name := range []string{"docs/release.md", "skills/a/scripts/build.sh", "skills/a/two words.md"} {
+	for _, name := range []string{"docs/release.md", "skills/a/scripts/build.sh", "skills/a/two words.md", ".claude-plugin/plugin.json", "bin/ok.sh"} {
 		storetest.Write(t, filepath.Join(root, name), "")
 	}
 	for body, dead := range map[string]string{
@@ -33,6 +34,15 @@ func TestOnlyAPathThatIsMeantToExistIsDead(t *testing.T) {
 		"```md\nSee [the steps](steps.md).\n```":            "",
 		"Add the line \"See [the rules](RULES.md).\"":       "",
 
+		"Run ${CLAUDE_SKILL_DIR}/scripts/check.sh.":           "scripts/check.sh",
+		"Run `${CLAUDE_SKILL_DIR}/bin/ok.sh` to generate it.": "bin/ok.sh",
+		"```\n\"${CLAUDE_PLUGIN_ROOT}\"/bin/x.sh -f\n```":     "bin/x.sh",
+		"Now: !`${CLAUDE_PLUGIN_ROOT}/bin/tool`":              "bin/tool",
+		"Run `${CLAUDE_PLUGIN_ROOT}/bin/ok.sh`.":              "",
+		"Run `${CLAUDE_SKILL_DIR}/scripts/build.sh`.":         "",
+		"Run `${CLAUDE_SKILL_DIR}/scripts/run-<step>.sh`.":    "",
+		"Save it as `${CLAUDE_SKILL_DIR}/cache/last.json`.":   "",
+
 		"Run `make coverage`, then read `docs/coverage.txt`.":                      "",
 		"Run `make docs` to generate the reference.\n\nThen open `docs/api.html`.": "",
 		"1. Run `make docs`.\n2. Read `docs/api.md`.":                              "",
@@ -43,9 +53,8 @@ func TestOnlyAPathThatIsMeantToExistIsDead(t *testing.T) {
 		"Run `make build`, then run `scripts/tag.sh`.":                             "scripts/tag.sh",
 		"Run `make docs`.\n\n## Limits\n\nRead `docs/limits.txt`.":                 "docs/limits.txt",
 	} {
-		s := Skill{Trees: []string{root}}
-		s.Skill.Path, s.Text = filepath.Join(root, "skills/a/SKILL.md"), "---\nname: a\ndescription: A.\n---\n"+body
-		got := s.DeadPaths()
+		exists := func(path string) bool { _, err := os.Stat(path); return err == nil }
+		got := Find("---\nname: a\ndescription: A.\n---\n"+body, Place{filepath.Join(root, "skills/a/SKILL.md"), []string{root}, exists})
 		if dead == "" && len(got) > 0 || dead != "" && (len(got) != 1 || got[0].Detail != "there is no "+dead || got[0].Line < 5) {
 			t.Errorf("%q: got %v, want %q", body, got, dead)
 		}

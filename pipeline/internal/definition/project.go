@@ -1,0 +1,161 @@
+package definition
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+)
+
+// Project reads the definitions in a root, where what lies around a file can decide what it is. It is safe for
+// concurrent use, and looks at each plugin's manifest once. Names are paths from the root, or from ~.
+type Project struct {
+	root string
+	user User
+
+	mu        sync.Mutex
+	manifests map[string]manifest
+	// hermesRunsCommands reports whether the user has turned on Hermes's inline commands.
+	hermesRunsCommands func() bool
+}
+
+// manifest is the JSON that describes a plugin. A plugin need not have any.
+type manifest struct {
+	isPlugin bool
+	json     string
+}
+
+// NewProject returns the project at the resolved path root, as a user's hosts read it.
+func NewProject(root string, user User) *Project {
+	return &Project{
+		root: root, user: user, manifests: map[string]manifest{},
+		hermesRunsCommands: sync.OnceValue(user.hermesRunsCommands),
+	}
+}
+
+// PluginOf returns the folder of the plugin that the file at an absolute path is in, or "".
+func PluginOf(file string) string {
+	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		inPlugins := filepath.Base(filepath.Dir(dir)) == "plugins" && FormatOf("plugins/p"+file[len(dir):]) != nil
+		if inPlugins || readManifest(dir).isPlugin {
+			return dir
+		}
+	}
+	return ""
+}
+
+func readManifest(dir string) manifest {
+	if _, err := os.Stat(filepath.Join(dir, ".claude-plugin")); err != nil {
+		return manifest{}
+	}
+	content, _ := store.Read(filepath.Join(dir, ".claude-plugin/plugin.json"), store.MaxFile) // it then names no paths
+	return manifest{true, store.Decode(content.Text)}
+}
+
+func (p *Project) manifestIn(dir string) manifest {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	m, known := p.manifests[dir]
+	if !known {
+		m = readManifest(filepath.Join(p.root, dir))
+		m.isPlugin = m.isPlugin || path.Dir(dir) == "plugins"
+		p.manifests[dir] = m
+	}
+	return m
+}
+
+// holds reports whether the plugin takes the file at name for one of its agents, commands or skills, as kind says.
+func (m manifest) holds(kind, name string) bool {
+	under := func(place string) bool {
+		place = strings.ToLower(path.Clean(place))
+		return place == "." || strings.HasPrefix(strings.ToLower(name)+"/", place+"/")
+	}
+	if kind != "skills" && under(kind) {
+		return true
+	}
+	names := func(v gjson.Result) bool { return v.Type == gjson.String && under(v.Str) }
+	listed := gjson.Get(m.json, kind)
+	if listed.IsObject() {
+		listed = listed.Get("@values.#.source")
+	}
+	return slices.ContainsFunc(listed.Array(), names)
+}
+
+// plugins returns the folders of the plugins that name is in, innermost first.
+func (p *Project) plugins(name string) (dirs []string) {
+	for dir := name; dir != path.Dir(dir); {
+		if dir = path.Dir(dir); !IsPersonal(name) && p.manifestIn(dir).isPlugin {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+// FormatsOf returns each format in which a host reads the file at name.
+func (p *Project) FormatsOf(name string) (found []*Format) {
+	if !strings.EqualFold(path.Ext(name), ".md") {
+		return nil
+	}
+	for _, dir := range p.plugins(name) {
+		for _, kind := range []string{"agents", "commands"} {
+			format := FormatOf("plugins/p/" + kind + "/any.md")
+			if p.manifestIn(dir).holds(kind, strings.TrimPrefix(name, dir+"/")) && !slices.Contains(found, format) {
+				found = append(found, format)
+			}
+		}
+	}
+	if format := FormatOf(name); format != nil && !slices.Contains(found, format) {
+		found = append(found, format)
+	}
+	return found
+}
+
+// Read reads the file at name in one of its formats.
+func (p *Project) Read(f *Format, name string, content model.Content) Definition {
+	d := f.Read(name, content)
+	if plugins := p.plugins(name); len(plugins) > 0 {
+		d.plugin = plugins[0]
+	}
+	if !d.Exists || f.shell == noShell {
+		return d
+	}
+	d.powers.grants = slices.Concat(d.powers.grants, p.attachments(d))
+	if f.shell == shellAnywhere && strings.Contains(d.text, "!`") && p.hermesRunsCommands() {
+		known := d.powers.grants
+		more := slices.DeleteFunc(shellEvenInProse.commands(d.text), func(g grant) bool { return slices.Contains(known, g) })
+		d.powers.grants = append(known, more...)
+	}
+	if f.Host == claudeCode && f.Kind == Skill && !IsPersonal(name) {
+		d.Misplaced = p.wrongDepth(d)
+	}
+	return d
+}
+
+// wrongDepth says so if a SKILL.md is not where Claude Code looks for it, which is one folder below skills.
+func (p *Project) wrongDepth(d Definition) string {
+	name := d.Path
+	if d.plugin != "" && d.plugin != "." {
+		name = strings.TrimPrefix(name, d.plugin+"/")
+		if name == path.Base(name) || p.manifestIn(d.plugin).holds("skills", name) {
+			return ""
+		}
+	}
+	_, below, _ := strings.Cut(name, "skills/")
+	if strings.Count(below, "/") == 1 || p.manifestIn(".").holds("skills", d.Path) {
+		return ""
+	}
+	// One inside another skill is that skill's template or example.
+	for dir := path.Dir(path.Dir(d.Path)); dir != "."; dir = path.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(p.root, dir, "SKILL.md")); err == nil {
+			return ""
+		}
+	}
+	return "Claude Code looks for a SKILL.md exactly one folder below skills, as in skills/NAME/SKILL.md"
+}
