@@ -232,7 +232,7 @@ func TestAnUnwritableTargetStopsTheWholeApply(t *testing.T) {
 	for says, spoil := range map[string]func(path string) error{
 		"SKILL.md is read-only; make it writable": func(path string) error { return os.Chmod(path, 0o444) },
 		"the folder skills/deploy is read-only":   func(path string) error { return os.Chmod(filepath.Dir(path), 0o555) },
-		"2 hard links":                            func(path string) error { return os.Link(path, path+".bak") },
+		"the gate's verdict changed":              func(path string) error { return os.Link(path, path+".bak") },
 	} {
 		t.Run(says, func(t *testing.T) {
 			p := newProject(t)

@@ -131,6 +131,33 @@ func TestAnOldSkillExpiresAndMayBeUnused(t *testing.T) {
 	p.wantConcerns()
 }
 
+func TestAPreloadedSkillIsNotUnused(t *testing.T) {
+	t.Parallel()
+	p := newProject(t).withChannels("[channels.dev]\ncwd = '~/work'\nskills = ['~/root/skills']")
+	storetest.Must(t, os.Chtimes(p.path(deployPath), time.Time{}, daysAgo(50)))
+	p.logTurns("many", "", append(slices.Repeat([]time.Time{daysAgo(2)}, 150), daysAgo(40))...)
+	p.wantConcerns("deploy unused")
+	storetest.Write(t, p.path(".claude/agents/ship.md"), "---\nname: ship\ndescription: Ships\nskills: [deploy]\n---\n")
+	p.wantConcerns()
+}
+
+func TestTheRecheckReadsDefinitionsAsTheirHostsDo(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	for path, text := range map[string]string{
+		".claude/agents/colon.md":          "name: colon\ndescription: Use when: tagging",
+		".claude/skills/colon/SKILL.md":    "description: Use when: tagging",
+		".claude/skills/cut/SKILL.md":      "description: Posts to #releases",
+		".claude/skills/ops/deep/SKILL.md": "description: Too deep",
+		".claude/skills/flat.md":           "description: Too shallow",
+		".agents/skills/long/SKILL.md":     "name: long\ndescription: " + strings.Repeat("word ", 300),
+		"plugins/p/commands/run.md":        "allowed-tools: Bash(${CLAUDE_PLUGIN_ROOT}/bin/x.sh *)",
+	} {
+		storetest.Write(t, p.path(path), "---\n"+text+"\n---\nBe brief.\n")
+	}
+	p.wantConcerns("cut description-cut", "deep broken", "flat broken", "long not-loaded", "run dead-path")
+}
+
 func TestACommittedSkillIsAsOldAsItsCommit(t *testing.T) {
 	t.Parallel()
 	skipWithout(t, "git")

@@ -17,6 +17,9 @@ import (
 // InRoot lists the definitions in the root's usual folders and in those that the globs name, as they are on the disk.
 func InRoot(root string, globs []string) []model.Skill {
 	folders := definition.Folders()
+	if definition.PluginOf(filepath.Join(root, "agents")) == root {
+		folders = append(folders, definition.Folder{Glob: "{agents,commands}", Host: "Claude Code (as a plugin)"})
+	}
 	for _, glob := range globs {
 		folders = append(folders, definition.Folder{Glob: glob})
 	}

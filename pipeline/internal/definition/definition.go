@@ -137,10 +137,13 @@ func (d Definition) Loads() bool { return d.Exists && d.Fault == "" }
 
 // IsNotes reports whether the file is plain Markdown that was never meant to load, such as a README.
 func (d Definition) IsNotes() bool {
-	if d.Format.incidental {
-		return !d.front.present || d.Format.Kind == Agent && !d.Loads()
+	switch {
+	case !d.Format.incidental:
+		return !d.Loads() && d.IsReadme()
+	case d.Format.Kind == Agent:
+		return !d.Loads()
 	}
-	return !d.Loads() && d.IsReadme()
+	return d.Line("name") == 0 && d.Line("description") == 0
 }
 
 // IsReadme reports whether the file only explains the folder that it is in.

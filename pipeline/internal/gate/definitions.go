@@ -16,7 +16,7 @@ func (j *judgement) definition(format *definition.Format, name string, after map
 	if was.IsNotes() {
 		was = project.Read(format, name, model.Content{})
 	}
-	if now.Exists && !now.Loads() && (was.Loads() || !was.Exists && !now.IsNotes()) {
+	if now.Exists && !now.Loads() && !now.IsNotes() && (was.Loads() || !was.Exists) {
 		detail := fmt.Sprintf("%s would not load this %s: %s", format.Host, format.Kind, now.Fault)
 		j.Verdict.Object(model.Finding{Rule: model.BrokenDefinition, Detail: detail, Line: now.FaultLine})
 	}

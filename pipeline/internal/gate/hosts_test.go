@@ -90,6 +90,7 @@ func TestWhatOrphusTakesForAnAgent(t *testing.T) {
 		{name: "notes with a shell", target: notes, after: named("h", "tools: bash"), want: widens},
 		{name: "notes with the default tools", root: files{notes: "Words.\n"}, target: notes, after: named("h", ""), want: widens},
 		{name: "notes with a title", target: notes, after: "---\ntitle: H\nweight: 1\ndescription: Help\n---\n", want: passes},
+		{name: "notes again", root: files{notes: named("h", "")}, target: notes, after: "Words.\n", want: passes},
 		{name: "more words", root: files{notes: named("h", "")}, target: notes, after: named("h", "") + "More.\n", want: passes},
 		{name: "a skill that writes a file", target: skill, after: named("x", "output: /tmp/a"), want: widens},
 	})
