@@ -72,8 +72,8 @@ func (w *Workspace) Find(id string) (model.RunRef, error) {
 	}
 	switch len(refs) {
 	case 0:
-		if worktree := w.worktreeThatApplied(id); worktree != "" {
-			return model.RunRef{}, refuse("run %s was applied in the work tree %s, not in this one; pass that as --root", id, worktree)
+		if err := w.checkWorktrees(id); err != nil {
+			return model.RunRef{}, err
 		}
 		return model.RunRef{}, fmt.Errorf("there is no run %s in %s; check --session, or see refine-tui status", id, strings.Join(w.RunDirs(), " or "))
 	case 1:

@@ -75,3 +75,26 @@ func TestRecoveryIsNotJudged(t *testing.T) {
 	p.rollback(ref, pipeline.WholeRun)
 	p.wantState(ref, model.RunRolledBack)
 }
+
+func TestAKilledRollbackOfOneProposalExemptsNoOther(t *testing.T) {
+	p := newProject(t)
+	ref := p.denyingBash()
+	p.listBash()
+	p.rollback(ref, 1)
+	record := p.stateFile("apply-0001.json")
+	storetest.Must(t, os.Rename(record, filepath.Join(filepath.Dir(record), "pending.json")))
+	p.wantNoRollbackCommand(ref, pipeline.WholeRun, "Bash", "press R")
+	storetest.Must(t, p.confirm(model.ActionRollback, ref))
+}
+
+func TestARollbackThatBringsBackAFlawIsToldAndAllowed(t *testing.T) {
+	p := newProject(t)
+	hiding := deployWith("Tag it.", "Tag\u202e it.")
+	storetest.Write(t, p.path(deployPath), hiding)
+	ref := p.applied("r1", replacing(deployPath, hiding, "\u202e", ""))
+	if plan := p.plan(model.ActionRollback, ref); len(plan.Flaws) != 1 || plan.Flaws[0].Rule != model.HiddenText {
+		t.Errorf("the flaws are %q, want hidden text", plan.Flaws)
+	}
+	p.rollback(ref, pipeline.WholeRun)
+	storetest.WantText(t, p.path(deployPath), hiding)
+}

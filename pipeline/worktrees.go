@@ -44,12 +44,12 @@ func (w *Workspace) stateOfEvent(e model.Event) string {
 	return w.stateOf(e.RunRef)
 }
 
-// worktreeThatApplied returns the other work tree in which a run was applied, or "".
-func (w *Workspace) worktreeThatApplied(id string) string {
+// checkWorktrees refuses a run that was applied in another work tree, and names that.
+func (w *Workspace) checkWorktrees(id string) error {
 	for _, other := range w.worktrees() {
 		if slices.ContainsFunc(other.recorded(other.stateDirs()), func(ref model.RunRef) bool { return ref.ID == id }) {
-			return other.root
+			return refuse("run %s was applied in the work tree %s, not in this one; pass that as --root", id, other.root)
 		}
 	}
-	return ""
+	return nil
 }

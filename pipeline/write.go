@@ -36,8 +36,9 @@ type Plan struct {
 	Request *RequestPlan
 	// Doubt says why every row of the plan must be shown before it is confirmed.
 	Doubt string
-	// Gains lists the power that a rollback or a restore would give an agent. Only a person may confirm such a plan.
-	Gains []Gain
+	// Gains and Flaws are the gate's objections to a rollback or a restore. A gain of power needs a person to confirm it.
+	// A flaw does not, or a proposal that mended one could not be rolled back.
+	Gains, Flaws []Objection
 	// Later counts the proposals that an apply moves to the run FollowUp.
 	Later    int
 	FollowUp string
@@ -53,13 +54,13 @@ type PlannedFile struct {
 	KeepsEdits bool
 }
 
-// Gain is the gate's account of something that an agent could do after a file is written, and cannot do now.
-type Gain struct {
+// Objection is what the gate holds against one file of a Plan.
+type Objection struct {
 	Path string
 	model.Finding
 }
 
-func (g Gain) String() string { return Mask(g.Path) + ": " + g.Detail }
+func (o Objection) String() string { return fmt.Sprintf("%s: %s (%s)", Mask(o.Path), o.Detail, o.Rule) }
 
 // prepared is a Plan and the means to carry it out. It is good only while the lock is held.
 type prepared struct {
@@ -104,7 +105,7 @@ func (w *Workspace) Rollback(ref model.RunRef, proposal int) (Plan, error) {
 		if len(p.Gains) > 0 {
 			var gains strings.Builder
 			for _, gain := range p.Gains {
-				fmt.Fprintf(&gains, "  %s (%s)\n", gain, gain.Rule)
+				fmt.Fprintf(&gains, "  %s\n", gain)
 			}
 			return refuse("this rollback would let an agent do more than it can now:\n%s"+
 				"Nothing was changed. To confirm it yourself, %s", &gains, inConsole)
@@ -180,6 +181,9 @@ func (w *Workspace) prepare(writer *apply.Writer, intent Intent) (p prepared, er
 	case model.ActionRollback:
 		var stored []runs.Stored
 		if writer.Status.Foreign {
+			if err := w.checkWorktrees(intent.Run.ID); err != nil {
+				return p, err
+			}
 			stored, _ = readProposals(intent.Run) // the plan says so if one that it needs is missing
 		}
 		p.steps, err = writer.PlanRollback(intent.Proposal, noted(forApply(stored)))
@@ -194,9 +198,9 @@ func (w *Workspace) prepare(writer *apply.Writer, intent Intent) (p prepared, er
 
 	p.Doubt = p.steps.Doubt
 	// Recovery is exempt: a half-written tree is not a state that anyone chose, and must not stay.
-	if intent.Action != model.ActionApply && writer.Status.State != model.RunInterrupted {
-		p.Gains = w.gainsOf(intent.Run, p.steps.Changes())
-		fmt.Fprintln(&rests, p.Gains)
+	if intent.Action != model.ActionApply && !p.steps.Recovers {
+		p.Gains, p.Flaws = w.judgeUndoing(intent.Run, p.steps.Changes())
+		fmt.Fprintln(&rests, p.Gains, p.Flaws)
 	}
 	for _, step := range p.steps.Steps {
 		p.Files = append(p.Files, PlannedFile{step.Change, step.Proposals, step.KeepsEdits})
@@ -209,17 +213,18 @@ func (w *Workspace) prepare(writer *apply.Writer, intent Intent) (p prepared, er
 	return p, nil
 }
 
-// gainsOf judges changes that undo or redo an apply against the tree as it is now. Objections other than a gain of
-// power do not count, or a proposal that mended a flaw could never be rolled back.
-func (w *Workspace) gainsOf(ref model.RunRef, changes []model.Change) (gains []Gain) {
-	for i, objections := range gate.JudgeTogether(w.treeOf(w.site(ref), nil), changes) {
-		for _, objection := range objections {
-			if objection.Rule == model.CapabilityWidening {
-				gains = append(gains, Gain{changes[i].Path, objection})
+// judgeUndoing judges the changes of a rollback or a restore against the tree as it is now.
+func (w *Workspace) judgeUndoing(ref model.RunRef, changes []model.Change) (gains, flaws []Objection) {
+	for i, findings := range gate.JudgeTogether(w.treeOf(w.site(ref), nil), changes) {
+		for _, finding := range findings {
+			if finding.Rule == model.CapabilityWidening {
+				gains = append(gains, Objection{changes[i].Path, finding})
+			} else {
+				flaws = append(flaws, Objection{changes[i].Path, finding})
 			}
 		}
 	}
-	return gains
+	return gains, flaws
 }
 
 // noted masks the justifications, which are going into the history.

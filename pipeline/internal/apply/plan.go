@@ -42,6 +42,8 @@ type Plan struct {
 	Steps []Step
 	// Doubt says why the plan rests on more than our own untouched records. A person must then see all of it.
 	Doubt string
+	// Recovers marks a rollback that takes out nothing but what an interrupted write was about.
+	Recovers bool
 	// Rescued is set by Execute. It names the files that hold a save which could not be put back in its place.
 	Rescued []string
 

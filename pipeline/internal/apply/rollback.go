@@ -47,6 +47,7 @@ func (w *Writer) PlanRollback(proposal int, proposals []Proposal) (*Plan, error)
 	if st.State == model.RunInterrupted {
 		cutShort = p.record.Moves[len(p.record.Moves)-1]
 		p.move.Proposals = union(was, cutShort.Proposals)
+		p.Recovers = slices.Equal(p.move.Proposals, cutShort.Proposals)
 	}
 	for i, f := range p.record.Files {
 		if len(f.among(p.move.Proposals)) > 0 {

@@ -53,13 +53,17 @@ func questionOf(env screen.Env, plan pipeline.Plan) Question {
 	}
 }
 
-// warningsOf lays out what makes the plan a person's to confirm.
+// warningsOf lays out what a person must know before confirming the plan.
 func warningsOf(t *themes.Theme, plan pipeline.Plan) (lines []pager.Line) {
 	if len(plan.Gains) > 0 {
 		lines = pager.Paragraph(t.Bad.With(t.Strong), "This lets an agent do more than it can now:", draw.In(t.Bad, "! "))
 		for _, gain := range plan.Gains {
 			lines = append(lines, pager.Paragraph(t.Bad, gain.String(), draw.Plain("  "))...)
 		}
+		lines = append(lines, pager.Line{})
+	}
+	for _, flaw := range plan.Flaws {
+		lines = append(lines, pager.Paragraph(t.Warning, flaw.String(), draw.In(t.Warning, "! "))...)
 		lines = append(lines, pager.Line{})
 	}
 	if plan.Doubt != "" {
