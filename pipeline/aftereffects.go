@@ -37,7 +37,7 @@ func (w *Workspace) Aftereffects(ctx context.Context) (map[string][]model.Aftere
 	if len(timelines) == 0 {
 		return effects, nil
 	}
-	_, err = w.eachUse(ctx, mayLoadSkill(), func(name string, t *model.Turn) {
+	_, err = w.eachUse(ctx, func(name string, t *model.Turn) {
 		// A call of our load_skill says nothing of how its turn went.
 		if t.Host != mcpHost && !t.At.IsZero() {
 			for _, line := range byName[name] {

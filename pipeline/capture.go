@@ -89,7 +89,7 @@ func (w *Workspace) capture(turn model.Turn, identity []string) error {
 		return nil
 	}
 	_, statErr := os.Stat(file)
-	if err := store.Append(file, record); err != nil {
+	if err := store.AppendToLog(file, record); err != nil {
 		return fmt.Errorf("cannot capture the turn: %w", err)
 	}
 	if isNewDay := statErr != nil; isNewDay {

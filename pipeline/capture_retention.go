@@ -9,11 +9,12 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/capture"
+	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
-// expireTurns removes the days that are past keep_days, but for those that an open run lists. In doubt it removes nothing.
+// expireTurns removes the days that are past keep_days, but for those that an open run or card needs. In doubt it removes nothing.
 func (w *Workspace) expireTurns(turns *capture.Folder) error {
 	if w.settings.KeepDays == 0 {
 		return nil
@@ -26,16 +27,47 @@ func (w *Workspace) expireTurns(turns *capture.Folder) error {
 	if err != nil {
 		return err
 	}
+	threads, err := w.openThreads()
+	if err != nil {
+		return err
+	}
 	for _, path := range expired {
-		if resolved, _ := store.Resolve(path); !needed[resolved] {
+		if resolved, _ := store.Resolve(path); !needed[resolved] && !holdsThread(path, threads) {
 			err = errors.Join(err, os.Remove(path))
 		}
 	}
 	return err
 }
 
-// openEvidence returns the resolved path of every source of an open run: in our sessions, or collected into any other.
-func (w *Workspace) openEvidence() (map[string]bool, error) {
+// openThreads returns the threads of the cards that can still be drafted, and have not led to a skill.
+func (w *Workspace) openThreads() (map[string]bool, error) {
+	if err := w.tieToThreads(); err != nil {
+		return nil, err
+	}
+	all, err := w.cardStore().List()
+	threads := map[string]bool{}
+	for _, c := range all {
+		if c.Kind == model.SkillCard && c.State != model.CardDeclined && c.State != model.CardMerged {
+			threads[c.Thread] = true
+		}
+	}
+	return threads, err
+}
+
+// holdsThread reports whether a day has a turn of one of the threads, or cannot be read.
+func holdsThread(day string, threads map[string]bool) (holds bool) {
+	if len(threads) == 0 {
+		return false
+	}
+	err := eachSpan(day, func(s *logs.Span) bool {
+		holds = threads[s.Thread]
+		return !holds
+	})
+	return holds || err != nil
+}
+
+// knownRefs returns the runs in our sessions, and those collected into any other.
+func (w *Workspace) knownRefs() ([]model.RunRef, error) {
 	refs, err := w.refs()
 	if err != nil {
 		return nil, err
@@ -49,7 +81,15 @@ func (w *Workspace) openEvidence() (map[string]bool, error) {
 			refs = append(refs, others...)
 		}
 	}
+	return refs, nil
+}
 
+// openEvidence returns the resolved path of every source of an open run.
+func (w *Workspace) openEvidence() (map[string]bool, error) {
+	refs, err := w.knownRefs()
+	if err != nil {
+		return nil, err
+	}
 	needed := map[string]bool{}
 	for _, run := range inParallel(refs, w.summarise) {
 		if slices.Contains([]model.RunState{model.RunApplied, model.RunRolledBack, model.RunClosed, model.RunRequested}, run.State) {

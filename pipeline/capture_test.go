@@ -162,3 +162,23 @@ func TestCollectThreadOfASubagentTakesItsSession(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestTheTurnsOfAnOpenCardAreKept(t *testing.T) {
+	p := newProject(t)
+	var cards []model.Card
+	for day := 1; day <= 2; day++ {
+		turn := portTurn()
+		turn.At = march(day)
+		cards = append(cards, p.cardFor("port", strings.Repeat("taken ", day), turn))
+	}
+	storetest.Must(t, p.Decline(cards[1], ""))
+	days := p.days()
+	for _, path := range days {
+		storetest.Must(t, os.Chtimes(path, march(9), march(9)))
+	}
+	storetest.Must(t, p.Capture(model.Turn{Request: "today"}))
+	if left := p.days(); !slices.Contains(left, days[0]) || slices.Contains(left, days[1]) {
+		t.Errorf("of %v, the days left are %v", days, left)
+	}
+	p.drafted(pipeline.DraftRequest{Card: cards[0]})
+}

@@ -16,6 +16,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/cards"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // Flag says that the work of a thread may be worth a skill.
@@ -61,6 +62,9 @@ func (w *Workspace) flag(f Flag, threadGuessed bool) (card model.Card, fresh boo
 		}
 	}
 	w.place.Claim()
+	if len(w.settings.Notify) > 0 {
+		card.NotifyProblem = notYetSent
+	}
 	if err = w.tieToThreads(); err == nil {
 		card, fresh, err = w.cardStore().Raise(card)
 	}
@@ -76,6 +80,9 @@ func (w *Workspace) flag(f Flag, threadGuessed bool) (card model.Card, fresh boo
 // Cards returns our cards and, in a shmobster folder, its own, oldest first. Those that can be read are, whatever the error.
 func (w *Workspace) Cards() ([]model.Card, error) {
 	ours, oursErr := w.cardStore().List()
+	if damage, _ := store.SplitDamage(oursErr); damage.Line > 0 {
+		oursErr = fmt.Errorf("%w, so a card or an answer is lost. To mend it, %s", oursErr, restoreOrMove)
+	}
 	theirs, theirsErr := cards.OfShmobster(w.root)
 	all := slices.Concat(ours, theirs)
 	slices.SortStableFunc(all, func(a, b model.Card) int { return a.RaisedAt.Compare(b.RaisedAt) })
@@ -98,7 +105,7 @@ func (w *Workspace) Decline(c model.Card, reason string) error {
 	})
 }
 
-// trusted refuses the user a change of a card unless they may make it, and records the refusal on the card.
+// trusted refuses the user a change of a card unless they may make it, and records on the card if they are not trusted.
 func (w *Workspace) trusted(c model.Card, to model.CardState) error {
 	if c.ReadOnly {
 		return refuse("card %s is shmobster's, and is only shown here; answer it in its own thread", c.ID)
@@ -106,16 +113,20 @@ func (w *Workspace) trusted(c model.Card, to model.CardState) error {
 	if c.Kind == model.CommandCard && to != model.CardApproved && to != model.CardDenied {
 		return refuse("card %s holds a command, which can only be approved or denied", c.ID)
 	}
-	users := w.trustedUsers()
-	if slices.Contains(users, w.who) {
+	err := w.checkTrusted()
+	if err == nil {
 		return nil
 	}
 	attempt := w.cardEvent(to, "not among trusted_users")
 	attempt.Refused = true
-	return errors.Join(
-		refuse("%s may not act on cards; trusted_users allows %s", w.who, cmp.Or(strings.Join(users, ", "), "nobody")),
-		w.cardStore().Update(c.ID, cards.Change{Event: attempt}, nil),
-	)
+	return errors.Join(err, w.cardStore().Update(c.ID, cards.Change{Event: attempt}, nil))
+}
+
+func (w *Workspace) checkTrusted() error {
+	if users := w.trustedUsers(); !slices.Contains(users, w.who) {
+		return refuse("%s may not act on cards; trusted_users allows %s", w.who, cmp.Or(strings.Join(users, ", "), "nobody"))
+	}
+	return nil
 }
 
 // trustedUsers are those of the settings, or else the owner of the state folder.

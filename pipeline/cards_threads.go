@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"strconv"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/logs/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/logs/query"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 const (
@@ -23,40 +25,53 @@ const (
 	clockSlack = time.Minute
 )
 
-// CardTurns returns the turns of a card's thread, masked, from the log of any host. It reads all the root's logs.
+// CardTurns returns the turns of a card's thread, masked, from the log of any host.
 func (w *Workspace) CardTurns(ctx context.Context, c model.Card) ([]model.Turn, error) {
 	if c.Thread == "" {
 		return nil, nil
 	}
-	found, isFound := w.flaggingTurn(ctx, c)
-	if isFound && c.ThreadGuessed {
-		if err := w.cardStore().Update(c.ID, cards.Change{Thread: scrub.Mask(found.Thread)}, nil); err != nil {
-			return nil, err
+	// The outlines say which few logs are worth reading whole.
+	var flagging []string
+	byThread := map[string][]model.TurnRef{}
+	problems := w.memo.logs.Each(ctx, w.logsSince(time.Time{}), func(t *model.Turn) {
+		byThread[t.Thread] = append(byThread[t.Thread], t.TurnRef)
+		if slices.ContainsFunc(t.Steps, cards.IsFlag) {
+			flagging = append(flagging, t.File)
 		}
-	}
+	})
+	flagging = slices.DeleteFunc(slices.Compact(flagging), func(path string) bool {
+		info, err := os.Stat(path)
+		return err != nil || info.ModTime().Add(clockSlack).Before(c.RaisedAt)
+	})
+	found, _ := flaggingTurn(ctx, c, flagging)
 	thread, channel := cmp.Or(found.Thread, c.Thread), cmp.Or(found.Channel, c.Channel)
 	inThread, err := query.Parse("thread:"+strconv.Quote(thread), time.Now())
 	if err != nil || strconv.Quote(thread) != `"`+thread+`"` { // a filter cannot spell it
 		inThread = query.Query{}
 	}
+	var files []string
+	wanted := map[model.TurnRef]bool{}
+	for _, ref := range byThread[thread] {
+		files, wanted[ref] = append(files, ref.File), true
+	}
 	var turns []model.Turn
-	report := logs.Scan(w.logsSince(time.Time{}), inThread, host.Full, func(t model.Turn) bool {
+	report := logs.Scan(slices.Compact(files), inThread, host.Full, func(t model.Turn) bool {
 		// A host's own log knows no channel, and has the host's name there.
-		if t.Thread == thread && (channel == "" || t.Channel == channel || t.Channel == t.Host || cards.IsSession(thread) || w.channelID(t.Channel) == channel) {
+		if wanted[t.TurnRef] && (channel == "" || t.Channel == channel || t.Channel == t.Host || cards.IsSession(thread) || w.channelID(t.Channel) == channel) {
 			turns = append(turns, logs.Masked(t, maxTurnText))
 		}
 		return ctx.Err() == nil
 	})
 	slices.SortStableFunc(turns, func(a, b model.Turn) int { return a.At.Compare(b.At) })
 	if len(turns) == 0 { // a log that could not be read matters only if it may be the one
-		return nil, cmp.Or(ctx.Err(), errors.Join(report.Problems...))
+		return nil, cmp.Or(ctx.Err(), errors.Join(append(problems, report.Problems...)...))
 	}
 	return turns, ctx.Err()
 }
 
 // flaggingTurn finds the turn in which flag_skill was answered with a card's id.
-func (w *Workspace) flaggingTurn(ctx context.Context, c model.Card) (turn model.Turn, found bool) {
-	logs.Scan(w.logsSince(c.RaisedAt), query.Phrase(c.ID), host.Full, func(t model.Turn) bool {
+func flaggingTurn(ctx context.Context, c model.Card, files []string) (turn model.Turn, found bool) {
+	logs.Scan(files, query.Phrase(c.ID), host.Full, func(t model.Turn) bool {
 		if t.Thread != "" && slices.ContainsFunc(t.Steps, func(s model.Step) bool { return cards.AnsweredWith(s, c.ID) }) {
 			turn, found = t, true
 		}
@@ -69,11 +84,12 @@ func (w *Workspace) flaggingTurn(ctx context.Context, c model.Card) (turn model.
 func (w *Workspace) tieToThreads() error {
 	const recent = 14 * 24 * time.Hour // a card that no log ever shows must not slow every later flag
 	all, err := w.cardStore().List()
+	_, err = store.SplitDamage(err) // Cards reports it
 	for _, c := range all {
 		if !c.ThreadGuessed || time.Since(c.RaisedAt) > recent {
 			continue
 		}
-		if turn, found := w.flaggingTurn(context.Background(), c); found {
+		if turn, found := flaggingTurn(context.Background(), c, w.logsSince(c.RaisedAt)); found {
 			err = errors.Join(err, w.cardStore().Update(c.ID, cards.Change{Thread: scrub.Mask(turn.Thread)}, nil))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
+	"github.com/refine-tui/refine-tui/pipeline/internal/precedent"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
@@ -31,6 +32,9 @@ func (w *Workspace) Decide(run model.Run, sheet Sheet, choice model.Choice, reas
 	diff := MaskedDiff(sheet.Change) // the sheet's may be the whole file
 	w.place.Claim()
 	err := keepDiff(state, sheet.Subject, diff)
+	if err == nil && choice == model.Rejected {
+		err = precedent.Index{Runs: filepath.Dir(state)}.Add(state, sheet.Subject.Path)
+	}
 	if err == nil {
 		err = runs.Record(state, decision(run.RunRef, sheet.Item, mark))
 	}

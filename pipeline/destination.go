@@ -37,6 +37,8 @@ type destination struct {
 	Shared  bool   `json:"shared,omitempty"`
 	// Card is the id of the card that the run is the draft of.
 	Card string `json:"card,omitempty"`
+	// Pruned is set once Root holds no more of the catalog than the skills that the run changes.
+	Pruned bool `json:"pruned,omitempty"`
 }
 
 func (w *Workspace) stateOf(ref model.RunRef) string {
@@ -57,14 +59,20 @@ func (w *Workspace) destinationOf(ref model.RunRef) (d destination, err error) {
 	if w.hermes.owns(ref) {
 		return destination{Root: w.hermes.root, Surface: []string{"[!.]*"}}, w.hermes.fault
 	}
-	_, err = store.Load(filepath.Join(w.stateOf(ref), destinationFile), &d)
+	return w.destinationIn(w.stateOf(ref))
+}
+
+func (w *Workspace) destinationIn(state string) (d destination, err error) {
+	_, err = store.Load(filepath.Join(state, destinationFile), &d)
 	d.Root = w.place.Current(d.Root)
 	return d, err
 }
 
-func (w *Workspace) bind(ref model.RunRef, d destination) error {
+func (w *Workspace) bind(ref model.RunRef, d destination) error { return d.save(w.stateOf(ref)) }
+
+func (d destination) save(state string) error {
 	d.Version = store.Version
-	return writeBelow(w.stateOf(ref), destinationFile, store.Compact(d), store.Private())
+	return writeBelow(state, destinationFile, store.Compact(d), store.Private())
 }
 
 func (w *Workspace) site(ref model.RunRef) apply.Site {
@@ -108,6 +116,7 @@ func (w *Workspace) inCatalog(ctx context.Context, ref model.RunRef, layout prom
 	if err != nil {
 		return destination{}, err
 	}
+	_ = w.pruneCopies() // the next draft or request tries again
 	base, err := store.Resolve(filepath.Join(w.stateOf(ref), baseDir))
 	if err = cmp.Or(err, store.MakeDir(base)); err != nil {
 		return destination{}, err

@@ -17,3 +17,9 @@ func (w *Workspace) Retire(ctx context.Context, target, evidence string) (model.
 
 // RootOf returns the folder that the paths of a run's proposals start from.
 func (w *Workspace) RootOf(ref model.RunRef) string { return w.site(ref).Root }
+
+// StateOf returns a run's state folder.
+func (w *Workspace) StateOf(ref model.RunRef) string { return w.stateOf(ref) }
+
+// CardsPath returns the journal of cards.
+func (w *Workspace) CardsPath() string { return w.cardStore().Path() }

@@ -62,7 +62,7 @@ func (w *Workspace) dismiss(site apply.Site, now model.RunSummary, reason string
 func (w *Workspace) Reopen(ref model.RunRef) error {
 	return w.betweenWrites(ref, func(site apply.Site, now model.RunSummary) error {
 		all, err := runs.Dismissals(site.State)
-		if err != nil {
+		if _, err := store.SplitDamage(err); err != nil {
 			return err
 		}
 		if now.State != model.RunDismissed {

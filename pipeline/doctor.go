@@ -2,12 +2,16 @@ package pipeline
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
+	"golang.org/x/sys/unix"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/catalog"
@@ -43,6 +47,7 @@ func Doctor(o Options, checkTheme func(name string) error) ([]Diagnosis, error) 
 	if err != nil {
 		return nil, err
 	}
+	w.hermes.onlyLook = true
 	all := []Diagnosis{w.examineSettings(unread, checkTheme).of("settings")}
 	for _, host := range Hosts() {
 		all = append(all, examineHost(o, host).of(host))
@@ -55,6 +60,7 @@ func Doctor(o Options, checkTheme func(name string) error) ([]Diagnosis, error) 
 		{"logs", w.examineLogs, false},
 		{"surface", w.examineSurface, true},
 		{"runs", w.examineRuns, false},
+		{"state", w.examineState, false},
 		{"channels", w.examineChannels, true},
 		{"model", w.examineModel, true},
 		{"catalog", w.examineCatalog, true},
@@ -148,7 +154,7 @@ func (w *Workspace) examineRuns() Diagnosis {
 		switch {
 		case run.State == model.RunInterrupted:
 			return broken(fmt.Errorf("a write of run %s was interrupted", run.ID), "refine-tui rollback "+run.ID)
-		case run.State == model.RunUnreadable:
+		case run.State == model.RunUnreadable && w.damageIn(w.stateOf(run.RunRef)) == nil: // which examineState names
 			return broken(fmt.Errorf("run %s cannot be read: %s", run.ID, run.Problem), "mend or remove "+run.Dir)
 		case run.State.NeedsPerson():
 			waiting++
@@ -159,6 +165,24 @@ func (w *Workspace) examineRuns() Diagnosis {
 		d.Next = "review with refine-tui"
 	}
 	return d
+}
+
+func (w *Workspace) examineState() Diagnosis {
+	dir := w.state
+	for isAbsent(dir) { // the rest is made when it is first needed
+		dir = filepath.Dir(dir)
+	}
+	for _, path := range slices.Concat([]string{dir}, foldersIn(w.state), w.stateDirs()) {
+		if err := unix.Access(path, unix.W_OK); err != nil {
+			return broken(fmt.Errorf("cannot write to %s: %w", path, err), "make it writable, or set XDG_STATE_HOME")
+		}
+	}
+	_, cardsErr := w.cardStore().List()
+	_, checksErr := w.recheckState().Checks()
+	if err := errors.Join(w.Damage(), cardsErr, checksErr); err != nil {
+		return broken(err, restoreOrMove)
+	}
+	return Diagnosis{Health: Working, Found: w.Abbreviate(w.state)}
 }
 
 func (w *Workspace) examineChannels() Diagnosis {

@@ -28,6 +28,9 @@ type DraftRequest struct {
 // an outline. Each call makes a new run, which the card names until any of its drafts is confirmed.
 // A failure leaves the card as it was. progress may be nil.
 func (w *Workspace) Draft(ctx context.Context, r DraftRequest, progress func(Progress)) (model.RunRef, error) {
+	if err := w.tieToThreads(); err != nil {
+		return model.RunRef{}, err
+	}
 	card, err := w.cardToDraft(r.Card.ID)
 	if err != nil {
 		return model.RunRef{}, err

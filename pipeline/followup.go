@@ -36,6 +36,9 @@ func planFollowUp(j judged) (*followUp, error) {
 	f := &followUp{origin: j.RunRef, findings: verify.Findings{}, destination: j.destination}
 	var hashes []model.Hash
 	for _, item := range review.Chosen(j.Run, model.Later) {
+		if hasLostFinding(item) {
+			return nil, refuse("proposal %d cannot be left for later, since a refutation of it may be lost; verify it again", item.Index)
+		}
 		content, err := store.Read(runs.ProposalPath(j.RunRef, item.File), store.MaxFile)
 		if err != nil {
 			return nil, refuse("proposal %d cannot be left for later: %v; reject it instead", item.Index, err)

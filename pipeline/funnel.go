@@ -10,25 +10,20 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/forge"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs/host"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs/query"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // SkillUses counts, by name, the turns of the root's logs that loaded each skill.
 // The logs that can be read are counted, whatever the error.
 func (w *Workspace) SkillUses(ctx context.Context) (map[string]model.Use, error) {
-	_, uses, err := w.countUses(ctx, mayLoadSkill())
+	_, uses, err := w.countUses(ctx)
 	return uses, err
 }
 
-// mayLoadSkill passes over most captured turns: each way to log a load has the word in a key, a tool or a path.
-func mayLoadSkill() query.Query { return query.Phrase("skill") }
-
-func (w *Workspace) countUses(ctx context.Context, among query.Query) (turns int, uses map[string]model.Use, err error) {
+func (w *Workspace) countUses(ctx context.Context) (turns int, uses map[string]model.Use, err error) {
 	byName := map[string]model.Use{}
-	turns, err = w.eachUse(ctx, among, func(name string, t *model.Turn) {
+	turns, err = w.eachUse(ctx, func(name string, t *model.Turn) {
 		use := byName[name]
 		if use.Turns++; t.At.After(use.Last) {
 			use.Last = t.At
@@ -42,16 +37,16 @@ func (w *Workspace) countUses(ctx context.Context, among query.Query) (turns int
 	return turns, uses, err
 }
 
-// eachUse yields each skill that a turn of the root's logs loaded, and counts the turns that it skims.
+// eachUse yields each skill that a turn of the root's logs loaded, and counts the turns that there are.
 // A call of our load_skill is no turn, and is a use only if no turn has it too.
-func (w *Workspace) eachUse(ctx context.Context, among query.Query, yield func(name string, t *model.Turn)) (turns int, err error) {
+func (w *Workspace) eachUse(ctx context.Context, yield func(name string, t *model.Turn)) (turns int, err error) {
 	var calls []*model.Turn
 	logged := map[string][]loggedLoad{}
 	files, err := w.logFiles(nil)
-	report := logs.Skim(files, among, host.Outline, func(t *model.Turn) bool {
+	problems := w.memo.logs.Each(ctx, files, func(t *model.Turn) {
 		if t.Host == mcpHost {
 			calls = append(calls, t)
-			return ctx.Err() == nil
+			return
 		}
 		turns++
 		for _, name := range skillsLoadedIn(t) {
@@ -62,7 +57,6 @@ func (w *Workspace) eachUse(ctx context.Context, among query.Query, yield func(n
 				logged[step.Skill] = append(logged[step.Skill], loggedLoad{t.Thread, t.At})
 			}
 		}
-		return ctx.Err() == nil
 	})
 	for _, call := range calls {
 		for _, name := range skillsLoadedIn(call) {
@@ -73,7 +67,7 @@ func (w *Workspace) eachUse(ctx context.Context, among query.Query, yield func(n
 			}
 		}
 	}
-	return turns, cmp.Or(ctx.Err(), errors.Join(err, errors.Join(report.Problems...)))
+	return turns, cmp.Or(ctx.Err(), errors.Join(err, errors.Join(problems...)))
 }
 
 // loggedLoad is a call of load_skill in a host's own log, with the time of its turn.
@@ -103,11 +97,12 @@ func skillsLoadedIn(t *model.Turn) []string {
 // If only some log could not be read, it returns the stages as well as the error.
 func (w *Workspace) Funnel(ctx context.Context) ([]model.FunnelStage, error) {
 	cards, cardsErr := w.Cards()
+	_, cardsErr = store.SplitDamage(cardsErr) // Cards reports it
 	skills, skillsErr := w.Skills()
 	if err := cmp.Or(cardsErr, skillsErr); err != nil {
 		return nil, err
 	}
-	turns, uses, err := w.countUses(ctx, query.Query{})
+	turns, uses, err := w.countUses(ctx)
 	if ctx.Err() != nil {
 		return nil, err
 	}

@@ -30,6 +30,8 @@ type hermesQueue struct {
 	// root is the resolved folder of the skills, and fault says why that is not known.
 	root  string
 	fault error
+	// onlyLook keeps a listing from refreshing the index and the runs' folders, which are caches.
+	onlyLook bool
 }
 
 // findHermes returns the queue that goes with a --session, which may be "".
@@ -67,13 +69,12 @@ func recordName(id string) string {
 }
 
 // hermesRuns lists the records that wait and those that we have applied, less interrupted writes, which Runs finds itself.
-// It finishes what a kill has left undone in the queue.
 func (w *Workspace) hermesRuns() []model.RunSummary {
 	q := w.hermes
 	if q.Home == "" {
 		return nil
 	}
-	entries, _, err := q.List(q.state)
+	entries, _, err := q.List(q.state, !q.onlyLook)
 	if err != nil {
 		problem := fmt.Sprintf("cannot list Hermes's queue %s: %v", q.Queue(), store.Cause(err))
 		return []model.RunSummary{{RunRef: q.ref("hermes"), State: model.RunUnreadable, Problem: problem}}
@@ -121,13 +122,13 @@ func (w *Workspace) summariseTouched(ref model.RunRef, queued bool) model.RunSum
 	if _, wasApplied := apply.RunOf(w.stateOf(ref)); !wasApplied && !queued {
 		return model.RunSummary{}
 	}
-	if record, _ := store.Read(filepath.Join(ref.Dir, hermes.RecordFile), store.MaxFile); !record.Exists ||
-		queued && !w.hermes.Holds(recordName(ref.ID), record.Text) {
+	if record, _ := store.Read(filepath.Join(ref.Dir, hermes.RecordFile), store.MaxFile); !w.hermes.onlyLook &&
+		(!record.Exists || queued && !w.hermes.Holds(recordName(ref.ID), record.Text)) {
 		_, _ = w.currentStatus(ref) // judging the run reports it
 	}
 	s := w.summarise(ref)
 	if s.State == model.RunApplied && queued || s.State == model.RunRolledBack && !queued {
-		if err := w.finishQueue(ref); err != nil {
+		if err := w.checkQueue(ref); err != nil {
 			s.Problem = err.Error()
 		}
 	}

@@ -226,6 +226,7 @@ func TestHermesRecordIsAppliedOnceFromAnyRoot(t *testing.T) {
 	storetest.Write(t, h.record(), recordOf(tagPatch)) // as a kill before the clearing leaves it
 	h.wantNo(model.ActionApply, ref, "roll it back first")
 	h.wantListed("0a1b2c3d applied 1")
+	storetest.Must(t, h.Tidy())
 	h.wantFile(h.record(), "")
 	h.wantFile(h.skill(hermesDeploy), deployWith("Tag it.", "Tag it. Once."))
 }
@@ -245,6 +246,7 @@ func TestHermesRecordOfTheSameNameIsLeftAlone(t *testing.T) {
 	h.wantFile(h.record(), recordOf(notesWrite))
 	storetest.Must(t, os.Remove(h.record()))
 	h.wantListed("0a1b2c3d rolled-back 1")
+	storetest.Must(t, h.Tidy())
 	h.wantFile(h.record(), recordOf(tagPatch))
 }
 

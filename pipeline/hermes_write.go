@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -90,12 +91,28 @@ func (w *Workspace) settleQueue(ref model.RunRef) error {
 	return err
 }
 
-// finishQueue is settleQueue for one who only looks, and takes the lock only if there is something to do.
-func (w *Workspace) finishQueue(ref model.RunRef) error {
+var errQueueBehind = errors.New("a write is not finished in Hermes's queue; do not act on the record there, and open the console to finish")
+
+// checkQueue returns errQueueBehind if a kill has come between a write and settleQueue.
+func (w *Workspace) checkQueue(ref model.RunRef) error {
 	kept, err := loadKept(w.stateOf(ref))
 	if err != nil || !kept.Cleared && !w.hermes.Holds(recordName(ref.ID), kept.Files.Record()) {
 		return err
 	}
+	return errQueueBehind
+}
+
+// finishQueues does what a kill has left undone in Hermes's queue.
+func (w *Workspace) finishQueues() (err error) {
+	for _, run := range w.hermesRuns() {
+		if run.Problem == errQueueBehind.Error() {
+			err = errors.Join(err, w.finishQueue(run.RunRef))
+		}
+	}
+	return err
+}
+
+func (w *Workspace) finishQueue(ref model.RunRef) error {
 	writer, err := w.site(ref).Lock()
 	if err != nil {
 		return err

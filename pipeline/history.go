@@ -9,38 +9,49 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/apply"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/watch"
 )
 
 // History lists what was revised, dismissed, decided, applied and undone in this root, oldest first. It does not need the runs' folders.
+// What cannot be read is left out, and named in an error for which IsWarning is true.
 func (w *Workspace) History() ([]model.Event, error) {
+	return w.events(), warning(w.Damage())
+}
+
+func (w *Workspace) events() []model.Event {
 	events := []model.Event{}
-	for _, state := range w.stateDirs() {
-		decisions, decisionsErr := runs.Decisions(state)
-		records, recordsErr := apply.Records(state)
-		request, requestErr := requestIn(state)
-		revisions, revisionsErr := runs.LoadRevisions(state)
-		dismissals, dismissalsErr := runs.Dismissals(state)
-		if err := cmp.Or(decisionsErr, recordsErr, requestErr, revisionsErr, dismissalsErr); err != nil {
-			return nil, err
-		}
-		events = append(append(events, revisionEvents(revisions)...), dismissalEvents(dismissals)...)
-		for _, d := range decisions {
-			e := model.Event{
-				RunRef: d.Run, At: d.At, Who: d.Who, Action: model.Action(d.Choice), Proposal: d.Index, Path: d.Subject.Path,
-				Why: d.Reason, Justification: d.Justification, Before: d.Subject.Before, After: d.Subject.After,
-			}
-			if d.Choice == model.Seen {
-				e.Why = "refused by the gate: " + d.Subject.Objections
-			}
-			events = append(events, e)
-		}
-		for _, r := range records {
-			events = append(events, eventsOf(r)...)
-		}
-		events = append(events, request.Events...)
+	for _, own := range inParallel(w.stateDirs(), func(state string) []model.Event {
+		return w.memo.events.Get(state, watch.StampOfFolder(state), func() []model.Event { return eventsIn(state) })
+	}) {
+		events = append(events, own...)
 	}
 	slices.SortStableFunc(events, func(a, b model.Event) int { return a.At.Compare(b.At) })
-	return events, nil
+	return events
+}
+
+// eventsIn returns the events in a run's state folder. damageIn says which are missing.
+func eventsIn(state string) []model.Event {
+	decisions, _ := runs.Decisions(state)
+	records, _ := apply.Records(state)
+	request, _ := requestIn(state)
+	revisions, _ := runs.LoadRevisions(state)
+	dismissals, _ := runs.Dismissals(state)
+
+	events := append(revisionEvents(revisions), dismissalEvents(dismissals)...)
+	for _, d := range decisions {
+		e := model.Event{
+			RunRef: d.Run, At: d.At, Who: d.Who, Action: model.Action(d.Choice), Proposal: d.Index, Path: d.Subject.Path,
+			Why: d.Reason, Justification: d.Justification, Before: d.Subject.Before, After: d.Subject.After,
+		}
+		if d.Choice == model.Seen {
+			e.Why = "refused by the gate: " + d.Subject.Objections
+		}
+		events = append(events, e)
+	}
+	for _, r := range records {
+		events = append(events, eventsOf(r)...)
+	}
+	return append(events, request.Events...)
 }
 
 func revisionEvents(revisions runs.Revisions) (events []model.Event) {

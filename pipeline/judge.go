@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -29,6 +28,8 @@ type judged struct {
 	revisions   runs.Revisions
 	// results is the hash of gate-results.json.
 	results model.Hash
+	// excerpts are the cited lines, some perhaps read for the first time.
+	excerpts evidence.Kept
 }
 
 // Judge reads a run and judges it afresh, whatever its gate-results.json says.
@@ -36,12 +37,29 @@ type judged struct {
 //
 // held are items that the caller keeps from an earlier judging. They decide nothing, but equal texts share their memory.
 func (w *Workspace) Judge(ref model.RunRef, held ...model.Item) (model.Run, error) {
-	status, err := w.currentStatus(ref)
-	if err != nil {
-		return model.Run{}, err
+	j, err := w.inspect(ref, held...)
+	if j.excerpts.Changed {
+		// On a full or read-only disk the run can still be read; its lines are kept on a later look.
+		_ = writeBelow(w.stateOf(ref), excerptsFile, store.Compact(j.excerpts), store.Private())
 	}
-	j, err := w.judge(ref, status, held...)
 	return j.Run, err
+}
+
+// Inspect is Judge for a command that only reads: it does not keep the cited lines.
+func (w *Workspace) Inspect(ref model.RunRef) (model.Run, error) {
+	j, err := w.inspect(ref)
+	return j.Run, err
+}
+
+func (w *Workspace) inspect(ref model.RunRef, held ...model.Item) (j judged, err error) {
+	status, err := w.currentStatus(ref)
+	if err == nil {
+		j, err = w.judge(ref, status, held...)
+	}
+	if err != nil {
+		return judged{}, cmp.Or(w.damageIn(w.stateOf(ref)), err) // which has a next step
+	}
+	return j, nil
 }
 
 func (w *Workspace) judge(ref model.RunRef, status apply.Status, held ...model.Item) (judged, error) {
@@ -63,6 +81,7 @@ func (w *Workspace) judgeFiles(ref model.RunRef, files []string, status apply.St
 	dismissal, dismissalErr := runs.StandingDismissal(site.State, ref, files)
 	marks, marksErr := runs.Marks(site.State)
 	findings, findingsErr := verify.Load(site.State)
+	findingsDamage, findingsErr := store.SplitDamage(findingsErr)
 	bound, boundErr := w.destinationOf(ref)
 	opened, openedErr := requestIn(site.State)
 	if err := cmp.Or(runs.CheckID(ref.ID), revisionsErr, dismissalErr, marksErr, findingsErr, boundErr, openedErr); err != nil {
@@ -70,7 +89,7 @@ func (w *Workspace) judgeFiles(ref model.RunRef, files []string, status apply.St
 	}
 	applied, describeErr := site.Describe(status, forApply(stored))
 	sources := w.sourcesOf(ref)
-	checks, err := checkCitations(site.State, sources, stored, whole)
+	checks, excerpts, err := checkCitations(site.State, sources, stored)
 	if err != nil {
 		return judged{}, err
 	}
@@ -79,7 +98,7 @@ func (w *Workspace) judgeFiles(ref model.RunRef, files []string, status apply.St
 		citeInWords(checks, hermes.RecordOf(ref).Account(sources.CreatedAt))
 	}
 
-	j := judged{tree: w.treeOf(site, applied.Earlier), revisions: revisions}
+	j := judged{tree: w.treeOf(site, applied.Earlier), revisions: revisions, excerpts: excerpts}
 	j.tree.Hasty, j.Glimpsed = !whole, !whole
 	j.tree.Share(held)
 	candidates := make([]gate.Candidate, len(stored))
@@ -108,6 +127,7 @@ func (w *Workspace) judgeFiles(ref model.RunRef, files []string, status apply.St
 		if item.Verification = verificationOf(*item, findings); item.Verification.Outcome == model.Refuted {
 			item.Verdict.Object(refutation(item.Verification))
 		}
+		objectIfFindingLost(item, findingsDamage)
 		if _, ok := before[item.Change.Path]; !ok {
 			before[item.Change.Path] = item.Change.Before.Hash()
 		}
@@ -126,6 +146,7 @@ func (w *Workspace) judgeFiles(ref model.RunRef, files []string, status apply.St
 	}
 
 	j.RunSummary, j.AllOrNone = summary(site, status, dismissal, choices, nil), site.FromHermes
+	w.noteDamage(&j.RunSummary)
 	if describeErr != nil {
 		j.Problem = describeErr.Error()
 	}
@@ -151,12 +172,12 @@ func forApply(stored []runs.Stored) []apply.Proposal {
 	return proposals
 }
 
-// checkCitations checks every citation. If keep is set, it keeps the lines that it reads for the first time.
-func checkCitations(state string, sources runs.Evidence, stored []runs.Stored, keep bool) (map[model.Citation]evidence.Check, error) {
+// checkCitations checks every citation. It returns the lines that were kept too, with any that it has now read.
+func checkCitations(state string, sources runs.Evidence, stored []runs.Stored) (map[model.Citation]evidence.Check, evidence.Kept, error) {
 	var kept evidence.Kept
 	path := filepath.Join(state, excerptsFile)
 	if _, err := store.Load(path, &kept); err != nil {
-		return nil, err
+		return nil, kept, err
 	}
 	var citations []model.Citation
 	for _, s := range stored {
@@ -169,11 +190,7 @@ func checkCitations(state string, sources runs.Evidence, stored []runs.Stored, k
 			checks[c] = check
 		}
 	}
-	if keep && kept.Changed {
-		// On a full or read-only disk the run can still be read; its lines are kept on a later look.
-		_ = errors.Join(store.MakeDir(state), store.WriteFile(path, store.Compact(kept), store.Private()))
-	}
-	return checks, nil
+	return checks, kept, nil
 }
 
 // citeInWords puts an account of Hermes's record in place of its JSON, most of which the change itself shows.

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
@@ -25,6 +26,14 @@ const (
 func (w *Workspace) otherStates(ref model.RunRef) []string {
 	own := w.site(ref).State
 	return slices.DeleteFunc(w.stateDirs(), func(state string) bool { return state == own })
+}
+
+func (w *Workspace) rejectionIndexes() []precedent.Index {
+	indexes := []precedent.Index{{Runs: filepath.Join(w.state, "runs")}}
+	if w.hermes.Home != "" {
+		indexes = append(indexes, precedent.Index{Runs: filepath.Clean(w.hermes.stateOf(""))})
+	}
+	return indexes
 }
 
 // rejection is a decision to reject, and the state folder that holds it.
@@ -70,7 +79,12 @@ func (w *Workspace) warnOfRepeats(ref model.RunRef, items []model.Item) {
 	if len(byTarget) == 0 {
 		return
 	}
-	rejected := slices.DeleteFunc(rejections(w.otherStates(ref)), func(r rejection) bool { return byTarget[r.Subject.Path] == nil })
+	var states []string
+	for _, index := range w.rejectionIndexes() {
+		states = append(states, index.States(slices.Collect(maps.Keys(byTarget)))...)
+	}
+	states = slices.DeleteFunc(states, func(state string) bool { return state == w.stateOf(ref) })
+	rejected := slices.DeleteFunc(rejections(states), func(r rejection) bool { return byTarget[r.Subject.Path] == nil })
 	sketches := inParallel(rejected, func(r rejection) precedent.Sketch { return precedent.SketchOf(r.diff()) })
 	earlier := map[string][]int{}
 	for i, r := range rejected {
@@ -98,6 +112,9 @@ func (w *Workspace) noteVerdicts(ref model.RunRef, items ...model.Item) {
 	items = slices.DeleteFunc(slices.Clone(items), func(item model.Item) bool { return item.Revision.Number > 0 })
 	// On a full or read-only disk the verdicts still hold; they are noted on a later look.
 	_ = precedent.NoteVerdicts(w.site(ref).State, ref.ID, items, time.Now().UTC())
+	for _, index := range w.rejectionIndexes() {
+		_ = index.Complete() // without it, judging is slower and no more
+	}
 }
 
 // precedents returns the latest rejections and refusals of other runs. A run never learns of its own objections,

@@ -90,7 +90,7 @@ func (w *Workspace) saveProposals(ref model.RunRef, answer propose.Answer, room 
 	for i, p := range answer.Proposals {
 		texts[i] = store.Indented(p)
 	}
-	defer w.notifyRun(ref) //nolint:errcheck // after the lock is released; a failure is kept for AnnounceRuns to report
+	defer w.notifyRun(ref) //nolint:errcheck // after the lock is released; Announce tries again, and reports a failure
 	writer, err := w.site(ref).Lock()
 	if err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/recheck"
 	skillclaims "github.com/refine-tui/refine-tui/pipeline/internal/recheck/claims"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // RecheckRequest says what to re-check, and against what.
@@ -36,7 +37,8 @@ func (w *Workspace) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 	claude, claudeErr := skillclaims.ClaudeRules(w.root, w.env)
 	skills, err := w.skillsToRecheck(r.Channel, claude)
 	checks, checksErr := state.Checks()
-	if err = cmp.Or(err, checksErr); err != nil {
+	_, unread := store.SplitDamage(checksErr)
+	if err = cmp.Or(err, unread); err != nil {
 		return nil, err
 	}
 	if r.Channel != "" || !slices.ContainsFunc(skills, func(s recheck.Skill) bool { return isClaudes(s.Skill) }) {
@@ -60,7 +62,7 @@ func (w *Workspace) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 	usage.Sort()
 
 	concerns := []model.Concern{}
-	err = state.Update(func(baselines recheck.Baselines) (changed bool) {
+	unsaved, err := state.Update(func(baselines recheck.Baselines) (changed bool) {
 		for _, s := range skills {
 			path := s.Skill.Path
 			if baselines[path] == nil {
@@ -86,7 +88,11 @@ func (w *Workspace) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 		c.Skill, c.Path, c.Detail = scrub.Mask(c.Skill), scrub.Mask(c.Path), scrub.Mask(c.Detail)
 	}
 	recheck.Sort(concerns)
-	return concerns, errors.Join(claudeErr, findErr, scanErr)
+	warnings := warning(w.Damage(), checksErr, unsaved)
+	if err := errors.Join(claudeErr, findErr, scanErr); err != nil {
+		return concerns, errors.Join(err, warnings)
+	}
+	return concerns, warnings
 }
 
 func (w *Workspace) logFiles(named []string) (files []string, err error) {

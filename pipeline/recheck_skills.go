@@ -20,10 +20,10 @@ func (w *Workspace) skillsToRecheck(channel string, claude skillclaims.Judge) ([
 		channels = make([]policy.Channel, 1)
 		channels[0], err = w.channel(channel)
 	}
-	events, historyErr := w.History()
-	if err = cmp.Or(err, historyErr); err != nil {
+	if err != nil {
 		return nil, err
 	}
+	events := w.events()
 	byName, judges := map[string]policy.Channel{}, map[string]skillclaims.Judge{}
 	for _, c := range channels {
 		byName[c.Name] = c

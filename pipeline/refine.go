@@ -68,8 +68,8 @@ func (w *Workspace) Refine(ctx context.Context, r RefineRequest, progress func(P
 		return ref, err
 	}
 	if slices.ContainsFunc(results, func(r GateResult) bool { return r.Verdict.Passed }) {
-		// A pass that fails is shown with each proposal as not run.
-		if err := w.Verify(ctx, ref, asking(stageVerify)); err != nil && ctx.Err() != nil {
+		// A pass that fails is shown with each proposal as not run, if that could be saved.
+		if err := w.Verify(ctx, ref, asking(stageVerify)); err != nil && ctx.Err() != nil || errors.Is(err, errNotSaved) {
 			return ref, err
 		}
 	}

@@ -57,6 +57,9 @@ func (w *Workspace) catalogOf(d destination) (forge.Catalog, error) {
 
 // checkConfirmer refuses someone who is not trusted, and a draft whose card is declined, or taken up by another draft.
 func (w *Workspace) checkConfirmer(ref model.RunRef, d destination) (model.Card, error) {
+	if d.Pruned {
+		return model.Card{}, refuse("the copy of the catalog that run %s was judged against is gone; draft it again", ref.ID)
+	}
 	if d.Card == "" {
 		if d.Catalog != "" && !slices.Contains(w.trustedUsers(), w.who) {
 			return model.Card{}, refuse("%s may not open a request, not being among trusted_users", w.who)
@@ -67,21 +70,45 @@ func (w *Workspace) checkConfirmer(ref model.RunRef, d destination) (model.Card,
 	if err != nil {
 		return card, err
 	}
-	to := model.CardMerged
-	if d.Catalog != "" {
-		to = model.CardRequested
-	}
-	switch err := w.trusted(card, to); {
+	switch err := w.checkTrusted(); {
 	case err != nil:
 		return card, err
 	case card.State == model.CardDeclined:
 		return card, refuse("card %s was declined after this was drafted", card.ID)
+	case card.State == model.CardOpen:
+		return card, refuse("card %s has no record of this draft; draft it again", card.ID)
 	case card.Draft.ID != ref.ID && card.State == model.CardRequested:
 		return card, refuse("card %s has an open request from another draft, run %s; close that request, or reject this draft", card.ID, card.Draft.ID)
 	case card.Draft.ID != ref.ID && card.State == model.CardMerged:
 		return card, refuse("card %s was merged from another draft, run %s; undo that one, or reject this draft", card.ID, card.Draft.ID)
 	}
+	// A kill can leave the card a step behind a request.
+	for _, state := range w.otherStates(ref) {
+		if other, _ := w.destinationIn(state); other.Card != card.ID { // that run reports its own damage
+			continue
+		}
+		if r, _ := requestIn(state); r.Request.State == forge.StateOpen {
+			return card, refuse("card %s has an open request from another draft, run %s; close that request, or reject this draft", card.ID, r.Run.ID)
+		}
+	}
 	return card, nil
+}
+
+// holdingCard calls confirm while no other draft of the run's card, if it has one, can be confirmed.
+// The lock on the root does not see to that, since each draft for a catalog has a root of its own.
+func (w *Workspace) holdingCard(ref model.RunRef, confirm func() error) error {
+	d, _ := w.destinationOf(ref) // confirm meets the same error
+	if d.Card != "" {
+		release, err := w.cardStore().Hold(d.Card)
+		if err != nil {
+			return err
+		}
+		defer release() //nolint:errcheck // the lock also ends with the process
+	}
+	if d.Catalog != "" {
+		defer w.pruneCopies() //nolint:errcheck // the next draft or request tries again
+	}
+	return confirm()
 }
 
 // planRequest words the request for an apply whose steps are planned. It uses no network.

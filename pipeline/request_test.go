@@ -1,6 +1,7 @@
 package pipeline_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -194,4 +195,48 @@ func TestOneDraftOfACardIsRequestedAtATime(t *testing.T) {
 	c.drafted(pipeline.DraftRequest{Card: card})
 	storetest.Must(t, c.RefreshRequests(t.Context()))
 	c.wantCardIn(card, model.CardDrafted)
+}
+
+func TestTwoConsolesMakeOneBranchOfACard(t *testing.T) {
+	t.Parallel()
+	c := newCataloged(t, "")
+	card := c.devCard("port", "8080 is taken")
+	var plans []pipeline.Plan
+	for range 2 {
+		ref, _ := c.drafted(pipeline.DraftRequest{Card: card})
+		plans = append(plans, c.plan(model.ActionApply, ref))
+	}
+	outcomes := make(chan error)
+	for _, plan := range plans {
+		go func() { outcomes <- c.Execute(plan) }()
+	}
+	storetest.WantError(t, errors.Join(<-outcomes, <-outcomes), "open request from another draft")
+	if branches := c.git("branch", "--list", "skill/*"); strings.Count(branches, "\n") != 1 {
+		t.Errorf("the branches are\n%s", branches)
+	}
+}
+
+func TestACopyOfTheCatalogIsPrunedOnceNoRunNeedsIt(t *testing.T) {
+	t.Parallel()
+	c := newCataloged(t, "")
+	var refs []model.RunRef
+	for _, name := range []string{"requested", "waiting", "rejected-now", "rejected-once"} {
+		ref, _ := c.drafted(pipeline.DraftRequest{Card: c.devCard(name, "8080 is taken")})
+		refs = append(refs, ref)
+	}
+	c.decide(refs[2], model.Rejected)
+	c.decide(refs[3], model.Rejected)
+	storetest.Must(t, os.Chtimes(c.StateOf(refs[3]), march(1), march(1)))
+	storetest.Must(t, c.confirm(model.ActionApply, refs[0]))
+
+	for i, wantKept := range []bool{false, true, true, false} {
+		if _, err := os.Stat(filepath.Join(c.RootOf(refs[i]), sharedDeploy)); (err == nil) != wantKept {
+			t.Errorf("in the copy of run %d: %v", i, err)
+		}
+		if item := c.judge(refs[i]).Items[0]; !item.Verdict.Passed {
+			t.Errorf("run %d now shows %v", i, item.Verdict)
+		}
+	}
+	c.decide(refs[3], model.Accepted)
+	c.wantNo(model.ActionApply, refs[3], "draft it again")
 }

@@ -29,6 +29,10 @@ func (w *Workspace) Runs() ([]model.RunSummary, error) {
 		}
 	}
 	summaries := append(inParallel(refs, w.summarise), w.hermesRuns()...)
+	summaries = inParallel(summaries, func(run model.RunSummary) model.RunSummary {
+		w.noteDamage(&run)
+		return run
+	})
 	slices.SortFunc(summaries, byAge)
 	return summaries, nil
 }
@@ -115,8 +119,8 @@ func summariseAt(site apply.Site, status apply.Status, statusErr error) model.Ru
 
 // standing returns the decision that counts on each file, as settle would, but without the gate.
 func standing(site apply.Site, files []string, marks map[string]model.Mark) []model.Choice {
-	findings, _ := verify.Load(site.State) // judging the run reports a damaged file
-	revisions, _ := loadRevisions(site)    // and this one
+	findings, findingsErr := verify.Load(site.State)
+	revisions, _ := loadRevisions(site) // judging the run reports it
 	choices := inParallel(files, func(file string) model.Choice {
 		mark := marks[file]
 		if then := mark.Subject; mark.Choice == "" || then.Revision != len(revisions.Of(file, then.Proposal)) || then.Proposal != proposalHash(site, file) {
@@ -130,7 +134,8 @@ func standing(site apply.Site, files []string, marks map[string]model.Mark) []mo
 	for i, lapsed := range inParallel(files, func(file string) bool {
 		then := marks[file].Subject
 		_, refuted := findings.Refutation(then.Proposal, then.Path, then.After)
-		return then.Objections == "" && refuted ||
+		mayBeRefuted := findingsErr != nil && then.Revision == 0 && findings[then.Proposal].Outcome != model.Upheld
+		return then.Objections == "" && (refuted || mayBeRefuted) ||
 			then.Path != "" && hashAt(filepath.Join(site.Root, then.Path)) != then.Before
 	}) {
 		if lapsed {

@@ -21,7 +21,7 @@ func (w *Workspace) Skills() ([]model.Skill, error) {
 		return nil, err
 	}
 	checks, err := w.recheckState().Checks()
-	if err != nil {
+	if _, err := store.SplitDamage(err); err != nil {
 		return nil, err
 	}
 	skills, texts := w.listSkills(channels)
@@ -148,9 +148,8 @@ func (w *Workspace) SkillSource(s model.Skill) (string, error) {
 }
 
 // SkillHistory lists the events of History that are about a definition, oldest first.
-func (w *Workspace) SkillHistory(s model.Skill) ([]model.Event, error) {
-	events, err := w.History()
-	return w.eventsAbout(s, events), err
+func (w *Workspace) SkillHistory(s model.Skill) []model.Event {
+	return w.eventsAbout(s, w.events())
 }
 
 func (w *Workspace) eventsAbout(s model.Skill, events []model.Event) (about []model.Event) {

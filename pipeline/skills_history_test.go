@@ -17,8 +17,8 @@ func TestASkillsHistoryIsItsOwn(t *testing.T) {
 	if at < 0 {
 		t.Fatalf("%s is not among %+v", deployPath, skills)
 	}
-	events, err := p.SkillHistory(skills[at])
+	events := p.SkillHistory(skills[at])
 	if len(events) != 2 || events[1].Action != model.ActionApply || events[1].Path != deployPath {
-		t.Errorf("got %+v (%v)", events, err)
+		t.Errorf("got %+v", events)
 	}
 }

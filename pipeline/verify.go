@@ -33,7 +33,7 @@ func (w *Workspace) Verify(ctx context.Context, ref model.RunRef, progress func(
 	var failure error
 	for _, item := range run.Items {
 		hash := findingKey(item, model.NotRun)
-		if !item.Verdict.Passed || item.Verification.Outcome == model.Upheld || tried[hash] {
+		if !item.Verdict.Passed && !hasLostFinding(item) || item.Verification.Outcome == model.Upheld || tried[hash] {
 			continue
 		}
 		tried[hash] = true
@@ -44,7 +44,7 @@ func (w *Workspace) Verify(ctx context.Context, ref model.RunRef, progress func(
 		report(func(p *Progress) { p.Doing = fmt.Sprint("checking proposal ", item.Index) })
 		found := verifier.Pass(ctx, item)
 		if err := findingsOn(item, found).Save(state); err != nil {
-			return fmt.Errorf("the verifier's finding on proposal %d (%s) was not saved: %w", item.Index, found.Outcome, err)
+			return fmt.Errorf("proposal %d (%s): %w: %w", item.Index, found.Outcome, errNotSaved, err)
 		}
 		switch found.Outcome {
 		case model.NotRun:
@@ -55,8 +55,13 @@ func (w *Workspace) Verify(ctx context.Context, ref model.RunRef, progress func(
 		default:
 		}
 	}
-	return errors.Join(failure, unasked.Save(state))
+	if err := unasked.Save(state); err != nil {
+		return errors.Join(failure, fmt.Errorf("%w: %w", errNotSaved, err))
+	}
+	return failure
 }
+
+var errNotSaved = errors.New("the verifier's finding was not saved")
 
 // findingKey says what a finding on the item holds for. A refutation holds for every revision of the proposal, since
 // none changes its justification or its evidence. Any other finding holds only for the change that the verifier read.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/cards"
+	"github.com/refine-tui/refine-tui/pipeline/internal/catalog"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/verify"
 	"github.com/refine-tui/refine-tui/pipeline/internal/watch"
@@ -24,6 +25,16 @@ type Watcher struct {
 	overdue *time.Timer
 }
 
+// Tidy finishes what a kill has left undone in Hermes's queue, and prunes the copies of the catalog.
+// The console calls it as it starts, since a command that only reads does not.
+func (w *Workspace) Tidy() error {
+	err := w.finishQueues()
+	if w.HasCatalog() {
+		_ = w.pruneCopies() // the next draft or request tries again
+	}
+	return err
+}
+
 // Watch watches the workspace until ctx ends. It announces the runs that turn up meanwhile.
 func (w *Workspace) Watch(ctx context.Context) *Watcher {
 	watcher := &Watcher{ws: w}
@@ -37,10 +48,10 @@ func (w *Workspace) Watch(ctx context.Context) *Watcher {
 		}
 		arriving := false
 		if q := w.hermes; q.Home != "" {
-			_, arriving, _ = q.List(q.state) // whoever looks again reports it
+			_, arriving, _ = q.List(q.state, true) // whoever looks again reports it
 			paths = append(paths, q.Queue())
 		}
-		go w.AnnounceRuns() //nolint:errcheck // a failure is kept, and the next call reports it
+		go w.Announce() //nolint:errcheck // status tries again, and reports a failure
 		watcher.mu.Lock()
 		defer watcher.mu.Unlock()
 		if arriving {
@@ -85,3 +96,37 @@ func (w *Watcher) lookWhenOverdue() {
 	}
 	w.overdue = time.AfterFunc(runs.WritingTime, w.watcher.Refresh)
 }
+
+// WatchRecords signals when the skills, or what is recorded of any run, may have changed, until ctx ends.
+// It is apart from Watch because every decision is such a change, and Review need not look again for that.
+func (w *Workspace) WatchRecords(ctx context.Context) <-chan struct{} {
+	return watch.Start(ctx, func() []string { return slices.Concat(w.skillPaths(), w.recordPaths()) }).Changes()
+}
+
+func (w *Workspace) skillPaths() []string {
+	var dirs []string
+	channels, _ := w.channels() // Skills reports it
+	for _, c := range channels {
+		dirs = slices.Concat(dirs, c.SharedSkills, c.Skills)
+	}
+	return catalog.Paths(w.root, w.settings.Surface, dirs)
+}
+
+func (w *Workspace) recordPaths() []string {
+	paths := []string{filepath.Join(w.state, "runs"), w.recheckState().ChecksPath()}
+	if w.hermes.Home != "" {
+		paths = append(paths, filepath.Clean(w.hermes.stateOf("")))
+	}
+	return append(paths, w.stateDirs()...)
+}
+
+// Stamp changes when some files do.
+type Stamp = watch.Stamp
+
+// SkillsStamp changes with the files in the skills' folders, the runs' records and the checks.
+func (w *Workspace) SkillsStamp() Stamp {
+	return watch.StampOf(slices.Concat(w.skillPaths(), w.recordPaths())...)
+}
+
+// LogsStamp changes with the root's logs.
+func (w *Workspace) LogsStamp() Stamp { return watch.StampOf(w.logsSince(time.Time{})...) }

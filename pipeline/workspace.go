@@ -10,12 +10,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/apply"
+	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/roots"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/watch"
 )
 
 // Options says which workspace to open. An empty field takes its default.
@@ -40,6 +44,18 @@ type Workspace struct {
 	who      string
 	// config and policies are the files that were named, or "".
 	config, policies string
+	memo             *memo
+}
+
+// memo is what a workspace has read, and need not read again until it changes.
+type memo struct {
+	// events and damage are by a run's state folder.
+	events watch.Memo[[]model.Event]
+	damage watch.Memo[error]
+	logs   logs.Outlines
+	// notices holds how the last try at each went, and began is when the tries are timed from.
+	notices watch.Memo[error]
+	began   time.Time
 }
 
 // Open opens a workspace. It writes nothing.
@@ -59,7 +75,7 @@ func (o Options) env() settings.Env {
 }
 
 func openWith(s settings.Settings, o Options) (w *Workspace, err error) {
-	w = &Workspace{settings: s, env: o.env(), config: o.Config, policies: o.Policies}
+	w = &Workspace{settings: s, env: o.env(), config: o.Config, policies: o.Policies, memo: &memo{began: time.Now()}}
 	if w.root, err = findRoot(o.Root); err != nil {
 		return nil, err
 	}

@@ -21,8 +21,7 @@ func (w *Workspace) worktrees() (others []*Workspace) {
 func (w *Workspace) RepositoryHistory() ([]model.Event, error) {
 	events, err := w.History()
 	for _, other := range w.worktrees() {
-		theirs, _ := other.History() // what is damaged there is reported there
-		for _, e := range theirs {
+		for _, e := range other.events() { // what is damaged there is reported there
 			e.Worktree = other.root
 			events = append(events, e)
 		}

@@ -82,13 +82,18 @@ func (w *Workspace) Plan(intent Intent) (Plan, error) {
 // Execute carries out a plan that a person has confirmed. It plans again under the lock,
 // and writes nothing if anything that the plan rested on has changed. See IsAftermath for an error that is no failure.
 func (w *Workspace) Execute(confirmed Plan) error {
-	_, err := w.underLock(confirmed.Intent, func(writer *apply.Writer, p prepared) error {
-		if p.fingerprint != confirmed.fingerprint {
-			return refuse("a target, a proposal or gate-results.json changed after the list was drawn; nothing was written")
-		}
-		return w.execute(writer, p)
+	if site := w.site(confirmed.Run); site.FromHermes && site.Fault == nil {
+		_ = store.MakeDir(site.Root) // a new home has no skills yet; if it cannot be made, Lock says so
+	}
+	return w.holdingCard(confirmed.Run, func() error {
+		_, err := w.underLock(confirmed.Intent, func(writer *apply.Writer, p prepared) error {
+			if p.fingerprint != confirmed.fingerprint {
+				return refuse("a target, a proposal or gate-results.json changed after the list was drawn; nothing was written")
+			}
+			return w.execute(writer, p)
+		})
+		return err
 	})
-	return err
 }
 
 // Rollback undoes an apply without a person's confirmation. Any process can call it, so it works only from our own
@@ -145,11 +150,7 @@ func (w *Workspace) execute(writer *apply.Writer, p prepared) error {
 }
 
 func (w *Workspace) underLock(intent Intent, then func(*apply.Writer, prepared) error) (Plan, error) {
-	site := w.site(intent.Run)
-	if site.FromHermes && site.Fault == nil {
-		_ = store.MakeDir(site.Root) // a new home has no skills yet; if it cannot be made, Lock says so
-	}
-	writer, err := site.Lock()
+	writer, err := w.site(intent.Run).Lock()
 	if err != nil {
 		return Plan{}, err
 	}

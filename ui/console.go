@@ -32,6 +32,8 @@ import (
 type console struct {
 	env    screen.Env
 	follow func(model.Run)
+	// watchRecords starts to follow what only the screens other than Review show. It may be called again.
+	watchRecords func()
 
 	review *reviewscreen.Screen
 	logs   *logsscreen.Screen
@@ -63,7 +65,7 @@ type tab struct {
 }
 
 func newConsole(ctx context.Context, o Options, theme *themes.Theme, tty *terminal.Terminal, post func(work.Done), follow func(model.Run)) *console {
-	c := &console{follow: follow, terminal: tty}
+	c := &console{follow: follow, terminal: tty, watchRecords: func() {}}
 	c.env = screen.Env{Console: c, Context: ctx, Workspace: o.Workspace, Theme: theme, Queue: work.NewQueue(post), Edits: &screen.Edits{Unsaved: map[model.Hash]string{}}}
 	c.review = reviewscreen.New(c.env, o.Run)
 	c.logs = logsscreen.New(c.env, o.Logs, o.Filter)
@@ -81,11 +83,29 @@ func newConsole(ctx context.Context, o Options, theme *themes.Theme, tty *termin
 
 func (c *console) Init() tea.Cmd {
 	c.Changed()
-	c.keepAgesFresh()
+	c.keepFresh()
+	work.Errand(c.env.Queue, func() (struct{}, error) { return struct{}{}, c.env.Workspace.Tidy() }, func(_ struct{}, err error) {
+		if err != nil {
+			c.Fail(err)
+		}
+	})
 	return nil
 }
 
-func (c *console) keepAgesFresh() { c.After(30*time.Second, c.keepAgesFresh) }
+// keepFresh redraws the ages, and looks at what is not watched because it changes all the time, such as the logs.
+func (c *console) keepFresh() {
+	c.After(30*time.Second, func() {
+		c.recordsChanged()
+		c.keepFresh()
+	})
+}
+
+// recordsChanged refreshes the screen in view, unless it is one that follows the disk by itself.
+func (c *console) recordsChanged() {
+	if c.active.screen != c.review && c.active.screen != c.logs {
+		c.active.screen.Refresh()
+	}
+}
 
 func (c *console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	c.terminal.Settle()
@@ -134,6 +154,9 @@ func (c *console) ownKeys() keys.Table {
 
 func (c *console) show(t tab) {
 	c.active = t
+	if t.screen != c.review && t.screen != c.logs {
+		c.watchRecords()
+	}
 	t.screen.Refresh()
 }
 

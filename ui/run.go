@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"sync"
 	"syscall"
 	"time"
 
@@ -62,6 +63,7 @@ func Run(o Options) error {
 	program = tea.NewProgram(c,
 		tea.WithContext(ctx), tea.WithInput(tty.Keyboard), tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
 	work.Relay(c.env.Queue, watcher.Changes(), c.Changed)
+	c.watchRecords = sync.OnceFunc(func() { work.Relay(c.env.Queue, o.Workspace.WatchRecords(ctx), c.recordsChanged) })
 	go tty.Run(ctx, func() { post(func() {}) })
 	defer tty.Listen(ctx, program.Send)()
 	// Once the first page is up, a long queue is better served by a small heap than by few collections.

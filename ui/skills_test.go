@@ -26,3 +26,21 @@ func TestAFindingIsShownCheckedAndRetired(t *testing.T) {
 	d.press("y A Y 4")
 	d.shows("No skills or agents")
 }
+
+func TestFindingsFollowTheDisk(t *testing.T) {
+	t.Parallel()
+	d := newDriver(t)
+	const path = "root/.claude/skills/build/SKILL.md"
+	d.write(path, skillText("build"))
+	d.open(120, 40)
+	d.press("4")
+	d.write(path, strings.Replace(skillText("build"), "description:", "allowed-tools: Bash\ndescription:", 1))
+	d.changed()
+	d.shows("unreviewed-change", "+ allowed-tools: Bash")
+
+	d.press("1")
+	d.write(path, skillText("build"))
+	d.press("4")
+	d.shows("no findings")
+	d.lacks("Bash")
+}

@@ -15,8 +15,8 @@ func (a *app) doctorCommand() *cobra.Command {
 	return a.reports(&cobra.Command{
 		Use:   "doctor",
 		Short: "Say what is set up, and the next step for each gap",
-		Long: `Examine the settings, hosts, logs, surface, runs, channels, model, catalog, gh
-and sandbox. Nothing is written, and nothing is sent to a model.
+		Long: `Examine the settings, hosts, logs, surface, runs, state, channels, model,
+catalog, gh and sandbox. Nothing is written, and nothing is sent to a model.
 
 A part is ok, off or broken. Off means optional and not set up. Only a broken
 part makes it exit 1.`,

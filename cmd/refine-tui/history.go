@@ -47,7 +47,9 @@ The history outlives the runs' folders, and covers the repository's other work t
 
 func (a *app) history(w *pipeline.Workspace, query historyQuery) error {
 	events, err := w.RepositoryHistory()
-	if err != nil {
+	if pipeline.IsWarning(err) {
+		defer a.out.Notef("%v", err)
+	} else if err != nil {
 		return err
 	}
 	scope := locate(w.Root(), query.file)
@@ -61,7 +63,7 @@ func (a *app) history(w *pipeline.Workspace, query historyQuery) error {
 		if query.patch {
 			diff, err := w.DiffOf(event)
 			if err != nil {
-				return err
+				a.out.Notef("run %s: the change of proposal %d cannot be shown: %v", event.ID, event.Proposal, err)
 			}
 			diff.Path, entry.Diff = entry.Path, &diff
 		}
@@ -71,7 +73,7 @@ func (a *app) history(w *pipeline.Workspace, query historyQuery) error {
 	switch {
 	case a.json:
 		return output.JSON(a.out, entries)
-	case len(events) == 0:
+	case len(events) == 0 && err == nil:
 		a.out.Notef("nothing has been decided in %s yet", w.Root())
 	case len(entries) == 0:
 		a.out.Notef("nothing in the history of %s matches", w.Root())

@@ -38,6 +38,10 @@ func (a *app) recheck(w *pipeline.Workspace, request pipeline.RecheckRequest) er
 	}
 	request.Warn = func(warning string) { a.out.Notef("%s", warning) }
 	concerns, err := w.Recheck(context.Background(), request)
+	if pipeline.IsWarning(err) {
+		defer a.out.Notef("%v", err)
+		err = nil
+	}
 	switch {
 	case err != nil && len(concerns) == 0:
 		return err

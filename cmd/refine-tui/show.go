@@ -32,7 +32,7 @@ hidden characters are made visible. Exits 1 if the gate refuses proposal N.`,
 			if result && len(rest) == 0 {
 				return errors.New("--result prints one file, so it needs a proposal's number, as in: show RUN 0 --result")
 			}
-			run, err := w.Judge(ref)
+			run, err := w.Inspect(ref)
 			if err != nil {
 				return err
 			}

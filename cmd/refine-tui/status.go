@@ -81,7 +81,7 @@ func (a *app) printWaitingCards(w *pipeline.Workspace) {
 }
 
 func (a *app) announceRuns(w *pipeline.Workspace) {
-	if err := w.AnnounceRuns(); err != nil {
+	if err := w.Announce(); err != nil {
 		a.out.Notef("%v", err)
 	}
 }

@@ -36,7 +36,7 @@ func (s Site) Lock() (*Writer, error) {
 	w := &Writer{site: s, lock: rootLock(s.Root)}
 	if _, err := w.lock.TryLockContext(ctx, 10*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
 		return nil, fmt.Errorf("another refine-tui is writing to %s; try again when it has finished", s.Root)
-	} else if err != nil {
+	} else if err != nil && (!s.FromHermes || !errors.Is(err, os.ErrNotExist)) { // a new home has no skills to guard yet
 		return nil, fmt.Errorf("cannot lock %s: %w", s.Root, err)
 	}
 	var err error

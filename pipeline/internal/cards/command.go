@@ -87,6 +87,8 @@ func (q *Question) settle(ctx context.Context) (event model.CardEvent, err error
 		switch approved := answer.Event.State == model.CardApproved; {
 		case ctx.Err() != nil && answer.Event.State != model.CardDenied:
 			event = Expiry(time.Now(), "the agent's call was cancelled")
+		case slices.ContainsFunc(entries, func(e entry) bool { return e.ID == q.Card.ID && e.inDoubt }):
+			event = Expiry(time.Now(), answerLost)
 		case approved && answer.Approves != Digest(q.Card):
 			event = Expiry(time.Now(), "what was approved is not what was asked")
 		case answer.Event.State == "" && time.Now().After(q.Card.ExpiresAt):

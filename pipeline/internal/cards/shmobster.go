@@ -121,7 +121,7 @@ func flaggedIn(t model.Turn) (cards []model.Card) {
 		}
 	}
 	for _, step := range t.Steps {
-		if isFlag(step) {
+		if IsFlag(step) {
 			add(step.Result, gjson.Get(step.Args+` "}`, "why").String()) // the log may have cut the arguments short
 		}
 	}

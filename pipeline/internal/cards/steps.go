@@ -8,15 +8,15 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 )
 
-// isFlag reports whether a step called flag_skill, whatever its host put before the name.
-func isFlag(step model.Step) bool { return strings.HasSuffix(step.Tool, "flag_skill") }
+// IsFlag reports whether a step called flag_skill, whatever its host put before the name.
+func IsFlag(step model.Step) bool { return strings.HasSuffix(step.Tool, "flag_skill") }
 
 // AnsweredWith reports whether a step is a flag that got this card. A step that only quotes the id is not.
 func AnsweredWith(step model.Step, id string) bool {
-	return isFlag(step) && strings.Contains(step.Result, "flagged ["+id+"]")
+	return IsFlag(step) && strings.Contains(step.Result, "flagged ["+id+"]")
 }
 
 // Awaits reports whether a step is a flag of that name which has no answer yet.
 func Awaits(step model.Step, name string) bool {
-	return isFlag(step) && step.Disposition == model.Unknown && gjson.Get(step.Args, "name").String() == name
+	return IsFlag(step) && step.Disposition == model.Unknown && gjson.Get(step.Args, "name").String() == name
 }

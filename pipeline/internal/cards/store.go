@@ -27,6 +27,8 @@ type Change struct {
 	// Thread is the one in whose log the card was found.
 	Thread        string `json:"thread,omitempty"`
 	NotifyProblem string `json:"notifyProblem,omitempty"`
+	// Announced says that the notify command has taken the card.
+	Announced bool `json:"announced,omitempty"`
 	// Approves is the Digest of the card that the person who approved was shown.
 	Approves string `json:"approves,omitempty"`
 }
@@ -37,6 +39,9 @@ type entry struct {
 	ID      string      `json:"id"`
 	Raised  *model.Card `json:"raised,omitempty"`
 	Change
+
+	// inDoubt marks a line above a damaged one, which may have taken it back.
+	inDoubt bool
 }
 
 func (c Change) applyTo(card *model.Card) {
@@ -54,28 +59,55 @@ func (c Change) applyTo(card *model.Card) {
 	}
 	card.Request = cmp.Or(c.Request, card.Request)
 	card.NotifyProblem = cmp.Or(c.NotifyProblem, card.NotifyProblem)
+	if c.Announced {
+		card.NotifyProblem = ""
+	}
 }
 
 // Path is the journal's.
 func (s Store) Path() string { return filepath.Join(s.Dir, "cards.jsonl") }
 
-// List returns the cards as they stand, oldest first.
+// List returns the cards as they stand, oldest first. Beside a *store.DamageError, they are those that are left.
 func (s Store) List() ([]model.Card, error) {
-	entries, err := store.LoadLines[entry](s.Path())
+	entries, err := s.load()
 	return s.standing(entries), err
 }
 
+func (s Store) load() ([]entry, error) {
+	entries, err := store.LoadLines[entry](s.Path())
+	damage, _ := store.SplitDamage(err)
+	for i := range damage.Before {
+		entries[i].inDoubt = true
+	}
+	return entries, err
+}
+
+// replay returns the cards. A draft or an open command that damage has put in doubt has lapsed: it may have been refused.
 func replay(entries []entry) (cards []model.Card) {
-	place := map[string]int{}
+	place, inDoubt := map[string]int{}, map[string]bool{}
 	for _, e := range entries {
 		if e.Raised != nil {
 			place[e.ID], cards = len(cards), append(cards, *e.Raised)
 		} else if i, known := place[e.ID]; known {
 			e.applyTo(&cards[i])
 		}
+		if e.Raised != nil || e.Event.State != "" && !e.Event.Refused {
+			inDoubt[e.ID] = e.inDoubt
+		}
+	}
+	for i, c := range cards {
+		lapse := Expiry(c.RaisedAt, answerLost)
+		if c.Kind == model.SkillCard {
+			lapse.State = model.CardOpen
+		}
+		if inDoubt[c.ID] && (c.State == model.CardDrafted || c.Kind == model.CommandCard && c.State == model.CardOpen) {
+			Change{Event: lapse}.applyTo(&cards[i])
+		}
 	}
 	return cards
 }
+
+const answerLost = "its answer may have been in a damaged line of the journal"
 
 // Raise gives a card its id and stores it. A thread has one skill card: if it has it already, that one is returned.
 func (s Store) Raise(card model.Card) (raised model.Card, fresh bool, err error) {
@@ -136,11 +168,20 @@ func (s Store) locked(do func([]entry) error) error {
 		return fmt.Errorf("cannot lock %s: %w", s.Dir, err)
 	}
 	defer lock.Close()
-	entries, err := store.LoadLines[entry](s.Path())
-	if err != nil {
+	entries, err := s.load()
+	if _, err := store.SplitDamage(err); err != nil {
 		return err
 	}
 	return do(entries)
+}
+
+// Hold keeps anyone else from confirming a draft of a card, until release is called.
+func (s Store) Hold(id string) (release func() error, err error) {
+	lock := flock.New(filepath.Join(s.Dir, filepath.Base(id)+".confirming"))
+	if err := cmp.Or(store.MakeDir(s.Dir), lock.Lock()); err != nil {
+		return nil, fmt.Errorf("cannot lock card %s: %w", id, err)
+	}
+	return lock.Close, nil
 }
 
 // Repeats reports whether two cards ask for a skill from the same thread.

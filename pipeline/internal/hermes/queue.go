@@ -96,8 +96,8 @@ type Entry struct {
 func (e Entry) CreatedAt() time.Time { return time.UnixMicro(e.Created).UTC() }
 
 // List returns the queue's records, less those that are still arriving, and whether there are any of those.
-// It reads only the files that have changed since it last kept an index in the folder cache.
-func (h Home) List(cache string) (entries []Entry, arriving bool, err error) {
+// It reads only the files that have changed since it last kept an index in the folder cache, as it does if keep is set.
+func (h Home) List(cache string, keep bool) (entries []Entry, arriving bool, err error) {
 	queue, err := os.OpenFile(h.Queue(), os.O_RDONLY|syscall.O_DIRECTORY, 0)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, false, nil
@@ -128,7 +128,7 @@ func (h Home) List(cache string) (entries []Entry, arriving bool, err error) {
 		}
 		entries = append(entries, e)
 	}
-	if changed {
+	if changed && keep {
 		_ = saveIndex(index, entries) // without it the next list is slower, and no more
 	}
 	return entries, arriving, nil

@@ -18,6 +18,9 @@ import (
 // Patience is how long the command may take.
 const Patience = 10 * time.Second
 
+// ErrTooSlow marks a command that ran out of Patience.
+var ErrTooSlow = errors.New("did not finish")
+
 // Message is what the command reads. It has a Card or a Run, as Event says.
 type Message struct {
 	Version      int               `json:"version"`
@@ -44,7 +47,7 @@ func Send(ctx context.Context, command []string, m Message) error {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
 		return nil
 	case ctx.Err() != nil:
-		return fmt.Errorf("the notify command %s did not finish within %s", command[0], Patience)
+		return fmt.Errorf("the notify command %s %w within %s", command[0], ErrTooSlow, Patience)
 	default:
 		said := scrub.Cut(strings.TrimSpace(string(complaint)), 300)
 		return errors.New(strings.TrimSuffix(fmt.Sprintf("the notify command %s failed: %v: %s", command[0], err, said), ": "))

@@ -17,11 +17,12 @@ type Refusal struct {
 	Entry
 }
 
-func refusalsPath(state string) string { return filepath.Join(state, "refusals.jsonl") }
+// RefusalsPath returns the file of refusals in a run's state folder.
+func RefusalsPath(state string) string { return filepath.Join(state, "refusals.jsonl") }
 
 // Refusals returns the refusals that stand in a run's state folder, oldest first.
 func Refusals(state string) ([]Refusal, error) {
-	lines, err := store.LoadLines[Refusal](refusalsPath(state))
+	lines, err := store.LoadLines[Refusal](RefusalsPath(state))
 	var standing []Refusal
 	for _, line := range lines {
 		standing = slices.DeleteFunc(standing, func(r Refusal) bool { return r.Proposal == line.Proposal })
@@ -35,7 +36,7 @@ func Refusals(state string) ([]Refusal, error) {
 // NoteVerdicts records what is new in the verdicts on a run's items, for as many refusals as a history can hold.
 func NoteVerdicts(state, run string, items []model.Item, now time.Time) error {
 	standing, err := Refusals(state)
-	if err != nil {
+	if _, err := store.SplitDamage(err); err != nil {
 		return err
 	}
 	known := map[model.Hash][]model.Finding{}
@@ -59,8 +60,5 @@ func NoteVerdicts(state, run string, items []model.Item, now time.Time) error {
 			Path: scrub.Cut(p.TargetPath, maxField), Justification: scrub.Cut(p.Justification, maxField), Diff: scrub.Cut(p.Diff, maxDiff),
 		}})
 	}
-	if len(news) == 0 {
-		return nil
-	}
-	return store.Append(refusalsPath(state), news...)
+	return store.Append(RefusalsPath(state), news...)
 }

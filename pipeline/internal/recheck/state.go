@@ -1,6 +1,7 @@
 package recheck
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -29,35 +30,39 @@ type Check struct {
 func (s State) file(name string) string { return filepath.Join(string(s), name) }
 
 // Update lends the baselines to update, and saves them if it reports a change. Updates in parallel take turns.
-func (s State) Update(update func(Baselines) (changed bool)) error {
-	if err := store.MakeDir(string(s)); err != nil {
-		return err
-	}
+// In a folder that cannot be written, update is called all the same, and unsaved says so.
+func (s State) Update(update func(Baselines) (changed bool)) (unsaved, err error) {
 	lock := flock.New(s.file(lockFile))
-	if err := lock.Lock(); err != nil {
-		return err
-	}
 	defer lock.Close()
+	if unsaved = store.MakeDir(string(s)); unsaved == nil {
+		unsaved = lock.Lock()
+	}
 	stored := struct {
 		Version int       `json:"version"`
 		Skills  Baselines `json:"skills"`
 	}{store.Version, Baselines{}}
 	if _, err := store.Load(s.file(baselinesFile), &stored); err != nil {
-		return fmt.Errorf("%w; without that file, the re-check starts from the skills as they are", err)
+		return nil, fmt.Errorf("%w; without that file, the re-check starts from the skills as they are", err)
 	}
-	if !update(stored.Skills) {
-		return nil
+	if update(stored.Skills) && unsaved == nil {
+		unsaved = store.WriteFile(s.file(baselinesFile), store.Compact(stored), store.Private())
 	}
-	return store.WriteFile(s.file(baselinesFile), store.Compact(stored), store.Private())
+	if unsaved != nil {
+		return fmt.Errorf("cannot keep baselines in %s: %w; make that folder writable", s, store.Cause(unsaved)), nil
+	}
+	return nil, nil
 }
 
 // Mark records a check, and the baseline that it sets.
 func (s State) Mark(path, who string, b *Baseline) error {
-	if err := s.Update(func(all Baselines) bool { all[path] = b; return true }); err != nil {
+	if err := errors.Join(s.Update(func(all Baselines) bool { all[path] = b; return true })); err != nil {
 		return err
 	}
 	return store.Append(s.file(checksFile), Check{store.Version, path, who, b.At})
 }
+
+// ChecksPath returns the file that Mark adds to.
+func (s State) ChecksPath() string { return s.file(checksFile) }
 
 // Checks returns the last check of each skill, by its path.
 func (s State) Checks() (map[string]Check, error) {

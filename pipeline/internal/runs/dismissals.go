@@ -45,10 +45,11 @@ func (d Dismissal) Save(state string) error {
 }
 
 // StandingDismissal returns the dismissal of a run with these proposal files, or nil if there is none,
-// or the run has been reopened, or a proposal is new or has changed. A run made from a record changes only with that.
+// or the run may have been reopened, or a proposal is new or has changed. A run made from a record changes only with that.
 func StandingDismissal(state string, ref model.RunRef, files []string) (*Dismissal, error) {
 	all, err := Dismissals(state)
-	if len(all) == 0 || all[len(all)-1].Action != model.ActionDismiss {
+	damage, err := store.SplitDamage(err)
+	if len(all) == damage.Before || all[len(all)-1].Action != model.ActionDismiss {
 		return nil, err
 	}
 	last := &all[len(all)-1]

@@ -36,16 +36,15 @@ type Revisions []Revision
 // RevisionsPath returns the file of revisions in a run's state folder.
 func RevisionsPath(state string) string { return filepath.Join(state, "revisions.jsonl") }
 
-// LoadRevisions reads the revisions in a run's state folder.
+// LoadRevisions reads the sound revisions in a run's state folder. Marks sees to what rested on any other.
 func LoadRevisions(state string) (Revisions, error) {
-	return store.LoadLines[Revision](RevisionsPath(state))
+	revisions, err := store.LoadLines[Revision](RevisionsPath(state))
+	_, err = store.SplitDamage(err)
+	return revisions, err
 }
 
 // Save adds the revisions to those in a run's state folder, durably.
 func (rs Revisions) Save(state string) error {
-	if len(rs) == 0 {
-		return nil
-	}
 	for i := range rs {
 		rs[i].Version = store.Version
 	}

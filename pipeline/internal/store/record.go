@@ -6,10 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
-	"strings"
-	"syscall"
 
 	"github.com/tidwall/gjson"
 )
@@ -46,70 +42,21 @@ func Load(path string, v any) (bool, error) {
 	if err != nil || !content.Exists {
 		return false, err
 	}
-	return true, parseVersioned(path, content.Text, v)
+	if err := checkVersion(path, content.Text); err != nil {
+		return true, err
+	}
+	if err := ParseJSON(content.Text, v); err != nil {
+		return true, fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	if !gjson.Get(content.Text, "version").Exists() {
+		return true, fmt.Errorf("%s is damaged: it has no version", path)
+	}
+	return true, nil
 }
 
-func parseVersioned(path, text string, v any) error {
+func checkVersion(path, text string) error {
 	if version := gjson.Get(text, "version").Int(); version > Version {
 		return fmt.Errorf("%s has format version %d, and this program reads up to %d: %w", path, version, Version, ErrNewer)
 	}
-	if err := json.Unmarshal([]byte(text), v); err != nil {
-		return fmt.Errorf("%s is damaged: %w", path, err)
-	}
 	return nil
-}
-
-// LoadLines reads a file that Append wrote. A line torn by a crash was never acknowledged, so it is passed over.
-func LoadLines[T any](path string) ([]T, error) {
-	content, err := Read(path, NoLimit)
-	if err != nil {
-		return nil, err
-	}
-	var records []T
-	for line := range strings.Lines(content.Text) {
-		if !gjson.Valid(line) {
-			continue
-		}
-		var record T
-		if err := parseVersioned(path, line, &record); err != nil {
-			return nil, err
-		}
-		records = append(records, record)
-	}
-	return records, nil
-}
-
-// Append adds records to a private file, one line of JSON each, durably. Writers in parallel never interleave.
-func Append[T any](path string, records ...T) (err error) {
-	if err := MakeDir(filepath.Dir(path)); err != nil {
-		return err
-	}
-	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, f.Close()) }()
-	if err := syscall.Flock(int(f.Fd()), syscall.LOCK_EX); err != nil {
-		return err
-	}
-	info, err := f.Stat()
-	if err != nil {
-		return err
-	}
-
-	var lines strings.Builder
-	last := make([]byte, 1)
-	if _, err := f.ReadAt(last, info.Size()-1); err == nil && last[0] != '\n' {
-		lines.WriteByte('\n') // a torn line must not swallow ours
-	}
-	for _, record := range records {
-		lines.WriteString(Compact(record))
-	}
-	if _, err := f.WriteString(lines.String()); err != nil {
-		return err
-	}
-	if err := f.Sync(); err != nil || info.Size() > 0 {
-		return err
-	}
-	return SyncDir(filepath.Dir(path))
 }

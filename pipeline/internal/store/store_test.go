@@ -136,3 +136,61 @@ func TestADiskKeepsToItsFolder(t *testing.T) {
 	}
 	storetest.WantTree(t, filepath.Dir(root), before)
 }
+
+func appended(t *testing.T, path string, numbers ...int) string {
+	t.Helper()
+	for _, n := range numbers {
+		storetest.Must(t, store.Append(path, record{1, n}))
+	}
+	content, err := store.Read(path, store.NoLimit)
+	storetest.Must(t, err)
+	return content.Text
+}
+
+func TestNoChangedByteLosesOrAltersALineInSilence(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "journal")
+	text, want := appended(t, path, 11, 22), []record{{1, 11}, {1, 22}}
+	for at := range len(text) {
+		for _, b := range []string{"\x00", "\n", " ", `"`, "7", "x", "}"} {
+			changed := text[:at] + b + text[at+1:]
+			storetest.Write(t, path, changed)
+			got, err := store.LoadLines[record](path)
+			if damage, _ := store.SplitDamage(err); damage.Line == 0 && !slices.Equal(got, want) {
+				t.Errorf("%q reads as %v (%v)", changed, got, err)
+			}
+		}
+	}
+}
+
+func TestATornLineIsNoDamageWhereverItWasCut(t *testing.T) {
+	const released = `{"Version":1,"N":11}` + "\n"
+	path := filepath.Join(t.TempDir(), "journal")
+	line := appended(t, path, 11)
+	var texts []string
+	for cut := 1; cut < len(line)-1; cut++ {
+		texts = append(texts, line+line[:cut])
+	}
+	for cut := 1; cut < len(released)-1; cut++ {
+		texts = append(texts, released[:cut]+"\n"+released, released+released[:cut]+"\n"+released[:cut])
+	}
+	for _, text := range texts {
+		storetest.Write(t, path, text)
+		_, before := store.LoadLines[record](path)
+		appended(t, path, 22)
+		if got, err := store.LoadLines[record](path); before != nil || err != nil || !slices.Equal(got, []record{{1, 11}, {1, 22}}) {
+			t.Errorf("%q and a further line read as %v (%v, then %v)", text, got, before, err)
+		}
+	}
+}
+
+func TestDamageOutlastsALaterLine(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "journal")
+	for _, text := range []string{"", "\x00\x00\x00", "null\n", `{"Version":1,"M":1}` + "\n", `{"N":1,"S":"ax}` + "\n{\"N\":2}\n"} {
+		storetest.Write(t, path, text)
+		appended(t, path, 22)
+		got, err := store.LoadLines[record](path)
+		if storetest.WantError(t, err, path, "damaged at line 1"); got[len(got)-1].N != 22 {
+			t.Errorf("after %q, the records are %v", text, got)
+		}
+	}
+}

@@ -2,6 +2,7 @@
 package verify
 
 import (
+	"fmt"
 	"path/filepath"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -19,16 +20,25 @@ type finding struct {
 	Detail   string              `json:"detail"`
 }
 
+// Check refuses a line that no pass can have led to.
+func (f finding) Check() error {
+	if f.Outcome != model.Upheld && f.Outcome != model.Refuted && f.Outcome != model.NotRun {
+		return fmt.Errorf("%q is not an outcome", f.Outcome)
+	}
+	return nil
+}
+
 // Path returns the file of findings in a run's state folder.
 func Path(state string) string { return filepath.Join(state, "verifications.jsonl") }
 
 // Load reads the findings in a run's state folder. Whatever came later, a refutation stands,
-// and a pass that did not run takes nothing from one that did.
+// and a pass that did not run takes nothing from one that did. Above a damaged line, only refutations count.
 func Load(state string) (Findings, error) {
 	lines, err := store.LoadLines[finding](Path(state))
+	damage, _ := store.SplitDamage(err)
 	findings := Findings{}
-	for _, f := range lines {
-		if f.Outcome == model.Refuted || !findings.Settled(f.Proposal) {
+	for i, f := range lines {
+		if f.Outcome == model.Refuted || i >= damage.Before && !findings.Settled(f.Proposal) {
 			findings[f.Proposal] = model.Verification{Outcome: f.Outcome, Detail: f.Detail}
 		}
 	}

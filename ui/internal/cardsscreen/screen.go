@@ -80,6 +80,9 @@ func (s *Screen) set(cards []model.Card, err error) {
 	if !s.shown {
 		return
 	}
+	if err != nil && len(s.all) > 0 {
+		s.env.Fail(err)
+	}
 	s.cards.Set(s.all)
 	const requestsGoStale = 5 * time.Minute
 	if time.Since(s.askedAt) > requestsGoStale && s.hasRequests() {

@@ -40,6 +40,9 @@ func (s *Screen) Refresh() {
 		s.all = events
 		s.placeholder = pager.Placeholder(s.env.Theme, err, "Nothing has been decided yet.",
 			"Every decision, apply and rollback in this root will be listed here, with its change.")
+		if err != nil && len(events) > 0 {
+			s.env.Fail(err)
+		}
 		s.only(s.onlyRun, s.onlyPath)
 	})
 }

@@ -91,11 +91,7 @@ func (s entries) Text(e entry) []pager.Line {
 		field("Around", themes.Style{}, describe(a))
 	}
 
-	events, err := s.env.Workspace.SkillHistory(e.Skill)
-	if err != nil {
-		lines = append(lines, pager.Failure(t, err)...)
-	}
-	for _, event := range slices.Backward(events) {
+	for _, event := range slices.Backward(s.env.Workspace.SkillHistory(e.Skill)) {
 		field("History", themes.Style{}, fmt.Sprintf("%s by %s, %s, in run %s", event.Action, event.Who, draw.Age(event.At), event.ID))
 	}
 

@@ -72,8 +72,7 @@ func (s *Screen) markChecked(e entry) {
 		} else {
 			s.env.Say("✓ Marked " + name + " as checked.")
 		}
-		s.restudy()
-		s.Refresh()
+		s.lookAfresh()
 	})
 }
 

@@ -4,6 +4,7 @@ package skillsscreen
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -36,10 +37,17 @@ type Screen struct {
 	query       string
 	skills      *browser.Browser[entry]
 
-	// What comes from the logs is slow to work out, and so is not kept as fresh as the list.
+	// The re-check is slow, and so is done again only once something has changed.
 	studying  work.Single
+	studied   sight
 	studiedAt time.Time
 	study     study
+}
+
+// sight is the skills at one moment, and the stamps of what the re-check reads.
+type sight struct {
+	skills      []model.Skill
+	files, logs pipeline.Stamp
 }
 
 type study struct {
@@ -53,9 +61,15 @@ type study struct {
 // New returns the screen.
 func New(env screen.Env) *Screen { return &Screen{env: env, skills: browser.New(env, entries{env})} }
 
-// Refresh lists the definitions again.
+// Refresh lists the definitions again, and re-checks them if anything has changed.
 func (s *Screen) Refresh() {
-	work.Glance(s.env.Queue, &s.listing, s.Refresh, s.env.Workspace.Skills, func(skills []model.Skill, err error) {
+	work.Glance(s.env.Queue, &s.listing, s.Refresh, func() (now sight, err error) {
+		w := s.env.Workspace
+		now.files, now.logs = w.SkillsStamp(), w.LogsStamp()
+		now.skills, err = w.Skills()
+		return now, err
+	}, func(now sight, err error) {
+		skills := now.skills
 		s.all = skills
 		s.placeholder = pager.Placeholder(s.env.Theme, err, "No skills or agents.",
 			"Those in the root's skill and agent folders are listed here, with those of each channel in the settings.")
@@ -63,10 +77,23 @@ func (s *Screen) Refresh() {
 			s.env.Fail(err)
 		}
 		s.filter(s.query)
+		if s.isOutdated(now) {
+			s.studied = now
+			s.restudy()
+		}
 	})
-	if time.Since(s.studiedAt) > time.Minute {
-		s.restudy()
-	}
+}
+
+// isOutdated is slow to follow the logs, which grow all the time, and the rest of the tree, which has no stamp.
+func (s *Screen) isOutdated(now sight) bool {
+	age := time.Since(s.studiedAt)
+	return now.files != s.studied.files || !reflect.DeepEqual(now.skills, s.studied.skills) ||
+		now.logs != s.studied.logs && age > 20*time.Second || age > 5*time.Minute
+}
+
+func (s *Screen) lookAfresh() {
+	s.studiedAt = time.Time{}
+	s.Refresh()
 }
 
 func (s *Screen) restudy() {
@@ -121,7 +148,7 @@ func (s *Screen) Keys() keys.Table {
 		keys.New(keys.Ordinary, "esc", "drop the filter", func() { s.filter("") }).Hinted(keys.When(s.query != "", "all")),
 		keys.New(keys.Ordinary, "S", "chart the funnel from turns to skills in use", s.showFunnel).
 			Hinted("funnel").Unless(keys.When(len(s.study.funnel) == 0, "the logs are still being read")),
-		keys.New(keys.Ordinary, "r", "look at the skills and the logs again", func() { s.restudy(); s.Refresh() }),
+		keys.New(keys.Ordinary, "r", "look at the skills and the logs again", s.lookAfresh),
 	)
 }
 
