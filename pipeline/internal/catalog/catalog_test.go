@@ -132,6 +132,15 @@ func TestLinksAndInnerRootsAreChecked(t *testing.T) {
 		"hop: refused: a link to it is under the channel's writable root /tree")
 }
 
+func TestAHardLinkIsRefused(t *testing.T) {
+	s := newSite(t)
+	s.skill("own/twin", "")
+	s.skill("tree/other", "")
+	storetest.Must(t, os.Link(s.path("own/twin/SKILL.md"), s.path("tree/notes.md")))
+	s.want(s.load(skillsIn("../own")),
+		"twin: refused: it has another name (a hard link), which may be under a writable root; put a copy in its place")
+}
+
 func TestAnUnsetVariableIsNotSafe(t *testing.T) {
 	s := newSite(t)
 	s.skill("own/a", "text")

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
 )
@@ -63,6 +64,9 @@ func (r reach) refusal(f *file) string {
 	if root, how := r.rootOver(f); root != "" {
 		return fmt.Sprintf("refused: %s the channel's writable root %s", how, root)
 	}
+	if f.repo == nil && hasWritableTwin(f.end) {
+		return "refused: it has another name (a hard link), which may be under a writable root; put a copy in its place"
+	}
 	if unknown, ok := r.channel.UnknownRoot(); ok {
 		return fmt.Sprintf("the channel may be able to write it, as %s", unknown)
 	}
@@ -84,6 +88,12 @@ func (r reach) rootOver(f *file) (root, how string) {
 		}
 	}
 	return "", ""
+}
+
+// hasWritableTwin reports whether a file could be written under another name. Nothing says where that name is.
+func hasWritableTwin(path string) bool {
+	var stat syscall.Stat_t
+	return syscall.Stat(path, &stat) == nil && stat.Mode&syscall.S_IFMT == syscall.S_IFREG && stat.Nlink > 1 && int(stat.Uid) == os.Getuid()
 }
 
 // within reports whether path is dir or below it. It ignores case, as some file systems do.
