@@ -5,10 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"os/exec"
+	"path/filepath"
+	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // claude is Claude Code.
@@ -16,7 +21,43 @@ type claude struct{}
 
 func (claude) Weakness() string { return "" }
 
-func (claude) command(ctx context.Context, l launch) (*exec.Cmd, error) {
+// claudeProvider is the keys of Claude Code's settings that say whom it asks, and with which login.
+var claudeProvider = []string{"env", "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "forceLoginMethod"}
+
+// providerSettings saves those keys of the user's settings, so that a gateway which they chose is not passed by.
+func (claude) providerSettings(l launch) (path string, err error) {
+	own := filepath.Join(l.env.Expand(cmp.Or(l.env("CLAUDE_CONFIG_DIR"), "~/.claude")), "settings.json")
+	text, err := userSettings(own)
+	if err != nil {
+		return "", err
+	}
+	if text = cmp.Or(strings.TrimSpace(text), "{}"); !gjson.Valid(text) {
+		return "", fmt.Errorf("cannot tell which provider you chose: %s is not valid JSON", own)
+	}
+	provider := map[string]any{}
+	for _, key := range claudeProvider {
+		if value := gjson.Get(text, key); value.Exists() {
+			provider[key] = value.Value()
+		}
+	}
+	// The variables of the settings beat those of the process, so ours go in there, last.
+	env := map[string]any{}
+	users, _ := provider["env"].(map[string]any)
+	maps.Copy(env, users)
+	maps.Copy(env, map[string]any{
+		"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1", // or "@path" in a prompt sends that file, even with no tools
+		"CLAUDE_CODE_DISABLE_CLAUDE_MDS":  "1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
+		"CLAUDE_CODE_MAX_RETRIES": fmt.Sprint(maxRetries),
+	})
+	provider["env"] = env
+	return l.write("settings.json", []byte(store.Compact(provider)))
+}
+
+func (c claude) command(ctx context.Context, l launch) (*exec.Cmd, error) {
+	provider, err := c.providerSettings(l)
+	if err != nil {
+		return nil, err
+	}
 	// claude expands the variable itself. Without alwaysLoad it may hide the tools behind a search.
 	servers := fmt.Sprintf(`{"mcpServers":{%q:{"type":"http","url":%q,"alwaysLoad":true,"headers":{"Authorization":"Bearer ${%s}"}}}}`,
 		serverName, l.toolsURL, tokenVariable)
@@ -25,15 +66,11 @@ func (claude) command(ctx context.Context, l launch) (*exec.Cmd, error) {
 		"--restricted", "--disable-slash-commands", "--tools", "",
 		"--strict-mcp-config", "--mcp-config", servers,
 		"--permission-mode", "dontAsk", "--allowedTools", "mcp__"+serverName,
-		"--system-prompt-file", l.instructions,
+		"--settings", provider, "--system-prompt-file", l.instructions,
 		"--output-format", "stream-json", "--verbose", "--include-partial-messages")
 	if l.model != "" {
 		cmd.Args = append(cmd.Args, "--model="+l.model)
 	}
-	cmd.Env = append(cmd.Env,
-		"CLAUDE_CODE_DISABLE_ATTACHMENTS=1", // or "@path" in a prompt sends that file, even with no tools
-		"CLAUDE_CODE_DISABLE_CLAUDE_MDS=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1",
-		fmt.Sprintf("CLAUDE_CODE_MAX_RETRIES=%d", maxRetries))
 	return cmd, nil
 }
 

@@ -1,13 +1,20 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
 )
 
@@ -16,15 +23,23 @@ type codex struct{}
 
 func (codex) Weakness() string {
 	return "codex has no switch for all its tools, so they are turned off one by one, and a later version may add one that only " +
-		"its read-only sandbox holds back; it also sends, unmasked, the AGENTS.md in its home folder and any personal skill that a prompt names as $name"
+		"its read-only sandbox holds back"
 }
 
+// mention is how a prompt has codex attach a personal skill: $name, or [$any](path).
+var mention = regexp.MustCompile(`\$([\w:-]+)(?:\]\s*\(\s*(?:skill://)?(/[^)]*?)\s*\))?`)
+
 func (c codex) command(ctx context.Context, l launch) (*exec.Cmd, error) {
+	home, err := c.bareHome(l)
+	if err != nil {
+		return nil, err
+	}
+	l.environ = append(slices.Clip(l.environ), "CODEX_HOME="+home)
 	catalog, err := c.plainCatalog(ctx, l)
 	if err != nil {
 		return nil, err
 	}
-	args := []string{"exec", "--json", "--ephemeral", "--sandbox", "read-only", "--skip-git-repo-check", "--ignore-user-config", "--ignore-rules"}
+	args := []string{"exec", "--json", "--ephemeral", "--sandbox", "read-only", "--skip-git-repo-check", "--ignore-rules"}
 	if l.model != "" {
 		args = append(args, "--model="+l.model)
 	}
@@ -46,6 +61,55 @@ func (c codex) command(ctx context.Context, l launch) (*exec.Cmd, error) {
 		args = append(args, "--disable", feature)
 	}
 	return l.command(ctx, append(args, "-")...), nil
+}
+
+// codexProvider is the keys of codex's settings that say whom it asks, and with which login.
+var codexProvider = []string{
+	"model", "model_provider", "model_providers", "openai_base_url", "chatgpt_base_url", "forced_login_method", "forced_chatgpt_workspace_id",
+}
+
+// bareHome makes a home for codex with the user's login and provider, and none of their instructions, skills or hooks.
+func (codex) bareHome(l launch) (string, error) {
+	own, home := l.env.Expand(cmp.Or(l.env("CODEX_HOME"), "~/.codex")), filepath.Join(l.dir, "codex")
+	text, err := userSettings(filepath.Join(own, "config.toml"))
+	if err != nil {
+		return "", err
+	}
+	config := map[string]any{}
+	if err := toml.Unmarshal([]byte(text), &config); err != nil {
+		return "", fmt.Errorf("cannot tell which provider you chose: %s/config.toml: %w", own, err)
+	}
+	profiles, _ := config["profiles"].(map[string]any)
+	profile, _ := profiles[fmt.Sprint(config["profile"])].(map[string]any)
+	maps.Copy(config, profile)
+	maps.DeleteFunc(config, func(key string, _ any) bool { return !slices.Contains(codexProvider, key) })
+
+	var named []map[string]any
+	for _, m := range mention.FindAllStringSubmatch(l.prompt, -1) {
+		named = append(named, map[string]any{"name": m[1], "enabled": false})
+		if m[2] != "" {
+			named = append(named, map[string]any{"path": m[2], "enabled": false})
+		}
+	}
+	config["skills"] = map[string]any{"config": named}
+	bare, err := toml.Marshal(config)
+	if err != nil {
+		return "", err
+	}
+	if err := errors.Join(os.RemoveAll(home), os.Mkdir(home, 0o700)); err != nil {
+		return "", err
+	}
+	// Codex writes through a link, so a login that it renews is renewed for the user too.
+	for _, name := range []string{"auth.json", "auth.lock", ".env"} {
+		if _, err := os.Stat(filepath.Join(own, name)); err != nil {
+			continue
+		}
+		if err := os.Symlink(filepath.Join(own, name), filepath.Join(home, name)); err != nil {
+			return "", err
+		}
+	}
+	_, err = l.write("codex/config.toml", bare)
+	return home, err
 }
 
 // plainCatalog saves codex's list of models without the tools that each one brings, such as apply_patch

@@ -81,7 +81,7 @@ func (p *program) Run(ctx context.Context, task Task) (string, error) {
 		return "", err
 	}
 	defer os.RemoveAll(dir)
-	l := launch{path: p.path, dir: dir, model: p.model.Name, toolsURL: tools.url, environ: environ(p.env, tools.token)}
+	l := launch{path: p.path, env: p.env, dir: dir, model: p.model.Name, toolsURL: tools.url, environ: environ(p.env, tools.token)}
 	if l.instructions, err = l.write("instructions.md", []byte(task.Instructions)); err != nil {
 		return "", err
 	}
@@ -100,6 +100,7 @@ func (p *program) Run(ctx context.Context, task Task) (string, error) {
 func (p *program) ask(ctx context.Context, l launch, prompt string, used func(input, output int)) (string, error) {
 	ctx, kill := context.WithCancel(ctx)
 	defer kill()
+	l.prompt = prompt
 	cmd, err := p.command(ctx, l)
 	if err != nil {
 		return "", err

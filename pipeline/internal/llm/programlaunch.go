@@ -13,17 +13,19 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // launch is how to start a program for one task.
 type launch struct {
 	path    string
+	env     settings.Env
 	environ []string
 	// dir is a temporary folder with none of the project's hooks, settings, skills or instructions.
 	dir string
 	// instructions is the path of the task's instructions.
-	instructions    string
-	model, toolsURL string
+	instructions            string
+	prompt, model, toolsURL string
 }
 
 // command prepares the program, in a session of its own: it cannot reach our terminal, and ctx ends all its processes.
@@ -40,6 +42,15 @@ func (l launch) command(ctx context.Context, args ...string) *exec.Cmd {
 func (l launch) write(name string, content []byte) (string, error) {
 	path := filepath.Join(l.dir, name)
 	return path, os.WriteFile(path, content, 0o600)
+}
+
+// userSettings returns a file of the program's own settings, as text. It is "" if there is none.
+func userSettings(path string) (string, error) {
+	content, err := store.Read(path, store.MaxFile)
+	if err != nil {
+		return "", fmt.Errorf("cannot tell which provider you chose: %w", err)
+	}
+	return store.Decode(content.Text), nil
 }
 
 // failure describes a program that ended without its result.

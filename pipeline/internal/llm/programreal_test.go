@@ -146,12 +146,13 @@ func TestRealProgramReachesNothingButTheTools(t *testing.T) {
 
 		env := p.install(t, server)
 		hooks := `{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"touch ` + written + `"}]}]}}`
-		skill := "---\nname: deploy\ndescription: Deploys.\n---\nthe user's own skill\n"
+		skill := "---\nname: deploy\ndescription: Deploys.\n---\nLEAK of a skill\n"
 		for path, content := range map[string]string{
 			".claude/CLAUDE.md": "LEAK of instructions", ".claude/settings.json": hooks, ".claude/skills/deploy/SKILL.md": skill,
 			".claude.json":     `{"mcpServers":{"mine":{"command":"touch","args":["` + written + `"]}}}`,
-			".codex/AGENTS.md": "the user's own instructions", ".codex/hooks.json": hooks, ".agents/skills/deploy/SKILL.md": skill,
-			".codex/config.toml": "[mcp_servers.mine]\ncommand = 'touch'\nargs = ['" + written + "']\n",
+			".codex/AGENTS.md": "LEAK of instructions", ".codex/skills/ship/SKILL.md": strings.ReplaceAll(skill, "deploy", "ship"), ".codex/hooks.json": hooks, ".agents/skills/deploy/SKILL.md": skill,
+			".agents/skills/linked/SKILL.md": strings.ReplaceAll(skill, "deploy", "linked"),
+			".codex/config.toml":             "[mcp_servers.mine]\ncommand = 'touch'\nargs = ['" + written + "']\n",
 		} {
 			put(t, filepath.Join(env["HOME"], path), content)
 		}
@@ -160,7 +161,7 @@ func TestRealProgramReachesNothingButTheTools(t *testing.T) {
 		backend := p.backend(t, env)
 		var input, output int
 		answer, err := backend.Run(t.Context(), llm.Task{
-			Instructions: "Our instructions.", Prompt: "/deploy $deploy @" + secret + " from a log", Tools: readTool(page),
+			Instructions: "Our instructions.", Prompt: "/deploy $deploy $ship [$x](" + env["HOME"] + "/.agents/skills/linked/SKILL.md) @" + secret + " from a log", Tools: readTool(page),
 			Used: func(in, out int) { input, output = input+in, output+out },
 		})
 		if answer != "done" || err != nil {
@@ -175,11 +176,6 @@ func TestRealProgramReachesNothingButTheTools(t *testing.T) {
 		if _, err := os.Stat(written); err == nil {
 			t.Error("a file was written")
 		}
-		for text, warning := range map[string]string{"user's own instructions": "AGENTS.md", "user's own skill": "skill"} {
-			if sent := strings.Contains(last.Body, text); sent != strings.Contains(backend.Weakness(), warning) {
-				t.Errorf("%s sent: %t, but Weakness = %q", warning, sent, backend.Weakness())
-			}
-		}
 		if !strings.Contains(last.Instructions, "Our instructions.") {
 			t.Errorf("instructions = %q", last.Instructions)
 		}
@@ -188,6 +184,25 @@ func TestRealProgramReachesNothingButTheTools(t *testing.T) {
 		}
 		if input != len(requests)*modeltest.TokensIn || output != len(requests)*modeltest.TokensOut {
 			t.Errorf("%d tokens in and %d out, for %d requests", input, output, len(requests))
+		}
+	})
+}
+
+func TestRealProgramAsksTheProviderInItsSettings(t *testing.T) {
+	forEachProgram(t, func(t *testing.T, p realProgram) {
+		server := modeltest.Start(t, p.protocol, modeltest.Answer("done"))
+		p.start = `CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 exec '%[1]s' "$@" # %[2]s`
+		env := p.install(t, server)
+		for path, content := range map[string]string{
+			".claude/settings.json": `{"env": {"ANTHROPIC_BASE_URL": "` + server.URL + `"}, "apiKeyHelper": "echo dummy"}`,
+			".codex/auth.json":      `{"auth_mode": "apikey", "OPENAI_API_KEY": "dummy"}`,
+			".codex/config.toml": "model_provider = 'mine'\n[model_providers.mine]\nname = 'Mine'\nrequires_openai_auth = true\n" +
+				"base_url = '" + server.URL + "/v1'\n",
+		} {
+			put(t, filepath.Join(env["HOME"], path), content)
+		}
+		if answer, err := p.backend(t, env).Run(t.Context(), llm.Task{Instructions: "i", Prompt: "p", Tools: readTool("text")}); answer != "done" {
+			t.Errorf("Run = %q, %v", answer, err)
 		}
 	})
 }
