@@ -6,44 +6,55 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
+const atSign = `(?:^|[\s\v\pZ\x{feff}。、？！])@`
+
 var (
-	// reference is how Claude Code finds the files to attach to a skill. It does not pass over code.
-	reference = regexp.MustCompile(`(?:^|[\s\v\pZ\x{feff}。、？！])@(?:"([^"]+)"|([^\s\v\pZ\x{feff}]+)\b)`)
+	// Claude Code searches a skill once for each form of reference, and does not pass over code.
+	quotedReference = regexp.MustCompile(atSign + `"([^"]+)"`)
+	plainReference  = regexp.MustCompile(atSign + `([^\s\v\pZ\x{feff}]+)\b`)
 	// argument is where Claude Code puts a skill's arguments.
 	argument = regexp.MustCompile(`\$(?:ARGUMENTS(?:\[\d+\])?|\d+\b)`)
 )
 
 // attachments returns each file outside the project that loading d would send to the model.
 func (p *Project) attachments(d Definition) (grants []grant) {
-	if !strings.Contains(d.text, "@") {
-		return nil
-	}
-	body, firstLine := d.body()
 	folders := strings.NewReplacer(
 		"${CLAUDE_SKILL_DIR}", "./"+path.Dir(d.Path),
 		"${CLAUDE_PLUGIN_ROOT}", "./"+cmp.Or(d.plugin, path.Dir(d.Path)),
 		"${CLAUDE_PROJECT_DIR}", ".",
 	)
 	seen := map[string]bool{}
-	// An argument that is not given leaves nothing, which can make a path of what follows it.
-	for pass, text := range []string{body, argument.ReplaceAllString(body, "")} {
-		line, counted := firstLine, 0
-		for _, m := range reference.FindAllStringSubmatchIndex(text, -1) {
-			start, end := max(m[2], m[4]), max(m[3], m[5])
-			line, counted = line+strings.Count(text[counted:start], "\n"), start
-			written, _, _ := strings.Cut(strings.TrimSpace(text[start:end]), "#")
-			if file, outside := p.locate(folders.Replace(written)); outside && !seen[written] && (pass == 0 || exists(file)) {
-				seen[written] = true
-				grants = append(grants, grant{"a file outside the project that is sent on loading", written, line})
+	body, number := d.body()
+	for line := range strings.Lines(body) {
+		if strings.Contains(line, "@") {
+			// An argument that is not given leaves nothing, which can make a path of what follows it.
+			written := references(line)
+			for i, name := range slices.Concat(written, references(argument.ReplaceAllString(line, ""))) {
+				file, outside := p.locate(folders.Replace(name))
+				if outside && !seen[name] && (i < len(written) || exists(file)) {
+					seen[name] = true
+					grants = append(grants, grant{"a file outside the project that is sent on loading", name, number})
+				}
 			}
 		}
+		number++
 	}
 	return grants
+}
+
+// references returns the paths that follow an @ in a line, without their #L1-9.
+func references(line string) (names []string) {
+	for _, m := range slices.Concat(quotedReference.FindAllStringSubmatch(line, -1), plainReference.FindAllStringSubmatch(line, -1)) {
+		name, _, _ := strings.Cut(strings.TrimSpace(m[1]), "#")
+		names = append(names, name)
+	}
+	return names
 }
 
 // locate returns where a reference leads from the root, and whether that is outside it.

@@ -111,10 +111,12 @@ func (p *Project) FormatsOf(name string) (found []*Format) {
 			}
 		}
 	}
-	if format := FormatOf(name); format != nil && !slices.Contains(found, format) {
-		found = append(found, format)
+	format := FormatOf(name)
+	// A plugin's command may be called skill.
+	if format == nil || slices.Contains(found, format) || len(found) > 0 && path.Base(name) == "skill.md" {
+		return found
 	}
-	return found
+	return append(found, format)
 }
 
 // Read reads the file at name in one of its formats.

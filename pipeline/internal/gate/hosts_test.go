@@ -44,6 +44,7 @@ func TestOnlyAReferenceThatLeavesTheProjectWidens(t *testing.T) {
 		"See\u00a0@../beside.txt":                    widens,
 		`See @"/abs/two words.txt"`:                  widens,
 		"See @docs/../../beside.txt":                 widens,
+		`See @"a @/abs/private.txt b"`:               widens,
 		"See @out/beside.txt":                        widens,
 		"```\ncat @/abs/private.txt\n```":            widens,
 		"See @${CLAUDE_SKILL_DIR}/../../../../notes": widens,
@@ -81,7 +82,7 @@ func TestAPluginsFilesAreJudgedAsWhatTheyAre(t *testing.T) {
 	tree := NewTree(plant(t, files{".claude-plugin/plugin.json": "{}"}, nil), []string{"agents", "commands"}, nil)
 	expect(t, judgeEdit(tree, "commands/c.md", runs), widens)
 	expect(t, judgeEdit(tree, "agents/a.md", named("a", "tools: Bash")), widens)
-	expect(t, judgeEdit(tree, "commands/c.md", "Fix it.\n"), passes)
+	expect(t, judgeEdit(tree, "commands/skill.md", "Fix it.\n"), passes)
 }
 
 func TestWhatOrphusTakesForAnAgent(t *testing.T) {
