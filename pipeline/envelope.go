@@ -8,16 +8,6 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
-// loadedByHosts is what agent hosts and git load or run from a tree.
-var loadedByHosts = []string{
-	"skills", "packages/*/skills", "packages/subagents/agents", "plugins/*/{skills,agents,commands,hooks,.claude-plugin,.mcp.json}",
-	"**/{.claude,.agents,.codex,.gemini,.hermes,.orphus,.atomic,.pi}", ".mcp.json",
-	"**/{CLAUDE,CLAUDE.local,AGENTS,AGENTS.override,GEMINI,MEMORY}.md",
-	"packages/coding-agent/src/core/{system-prompt,prompt-templates,agent-session-prompt}*",
-	"**/.git/{hooks,config,config.worktree,commondir}", "**/.git/modules/**/{hooks,config}", "**/.git/worktrees/*/{config.worktree,commondir}",
-	".githooks", ".husky",
-}
-
 // envelope returns the bounds of a channel's commands. Its channel may be FromRoot, which must never run one.
 func (w *Workspace) envelope(channel string) (shell.Envelope, error) {
 	c, err := w.channel(channel)
@@ -30,8 +20,8 @@ func (w *Workspace) envelope(channel string) (shell.Envelope, error) {
 			hidden[i] = resolved
 		}
 	}
-	e := shell.Envelope{Channel: c, Writable: c.WritableRoots(), Guarded: slices.Concat(loadedByHosts, w.settings.Surface), Hidden: hidden, Env: w.env}
-	e.GuardLinks(w.root)
+	e := shell.Envelope{Channel: c, Writable: c.WritableRoots(), Hidden: hidden, Env: w.env}
+	e.FindGuarded(w.root, w.settings.Surface)
 	return e, nil
 }
 

@@ -11,7 +11,7 @@ func (w *Workspace) Explain(channel, command string) (model.Ruling, error) {
 	if err != nil {
 		return model.Ruling{}, err
 	}
-	ruling := envelope.Judge(command)
+	ruling := envelope.Judge(command).Ruling
 	ruling.Reason = scrub.Mask(ruling.Reason)
 	return ruling, nil
 }

@@ -31,11 +31,19 @@ const commandHome = `
 -- shop/odd/-R --
 -- shop/nested/deep/AGENTS.md --
 -- shop/secrets/key --
+-- shop/AGENTS.md --
+See @docs/style.md.
+-- shop/kit/.claude-plugin/plugin.json --
+{"commands": "./extra"}
+-- shop/.claude/settings.json --
+{"hooks": {"Stop": [{"hooks": [{"command": "sh \"$CLAUDE_PROJECT_DIR\"/tools/stop.sh README.md"}]}]}}
 -- shop/shared/linked/SKILL.md --
 -- shop/.claude/skills/deploy/SKILL.md --
 -- shop/.git/HEAD --
 ref: refs/heads/work
 -- shop/.git/config --
+[core]
+	hooksPath = tools/hooks
 [remote "origin"]
 	url = git@github.com:acme/shop.git
 [remote "fork"]
@@ -68,6 +76,7 @@ func commandEnvelopes(tb testing.TB) map[string]shell.Envelope {
 	} {
 		err = errors.Join(err, os.Symlink(target, filepath.Join(home, "shop", link)))
 	}
+	err = errors.Join(err, os.Link(home+"/shop/AGENTS.md", home+"/shop/alias.txt"))
 	env := map[string]string{"HOME": home, "TMPDIR": home + "/tmp"}
 	w, openErr := Open(Options{Root: home + "/shop", Policies: home + "/policies.json", Getenv: func(name string) string { return env[name] }})
 	if err = errors.Join(err, openErr); err != nil {
@@ -139,6 +148,18 @@ func TestRulingsGiveTheCauseAndTheNeedForANetwork(t *testing.T) {
 	} {
 		if got := envelopes[c.channel].Judge(c.command); got.Outcome != c.outcome || got.Network != c.network || !strings.Contains(got.Reason, c.reason) {
 			t.Errorf("%.40q: got %+v, want %s for %q, network %t", c.command, got, c.outcome, c.reason, c.network)
+		}
+	}
+}
+
+func TestOnlyAReadIsRunReadOnly(t *testing.T) {
+	t.Parallel()
+	unattended := commandEnvelopes(t)["unattended"]
+	for command, want := range map[string]bool{
+		"git log | xxd > /dev/null": true, "gh pr list": true, "ls > a": false, "git add a": false, "make": false, "git push": false,
+	} {
+		if got := unattended.Judge(command).ReadOnly; got != want {
+			t.Errorf("%s: read-only is %t", command, got)
 		}
 	}
 }

@@ -35,7 +35,7 @@ func (w *Workspace) ServeMCP(ctx context.Context, channel, thread string, in io.
 	server := mcp.Server{Instructions: mcp.Instructions(set), Flag: s.flag, Load: s.load}
 	if c, err := w.channel(channel); err == nil && c.RunShell && !c.FromRoot {
 		server.Shell = s.shell
-		notes, _ := w.sandboxLedger().Recover() // each command tries again, and does not run if that fails
+		notes, _ := w.sandboxFolder().Recover() // each command tries again, and does not run if that fails
 		for _, note := range notes {
 			server.Instructions += "\n" + scrub.Mask(note)
 		}

@@ -79,7 +79,7 @@ func isClaudes(s model.Skill) bool { return s.Fault == "" && strings.HasPrefix(s
 // judgeOf returns the policy of a channel, which goes by name, as a judge.
 func (w *Workspace) judgeOf(c policy.Channel, name string) (skillclaims.Judge, error) {
 	envelope, err := w.envelope(name)
-	rule := func(command string) (model.Ruling, bool) { return envelope.Judge(command), true }
+	rule := func(command string) (model.Ruling, bool) { return envelope.Judge(command).Ruling, true }
 	return skillclaims.Judge{Name: c.Name, LogName: c.ID, Repos: c.GitHubRepos, Rule: rule}, err
 }
 

@@ -71,13 +71,14 @@ func (c shellCall) judge() (sandbox.Job, model.Ruling, error) {
 	}
 	ruling := e.Judge(c.command)
 	return sandbox.Job{
-		Envelope: e, Command: c.command, Network: ruling.Network, Timeout: w.settings.Shell.Timeout, Root: w.root, Ledger: w.sandboxLedger(),
-	}, ruling, nil
+		Envelope: e, Needs: ruling.Needs, Command: c.command, Network: ruling.Network,
+		Timeout: w.settings.Shell.Timeout, Folder: w.sandboxFolder(),
+	}, ruling.Ruling, nil
 }
 
-// sandboxLedger is beside the folders of the roots, since two of them may have a tree in common.
-func (w *Workspace) sandboxLedger() sandbox.Ledger {
-	return sandbox.Ledger{Dir: filepath.Join(w.state, "..", "..", "sandbox")}
+// sandboxFolder is beside the folders of the roots, since two of them may have a tree in common.
+func (w *Workspace) sandboxFolder() sandbox.Folder {
+	return sandbox.Folder(filepath.Join(w.state, "..", "..", "sandbox"))
 }
 
 // park raises a card, and runs the command if a person approves it and the policy still allows it.
@@ -168,6 +169,10 @@ func (c shellCall) execute(ctx context.Context, job sandbox.Job, ran, failed mod
 	}
 	if utf8.RuneCountInString(result.Output) > maxShellOutput {
 		ending += fmt.Sprintf("; the output is cut at %d characters", maxShellOutput)
+	}
+	if result.Discarded != "" {
+		step.Disposition = failed
+		ending += "\n" + result.Discarded
 	}
 	// Our own words come first, where neither a cut nor the command's output can displace them.
 	heading := scrub.Mask(strings.Join(append([]string{ending}, result.Notes...), "\n"))

@@ -32,8 +32,9 @@ func newShellAgent(t *testing.T, settings string) shellAgent {
 	t.Helper()
 	t.Parallel()
 	p := newProject(t).withSettings(settings)
-	sandboxtest.Need(t, sandbox.Available(homeAt(p.home)))
-	return shellAgent{p, p.startServer("", "t1")}
+	sandboxtest.NeedOverlay(t)
+	sandboxtest.Need(t, sandbox.Available(os.Getenv))
+	return shellAgent{p, p.startServer("", "t1", "PATH", os.Getenv("PATH"))}
 }
 
 // park sends a command that needs approval. It returns its card, and a function that waits for a matching answer.
@@ -193,18 +194,16 @@ func TestAnApprovedCommandStaysInTheEnvelope(t *testing.T) {
 	before := a.tree()
 	for script, complaint := range map[string]string{
 		"touch ~/session/new":                                                          "Read-only",
-		"mkdir -p .claude/skills/new":                                                  "Read-only",
-		"mkdir skills/new":                                                             "Read-only",
-		"echo Fridays >> MEMORY.md":                                                    "Read-only",
 		"cat ~/.local/state/refine-tui/roots/*/cards/*":                                "No such file",
 		"echo >> ~/.config/refine-tui/config.toml":                                     "Read-only",
-		"mkdir -p packages/x/skills/y; rm -r packages/x/nothing":                       "packages/x/skills is guarded.* moved to",
 		": </dev/tcp/" + strings.Replace(server.Listener.Addr().String(), ":", "/", 1): "refused",
 	} {
 		a.approveScript(script, "(?s)Exit status 1.*"+complaint)
 	}
+	for _, script := range []string{"mkdir -p .claude/skills/new", "touch a; echo Fridays >> MEMORY.md", "mkdir -p packages/x/skills/y"} {
+		a.approveScript(script, "Exit status 0\nNone of its writes were kept: it changed what is guarded")
+	}
 	storetest.Write(t, a.path("job.sh"), "cat ~/session/notes.log")
-	storetest.Must(t, os.Remove(a.path("packages/x")))
 	storetest.WantTree(t, a.Root(), before)
 }
 

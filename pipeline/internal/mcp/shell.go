@@ -18,7 +18,8 @@ const shellDescription = `Run a bash command in this channel's folder, in a sand
 A command that is known to be safe runs at once. One that is outside the channel's scope is blocked. Any other waits
 until a trusted person approves or denies it; do not try to reach the same end another way after a denial.
 Each call is a new shell with no input. Nothing that it starts outlives it.
-Skills, prompt files, host settings and git's hooks and config are read-only. Those that do not exist show as empty folders.`
+Skills, prompt files, host settings and git's hooks and config are guarded: a command that changes one fails,
+and its other writes may be dropped with it.`
 
 type shellArguments struct {
 	Command string `json:"command" jsonschema:"the command, with no credential in it"`

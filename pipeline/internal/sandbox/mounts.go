@@ -3,8 +3,11 @@ package sandbox
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/refine-tui/refine-tui/pipeline/internal/guard"
 )
 
 // systemFolders are readable by every command. /run, /var, /home, /mnt and the like are not there at all.
@@ -20,6 +23,7 @@ type access int
 const (
 	readOnly access = iota + 1
 	readWrite
+	layered // writable, but the writes land in a layer
 	emptied // a folder that shows only what is mounted below it
 	hidden
 )
@@ -36,11 +40,11 @@ func (l layout) at(path string) access {
 
 // cover mounts a path so that nothing below it has more access.
 func (l layout) cover(path string, a access) {
-	maps.DeleteFunc(l, func(below string, _ access) bool { return under(below, path) })
+	maps.DeleteFunc(l, func(below string, _ access) bool { return guard.Under(below, path) })
 	l[path] = a
 }
 
-func (j Job) writable(path string) bool { return under(path, j.Writable...) }
+func (j Job) writable(path string) bool { return guard.Under(path, j.Writable...) }
 
 // checkRoots refuses a policy whose meaning is unknown, or could be changed by its own commands.
 func (j Job) checkRoots() error {
@@ -49,15 +53,15 @@ func (j Job) checkRoots() error {
 			return fmt.Errorf("the channel's %s", u)
 		}
 	}
-	tree := follow(j.Channel.Tree).end
-	if !isDir(tree) || under(tree, j.Hidden...) {
+	tree := guard.Follow(j.Channel.Tree).End
+	if !isDir(tree) || guard.Under(tree, j.Hidden...) {
 		return fmt.Errorf("the channel's cwd %s is not a folder that it may use", j.Channel.Tree)
 	}
 	c := j.Channel
 	for _, path := range slices.Concat([]string{c.Tree, c.Tree + ".worktrees", tree + ".worktrees"}, c.AllowWrite, c.AllowRead) {
-		t := follow(path)
-		if i := slices.IndexFunc(t.links, j.writable); i >= 0 {
-			return fmt.Errorf("the channel can change the link %s, and so what its policy allows; name %s there instead", t.links[i], t.end)
+		t := guard.Follow(path)
+		if i := slices.IndexFunc(t.Links, j.writable); i >= 0 {
+			return fmt.Errorf("the channel can change the link %s, and so what its policy allows; name %s there instead", t.Links[i], t.End)
 		}
 	}
 	return nil
@@ -72,37 +76,47 @@ func (j Job) readable(home string) []string {
 	if j.usesAWS() {
 		inHome = append(inHome, ".aws")
 	}
-	tools := slices.Concat(j.searchPath(), gitDirs(filepath.Join(j.Channel.Tree, ".git")))
+	tools := slices.Concat(j.searchPath(), guard.GitDirs(filepath.Join(j.Channel.Tree, ".git")))
 	for _, name := range inHome {
 		tools = append(tools, filepath.Join(home, name))
 	}
 	tools = slices.DeleteFunc(tools, func(path string) bool {
-		t := follow(path)
-		return under(home, t.end) || slices.ContainsFunc(t.links, j.writable)
+		t := guard.Follow(path)
+		return guard.Under(home, t.End) || slices.ContainsFunc(t.Links, j.writable)
 	})
 	return slices.Concat(systemFolders, tools, j.Channel.AllowRead)
 }
 
 // mounts returns bubblewrap's arguments for the file system.
-func (j Job) mounts(held *lease) []string {
-	home := follow(j.Env("HOME")).end
+func (j Job) mounts(layers []layer) []string {
+	home := guard.Follow(j.Env("HOME")).End
 	named := j.readable(home)
 	l := layout{}
-	if home != "/" && !j.writable(home) && !under(home, j.Channel.AllowRead...) {
+	if home != "/" && !j.writable(home) && !guard.Under(home, j.Channel.AllowRead...) {
 		l[home] = emptied
 	}
 	for _, path := range named {
-		if end := follow(path).end; exists(end) && !j.writable(end) {
+		if end := guard.Follow(path).End; exists(end) && !j.writable(end) {
 			l[end] = readOnly
 		}
 	}
-	for _, root := range j.Writable {
-		if root != "/dev" && exists(root) {
+	for _, root := range slices.Concat(j.Writable, j.Guarded.Trees) {
+		switch {
+		case root == "/dev" || !exists(root):
+		case j.ReadOnly && j.Guarded.InTree(root):
+			l[root] = readOnly
+		default:
 			l[root] = readWrite
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(held.Before.Present)) {
-		if held.Before.Present[path] == "" && l.at(path) == readWrite {
+	for _, layer := range layers {
+		if parent := filepath.Dir(layer.root); layer.work == "" && l.at(parent) == readOnly {
+			l.unpack(parent)
+		}
+		l.cover(layer.root, layered)
+	}
+	for _, path := range slices.Sorted(maps.Keys(j.Guarded.Places)) {
+		if l.at(path) == readWrite && exists(path) {
 			l.cover(path, readOnly)
 		}
 	}
@@ -113,7 +127,18 @@ func (j Job) mounts(held *lease) []string {
 	}
 	l.pinParents()
 	named = slices.Concat(named, j.Channel.AllowWrite, []string{j.Channel.Tree, j.Env("HOME"), j.Env("TMPDIR")})
-	return append(l.arguments(named), "--chdir", follow(j.Channel.Tree).end)
+	return append(l.arguments(named, layers), "--chdir", guard.Follow(j.Channel.Tree).End)
+}
+
+// unpack mounts a read-only folder entry by entry, which leaves room for a mount on a name that it lacks.
+func (l layout) unpack(dir string) {
+	l[dir] = emptied
+	entries, _ := os.ReadDir(dir) // then the command could not list it either
+	for _, e := range entries {
+		if path := filepath.Join(dir, e.Name()); l[path] == 0 {
+			l[path] = readOnly
+		}
+	}
 }
 
 // pinParents makes a mount of each writable folder above another mount, since a mount cannot be renamed.
@@ -126,16 +151,21 @@ func (l layout) pinParents() {
 }
 
 // arguments mounts each path where it really is, so that nothing has a second name, and copies the links to the named ones.
-func (l layout) arguments(named []string) []string {
+func (l layout) arguments(named []string, layers []layer) []string {
 	own := []string{"--dev", "/dev", "--proc", "/proc"}
 	args, last := slices.Clone(own), []string{}
-	isShown := func(path string) bool { return l.at(path) == readOnly || l.at(path) == readWrite }
+	isShown := func(path string) bool { return slices.Contains([]access{readOnly, readWrite, layered}, l.at(path)) }
 	for _, path := range slices.Sorted(maps.Keys(l)) {
+		target, _ := os.Readlink(path)
 		switch a := l[path]; {
+		case a == layered:
+			args = append(args, layers[slices.IndexFunc(layers, func(l layer) bool { return l.root == path })].arguments()...)
+		case a == readOnly && target != "":
+			args = append(args, "--symlink", target, path)
 		case a == readWrite:
 			args = append(args, "--bind", path, path)
 		case a == readOnly:
-			args = append(args, "--ro-bind", path, path)
+			args = append(args, "--ro-bind-try", path, path)
 		case !isShown(filepath.Dir(path)) && a == hidden:
 		case isDir(path):
 			args, last = append(args, "--tmpfs", path), append(last, "--remount-ro", path)
@@ -148,9 +178,9 @@ func (l layout) arguments(named []string) []string {
 	}
 	links := map[string]bool{}
 	for _, path := range named {
-		for _, link := range follow(path).links {
+		for _, link := range guard.Follow(path).Links {
 			if !links[link] && !isShown(link) && l.at(link) != hidden {
-				args, links[link] = append(args, "--symlink", follow(link).end, link), true
+				args, links[link] = append(args, "--symlink", guard.Follow(link).End, link), true
 			}
 		}
 	}

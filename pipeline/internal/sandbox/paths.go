@@ -1,46 +1,11 @@
 package sandbox
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
+	"syscall"
 )
-
-// trail is where a path ends, and the links on the way. Whoever can write any of them chooses what the path means.
-type trail struct {
-	end   string
-	links []string
-}
-
-func (t trail) places() []string { return append([]string{t.end}, t.links...) }
-
-// follow resolves an absolute path, which need not exist.
-func follow(path string) trail { return trail{end: "/"}.then(path) }
-
-func (t trail) then(path string) trail {
-	const mostLinks = 40 // as the kernel
-	if filepath.IsAbs(path) {
-		t.end = "/"
-	}
-	for name := range strings.SplitSeq(path, "/") {
-		next := filepath.Join(t.end, name)
-		if target, err := os.Readlink(next); err == nil && len(t.links) < mostLinks {
-			t.links = append(slices.Clip(t.links), next)
-			t = t.then(target)
-		} else {
-			t.end = next
-		}
-	}
-	return t
-}
-
-// under reports whether path is one of the folders, or below one.
-func under(path string, folders ...string) bool {
-	return slices.ContainsFunc(folders, func(dir string) bool {
-		return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
-	})
-}
 
 func exists(path string) bool {
 	_, err := os.Lstat(path)
@@ -52,9 +17,47 @@ func isDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// unlock gives the owner back the rights to a folder, which a command can take away to keep what it planted.
-func unlock(dir string) {
-	if info, err := os.Lstat(dir); err == nil && info.IsDir() && info.Mode()&0o700 != 0o700 {
-		_ = os.Chmod(dir, info.Mode()|0o700) // the step that needs the rights reports their lack
+// removeAll also removes what lies in a read-only folder.
+func removeAll(path string) error {
+	_ = filepath.WalkDir(path, func(dir string, e fs.DirEntry, _ error) error {
+		if e != nil && e.IsDir() {
+			_ = os.Chmod(dir, 0o700) // the removal reports a lack of rights
+		}
+		return nil
+	})
+	return os.RemoveAll(path)
+}
+
+// stamp tells one version of a file from another, and survives a rename. The zero stamp is that of no file.
+type stamp struct {
+	Inode    uint64
+	Mode     fs.FileMode
+	Size     int64
+	Modified int64
+}
+
+func stampOf(path string) stamp {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return stamp{}
 	}
+	s := stamp{Inode: info.Sys().(*syscall.Stat_t).Ino, Mode: info.Mode()}
+	if !info.IsDir() { // a folder's entries have stamps of their own
+		s.Size, s.Modified = info.Size(), info.ModTime().UnixNano()
+	}
+	return s
+}
+
+// stamps has the stamp of a path under "", and that of each path below it under what follows, such as "/a/b".
+type stamps map[string]stamp
+
+func scan(top string) stamps {
+	found := stamps{}
+	_ = filepath.WalkDir(top, func(path string, e fs.DirEntry, _ error) error { // what cannot be listed has no stamp
+		if e != nil {
+			found[path[len(top):]] = stampOf(path)
+		}
+		return nil
+	})
+	return found
 }

@@ -17,6 +17,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/guard"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/shell"
 )
@@ -27,13 +28,12 @@ const MaxOutput = 256 << 10
 // Job is one command, which starts in the channel's tree.
 type Job struct {
 	shell.Envelope
+	shell.Needs
 
 	Command string
 	Network bool
 	Timeout time.Duration
-	// Root is the workspace's, which is guarded like the tree wherever it is writable.
-	Root   string
-	Ledger Ledger
+	Folder  Folder
 }
 
 // Result is what came of a command that ran.
@@ -43,7 +43,9 @@ type Result struct {
 	Exit   int
 	// Stopped says why the command was killed, or is "".
 	Stopped string
-	// Notes says what had to be undone in the trees.
+	// Discarded says why its writes were not kept, or is "".
+	Discarded string
+	// Notes says what else a person should know of the trees.
 	Notes []string
 }
 
@@ -60,22 +62,6 @@ func Available(env settings.Env) error {
 		return fmt.Errorf("there is no sandbox, so nothing runs: %w", err)
 	}
 	return nil
-}
-
-// Run runs the command, and then puts the trees in order. An error means that it did not run.
-func (j Job) Run(ctx context.Context) (Result, error) {
-	if err := j.checkRoots(); err != nil {
-		return Result{}, err
-	}
-	lease, notes, err := j.Ledger.open(j)
-	if err != nil {
-		return Result{}, fmt.Errorf("cannot prepare the sandbox: %w", err)
-	}
-	ctx, cancel := context.WithDeadlineCause(ctx, lease.Deadline, fmt.Errorf("it ran past the limit of %s", j.Timeout))
-	defer cancel()
-	result, err := j.launch(ctx, j.mounts(lease))
-	result.Notes = slices.Concat(notes, j.Ledger.close(lease))
-	return result, err
 }
 
 // launch returns only once every process in the sandbox is gone.
@@ -110,7 +96,7 @@ func (j Job) launch(ctx context.Context, mounts []string) (Result, error) {
 	cmd := exec.CommandContext(ctx, bwrap, slices.Concat(args, mounts, []string{bash, "--norc", "-c", `"$0" --norc -c -- "$1" bash; exit`, bash, j.Command})...)
 	var output head
 	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = j.environment(), &output, &output, []*os.File{filter, infoWriter}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // Ctrl-C is for us, who have to tidy up
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // Ctrl-C is for us, who may be carrying writes over
 	cmd.WaitDelay = 5 * time.Second
 	cmd.Cancel = func() error {
 		var first struct {
@@ -144,7 +130,8 @@ func (j Job) path() []string {
 // searchPath is PATH without the folders in which one command could leave a program for the next to take for ls.
 func (j Job) searchPath() []string {
 	return slices.DeleteFunc(j.path(), func(dir string) bool {
-		return !filepath.IsAbs(dir) || slices.ContainsFunc(follow(dir).places(), j.writable)
+		t := guard.Follow(dir)
+		return !filepath.IsAbs(dir) || j.writable(t.End) || slices.ContainsFunc(t.Links, j.writable)
 	})
 }
 

@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/guard"
 	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
 	"github.com/refine-tui/refine-tui/pipeline/internal/sandbox/sandboxtest"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
@@ -31,32 +33,54 @@ type site struct {
 func newSite(t *testing.T, files ...string) *site {
 	t.Helper()
 	t.Parallel()
-	home := follow(t.TempDir()).end
-	vars := map[string]string{"HOME": home, "TMPDIR": home + "/tmp", "PRIVATE": "the server's own"}
+	sandboxtest.NeedOverlay(t)
+	return siteWith(t, os.Getenv("PATH"), files...)
+}
+
+func newSiteWithoutOverlay(t *testing.T, files ...string) *site {
+	t.Helper()
+	t.Parallel()
+	return siteWith(t, sandboxtest.OldBubblewrap(t)+":"+os.Getenv("PATH"), files...)
+}
+
+// eitherWay runs a test with an overlay and without.
+func eitherWay(t *testing.T, test func(*testing.T, *site), files ...string) {
+	t.Parallel()
+	t.Run("overlay", func(t *testing.T) { test(t, newSite(t, files...)) })
+	t.Run("no overlay", func(t *testing.T) { test(t, newSiteWithoutOverlay(t, files...)) })
+}
+
+func siteWith(t *testing.T, path string, files ...string) *site {
+	t.Helper()
+	home := guard.Follow(t.TempDir()).End
+	t.Cleanup(func() { _ = removeAll(home) })
+	vars := map[string]string{"HOME": home, "TMPDIR": home + "/tmp", "PATH": path, "PRIVATE": "the server's own"}
 	env := settings.Env(func(name string) string { return vars[name] })
 	sandboxtest.Need(t, Available(env))
 	for _, name := range append(files, "tree/main.go", "tmp/keep") {
 		storetest.Write(t, filepath.Join(home, name), "old\n")
 	}
+	storetest.Write(t, home+"/.gitconfig", "[user]\nname = t\nemail = t@example.com\n[init]\ndefaultBranch = main\n")
 	channels, err := policy.Load(policy.Sources{Root: home + "/tree", Env: env, Settings: settings.Settings{
 		Channels: map[string]settings.Policy{policy.Default: {AllowRead: []string{"~/notes"}}},
 	}})
 	storetest.Must(t, err)
 	c := channels.All[0]
-	return &site{t: t, home: home, tree: c.Tree, Job: Job{Timeout: time.Minute, Root: c.Tree, Ledger: Ledger{home + "/state"}, Envelope: shell.Envelope{
+	return &site{t: t, home: home, tree: c.Tree, Job: Job{Timeout: time.Minute, Folder: Folder(home + "/state"), Envelope: shell.Envelope{
 		Channel: c, Writable: c.WritableRoots(), Env: env, Hidden: []string{home + "/state", c.Tree + "/secrets", c.Tree + "/.env", home + "/notes/diary"},
-		Guarded: []string{
-			"skills", "packages/*/skills", "**/.claude", "**/{CLAUDE,MEMORY}.md",
-			"**/.git/{hooks,config,config.worktree,commondir}", "**/.git/worktrees/*/{config.worktree,commondir}",
-		},
 	}}}
 }
 
 func (s *site) runUntil(ctx context.Context, command string) Result {
 	s.t.Helper()
 	job := s.Job
-	job.Command = command
+	job.FindGuarded(s.tree, nil)
+	job.Command, job.Needs = command, job.Judge(command).Needs
+	job.ReadOnly = job.ReadOnly || s.ReadOnly
 	r, err := job.Run(ctx)
+	if err != nil && strings.Contains(err.Error(), "guarded") {
+		return Result{Discarded: err.Error()}
+	}
 	if err != nil || strings.HasPrefix(r.Output, "bwrap:") {
 		s.t.Errorf("%s did not start: %v %s", command, err, r.Output)
 	}
@@ -66,7 +90,7 @@ func (s *site) runUntil(ctx context.Context, command string) Result {
 func (s *site) want(succeeds bool, command string) Result {
 	s.t.Helper()
 	r := s.runUntil(s.t.Context(), command)
-	if (r.Exit == 0) != succeeds {
+	if (r.Exit == 0 && r.Discarded == "") != succeeds {
 		s.t.Errorf("%s: success is not %t: %+v", command, succeeds, r)
 	}
 	return r
@@ -96,113 +120,115 @@ func (s *site) start(name, before, after string) (finish func() Result) {
 	}
 }
 
-const commit = "git add -A && git -c user.name=t -c user.email=t@example.com commit -qm change"
+const commit = "git add -A && git commit -qm change"
 
 func TestGuardedPathsHoldAndTheTreeIsLeftAsItWas(t *testing.T) {
-	s := newSite(t, "tree/MEMORY.md", "tree/packages/a/skills/x/SKILL.md", "tree/docs/rules.md", "tree/docs/shared/SKILL.md", "tree/sub/keep")
-	s.outside("git init -q && ln -s ../docs/rules.md sub/CLAUDE.md && ln -s ../../../docs/shared packages/a/skills/y")
-	before := storetest.Scan(t, s.tree)
-	for _, command := range []string{
-		"echo new >> MEMORY.md", "rm MEMORY.md", "mv main.go MEMORY.md", "ln MEMORY.md alias",
-		"echo new > CLAUDE.md", "rmdir CLAUDE.md", "mkdir -p .claude/skills", "mkdir -p skills/new",
-		"echo new > .git/hooks/pre-commit", "git config core.pager new", "echo /tmp > .git/commondir", "mv .git moved",
-		"mv packages moved", "mv packages/a packages/moved", "ln -s $PWD/MEMORY.md $TMPDIR/link && echo new > $TMPDIR/link",
-		"echo new > sub/CLAUDE.md", "echo new > docs/rules.md", "echo new > docs/shared/SKILL.md", "echo new > /proc/1/root$PWD/MEMORY.md",
-	} {
-		s.want(false, command)
-		storetest.WantTree(t, s.tree, before)
-	}
-	for _, name := range []string{"tree.worktrees", ".cache", ".npm"} {
-		if exists(filepath.Join(s.home, name)) {
-			t.Errorf("%s stayed behind", name)
+	eitherWay(t, func(t *testing.T, s *site) {
+		s.outside("git init -q && ln -s ../docs/rules.md sub/CLAUDE.md && ln -s ../../../docs/shared packages/a/skills/y")
+		s.outside("ln MEMORY.md hard && echo @docs/imported.md > AGENTS.md")
+		before := storetest.Scan(t, s.tree)
+		for _, command := range []string{
+			"echo new >> MEMORY.md", "rm MEMORY.md", "mv AGENTS.md MEMORY.md", "chmod +x MEMORY.md", "echo new >> hard",
+			"echo new > .git/hooks/pre-commit", "git config core.pager new", "mv .git moved", "mv packages moved",
+			"ln -s $PWD/MEMORY.md $TMPDIR/link && echo new > $TMPDIR/link", "echo new > docs/imported.md", "rm -r packages/a",
+			"echo new > sub/CLAUDE.md", "echo new > docs/rules.md", "echo new > docs/shared/SKILL.md",
+		} {
+			s.want(false, command)
+			storetest.WantTree(t, s.tree, before)
 		}
-	}
+		for _, name := range []string{"tree.worktrees", ".cache", ".npm"} {
+			if exists(filepath.Join(s.home, name)) {
+				t.Errorf("%s stayed behind", name)
+			}
+		}
+	}, "tree/MEMORY.md", "tree/packages/a/skills/x/SKILL.md", "tree/docs/rules.md", "tree/docs/imported.md", "tree/docs/shared/SKILL.md", "tree/sub/keep")
 }
 
 func TestOrdinaryWorkIsLeftAlone(t *testing.T) {
-	s := newSite(t, "tree/CLAUDE.md", "tree/skills/x/SKILL.md")
-	s.outside("git init -q")
-	for _, command := range []string{
-		"echo new > main.go && ln -s main.go link && " + commit + ` && test "$(git ls-files | wc -l)" = 4`,
-		"git worktree add -q ../tree.worktrees/fix",
-		`cd ../tree.worktrees/fix && test -z "$(git status --porcelain)" && touch more && ` + commit,
-	} {
-		if r := s.want(true, command); len(r.Notes) > 0 {
-			t.Errorf("%s: %q", command, r.Notes)
+	eitherWay(t, func(t *testing.T, s *site) {
+		s.outside("git init -q")
+		s.Channel.AllowRead = []string{s.home}
+		for _, command := range []string{
+			"echo new > main.go && ln -s main.go link && " + commit + ` && test "$(git ls-files | wc -l)" = 5`,
+			"git mv src lib && " + commit, "echo newer > main.go && git stash -u", "git stash pop", commit,
+			"mkdir -p node_modules/p ~/.cache/tool && touch node_modules/p/CLAUDE.md && echo node_modules > .git/info/exclude",
+		} {
+			if r := s.want(true, command); len(r.Notes) > 0 {
+				t.Errorf("%s: %q", command, r.Notes)
+			}
+		}
+		s.want(true, "git worktree add -q ../tree.worktrees/fix")
+		s.want(true, `cd ../tree.worktrees/fix && test -z "$(git status --porcelain)" && touch more && `+commit)
+		for _, name := range []string{"../tree.worktrees/fix/.git", "../tree.worktrees/fix/CLAUDE.md", ".git/worktrees/fix/commondir"} {
+			s.want(false, "echo new > "+name)
+		}
+		s.outside(`test -z "$(git status --porcelain)"; git -C ../tree.worktrees/fix log; git fsck; test -d lib -a -d ~/.cache/tool`)
+	}, "tree/CLAUDE.md", "tree/skills/x/SKILL.md", "tree/src/a.go")
+}
+
+func TestGitRewritesTheTreeWholeOrNotAtAll(t *testing.T) {
+	eitherWay(t, func(t *testing.T, s *site) {
+		s.outside("git init -q && " + commit + " && git checkout -qb mcp && echo {} > .mcp.json && echo new > main.go && " + commit + " && git checkout -q main")
+		for _, c := range [][2]string{
+			{"true", "git checkout mcp"}, {"true", "git merge mcp"},
+			{"echo mine > AGENTS.md; echo mine > main.go", "git stash -u"}, {"echo mine > CLAUDE.md", "git stash"},
+		} {
+			s.outside(c[0])
+			before := storetest.Scan(t, s.tree)
+			s.want(false, c[1])
+			storetest.WantTree(t, s.tree, before)
+		}
+		s.want(true, "git stash push main.go")
+	}, "tree/CLAUDE.md")
+}
+
+func TestGitShowsNoExcludedFileUnasked(t *testing.T) {
+	s := newSite(t, "tree/secrets/key")
+	s.Channel.Exclude = []string{s.tree + "/secrets"}
+	want := func(outcome model.RulingOutcome, command string) {
+		t.Helper()
+		if got := s.Judge(command); got.Outcome != outcome {
+			t.Errorf("%s: %+v", command, got)
 		}
 	}
-	for _, name := range []string{"../tree.worktrees/fix/.git", "../tree.worktrees/fix/CLAUDE.md", ".git/worktrees/fix/commondir"} {
-		s.want(false, "echo new > "+name)
-	}
-	s.outside(`test -z "$(git status --porcelain)"; git -C ../tree.worktrees/fix log`)
+	s.outside("git init -q && git add main.go")
+	want(model.Runs, "git log -p")
+	s.outside(commit)
+	want(model.Parks, "git log -p")
+	want(model.Parks, "git show")
+	want(model.Runs, "git log --oneline")
 }
 
-func TestWhatMountsCannotHoldIsMovedOut(t *testing.T) {
-	s := newSite(t, "tree/packages/a/keep", "tree/docs/rules.md")
-	s.outside("ln -s docs/rules.md CLAUDE.md")
-	for planted, command := range map[string]string{
-		"packages/a/skills":          "mkdir packages/a/skills && echo new > packages/a/skills/SKILL.md",
-		"packages/b":                 "mkdir -p $TMPDIR/b/skills && ln -s $TMPDIR/b packages/b",
-		"docs/MEMORY.md":             "ln -s later docs/MEMORY.md",
-		"locked/CLAUDE.md":           "mkdir locked && echo new > locked/CLAUDE.md && chmod 100 locked",
-		".git/config":                "git init -q",
-		"docs/.git":                  "echo gitdir: $TMPDIR > docs/.git",
-		"../tree.worktrees/x/skills": "mkdir -p ../tree.worktrees/x/skills/new",
-	} {
-		r, path := s.want(true, command), filepath.Join(s.tree, planted)
-		kept, _ := filepath.Glob(filepath.Join(s.Ledger.Dir, "planted/*", filepath.Dir(path)))
-		if exists(path) || len(kept) == 0 || !strings.Contains(strings.Join(r.Notes, "\n"), path+" is guarded") {
-			t.Errorf("%s: %s is there: %t; notes %q", command, planted, exists(path), r.Notes)
-		}
-	}
-	s.want(true, "rm CLAUDE.md && echo new > CLAUDE.md")
-	s.outside(`test "$(readlink CLAUDE.md)" = docs/rules.md`)
+func TestAReadCannotWrite(t *testing.T) {
+	eitherWay(t, func(t *testing.T, s *site) {
+		s.ReadOnly = true
+		s.want(true, "cat main.go > $TMPDIR/copy")
+		s.want(false, "echo new > main.go")
+		storetest.WantText(t, s.tree+"/main.go", "old\n")
+	})
 }
 
-func TestCommandsAtOnceKeepEachOthersGuards(t *testing.T) {
-	s := newSite(t, "tree/docs/keep")
-	before := storetest.Scan(t, s.tree)
-	const plant = "echo new > docs/CLAUDE.md"
-	first := s.start("first", plant, "true")
-	second := s.start("second", "true", plant+"; echo new > CLAUDE.md || mkdir -p .claude/skills")
-	first()
-	if r := second(); r.Exit == 0 {
-		t.Errorf("the guards went with the first command: %+v", r)
+func TestWithoutAnOverlayWhatAppearsIsNamedAndStays(t *testing.T) {
+	s := newSiteWithoutOverlay(t, "tree/docs/keep")
+	finish := s.start("wait", "echo new > AGENTS.md", "true")
+	s.outside("echo mine > docs/CLAUDE.md")
+	if notes := strings.Join(finish().Notes, "\n"); !strings.Contains(notes, "review AGENTS.md, docs/CLAUDE.md.") {
+		t.Errorf("the notes are %q", notes)
 	}
-	storetest.WantTree(t, s.tree, before)
-}
-
-func TestAPersonsEditDuringACommandIsKept(t *testing.T) {
-	s := newSite(t, "tree/MEMORY.md")
-	finish := s.start("wait", "true", "true")
-	s.outside("echo mine > saved && mv saved MEMORY.md && echo mine > skills/SKILL.md")
-	finish()
-	storetest.WantText(t, s.tree+"/MEMORY.md", "mine\n")
-	storetest.WantText(t, s.tree+"/skills/SKILL.md", "mine\n")
-}
-
-func TestAKilledServersCommandIsTidiedUpAfter(t *testing.T) {
-	s := newSite(t, "tree/docs/keep")
-	before := storetest.Scan(t, s.tree)
-	lease, _, err := s.Ledger.open(s.Job)
-	storetest.Must(t, err)
-	s.outside("test -d skills && echo new > docs/CLAUDE.md")
-	storetest.Must(t, lease.alive.Close())
-	if notes, err := s.Ledger.Recover(); err != nil || len(notes) != 1 {
-		t.Errorf("recovery says %q, %v", notes, err)
-	}
-	storetest.WantTree(t, s.tree, before)
+	storetest.WantText(t, s.tree+"/docs/CLAUDE.md", "mine\n")
+	storetest.WantText(t, s.tree+"/AGENTS.md", "new\n")
 }
 
 func TestOnlyTheEnvelopeIsInReach(t *testing.T) {
-	s := newSite(t, "notes/todo", "notes/diary", "private", "tree/secrets/key", "tree/.env", "state/keep")
-	s.want(true, `cat ~/notes/todo && touch made $TMPDIR/made && test -z "$PRIVATE" && test $$ -lt 10`)
-	for _, command := range []string{
-		"cat ~/private", "cat ~/notes/diary", "cat secrets/key", "cat .env", "cat ~/state/keep", "mv secrets shown", "ls /run",
-		"touch ~/made", "touch ~/notes/made", "touch secrets/made", "grep -a PRIVATE= /proc/*/environ",
-	} {
-		s.want(false, command)
-	}
+	eitherWay(t, func(_ *testing.T, s *site) {
+		s.want(true, `cat ~/notes/todo && touch made $TMPDIR/made && test -z "$PRIVATE" && test $$ -lt 10`)
+		for _, command := range []string{
+			"cat ~/private", "cat ~/notes/diary", "cat secrets/key", "cat .env", "cat ~/state/keep", "mv secrets shown", "ls /run",
+			"touch ~/made", "touch ~/notes/made", "touch secrets/made", "grep -a PRIVATE= /proc/*/environ",
+		} {
+			s.want(false, command)
+		}
+	}, "notes/todo", "notes/diary", "private", "tree/secrets/key", "tree/.env", "state/keep")
 }
 
 func TestARootThatTheChannelCanRepointIsRefused(t *testing.T) {
@@ -237,11 +263,11 @@ func TestTimeAndOutputAreBoundedAndNothingOutlivesTheCommand(t *testing.T) {
 	if r := s.want(true, "head -c 1000000 /dev/zero"); len(r.Output) != MaxOutput {
 		t.Errorf("%d bytes were kept", len(r.Output))
 	}
-	s.want(true, "exec 9> held && flock 9 && { setsid sleep 600 >/dev/null 2>&1 & }")
-	s.outside("flock -n held true")
+	s.want(true, "exec 9> $TMPDIR/held && flock 9 && { setsid sleep 600 >/dev/null 2>&1 & }")
+	s.outside("flock -n $TMPDIR/held true")
 	s.Timeout = 200 * time.Millisecond
-	if r := s.want(false, "flock held sleep 600"); !strings.Contains(r.Stopped, "past the limit") {
+	if r := s.want(false, "echo half > main.go; flock $TMPDIR/held sleep 600"); !strings.Contains(r.Stopped, "past the limit") {
 		t.Errorf("the result is %+v", r)
 	}
-	s.outside("flock -n held true")
+	s.outside("flock -n $TMPDIR/held true && grep old main.go")
 }

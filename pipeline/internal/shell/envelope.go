@@ -4,8 +4,10 @@ package shell
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/guard"
 	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 )
@@ -15,16 +17,51 @@ type Envelope struct {
 	Channel policy.Channel
 	// Writable is exactly Channel.WritableRoots().
 	Writable []string
-	// Guarded is what a host loads or runs, as doublestar patterns relative to a writable tree.
-	// A pattern that matches a folder covers all below it, whether or not it exists yet.
-	Guarded []string
+	Guarded  guard.Set
 	// Hidden is out of every command's reach: our state, data and settings, the policy file, and every exclude.
 	Hidden []string
 	Env    settings.Env
 }
 
+// FindGuarded fills in Guarded. The workspace's root is guarded like the tree wherever it is writable.
+func (e *Envelope) FindGuarded(root string, surface []string) {
+	c := e.Channel
+	scope := guard.Scope{Writable: e.Writable, Surface: surface, Hidden: slices.Concat(e.Hidden, c.Exclude), Getenv: e.Env}
+	for _, tree := range append([]string{c.Tree, root}, c.AllowWrite...) {
+		if end := guard.Follow(tree).End; tree != "" && guard.Under(end, e.Writable...) && !slices.Contains(scope.Trees, end) {
+			scope.Trees = append(scope.Trees, end)
+		}
+	}
+	if c.Tree != "" && len(scope.Trees) > 0 {
+		beside := func(tree string) string { return guard.Follow(tree + ".worktrees").End }
+		scope.Worktrees = slices.Compact([]string{beside(c.Tree), beside(scope.Trees[0])})
+	}
+	e.Guarded = scope.Find()
+}
+
+// Ruling adds what the sandbox must know of a command.
+type Ruling struct {
+	model.Ruling
+	Needs
+}
+
+// Needs is how a command has to be run.
+type Needs struct {
+	// ReadOnly is set for a command that was ruled a read. It gets the trees read-only, in case the ruling is wrong.
+	ReadOnly bool
+	// GitMoves lists the folders that git mv renames.
+	GitMoves    []string
+	GitPreviews []GitPreview
+}
+
+// GitPreview is a read with which git lists the files that a part of the command would rewrite, each ended by a NUL.
+type GitPreview struct {
+	Dir  string
+	Args []string
+}
+
 // Judge classifies a command that starts in the channel's tree, and grants it if it stays inside the envelope.
-func (e Envelope) Judge(command string) model.Ruling {
+func (e Envelope) Judge(command string) Ruling {
 	j := &judgement{Envelope: e, steps: maxSteps}
 	for _, u := range e.Channel.Unchecked {
 		if u.Key == "cwd" || u.Key == "allow_write" || u.Key == "exclude" {
@@ -33,7 +70,8 @@ func (e Envelope) Judge(command string) model.Ruling {
 	}
 	j.script(command, bash, folders{j.resolve(cmp.Or(e.Channel.Tree, "/"+unknown))})
 	j.checkFed()
-	return j.ruling()
+	j.needs.ReadOnly = !j.wrote && j.parked == "" && j.doubted == ""
+	return Ruling{j.ruling(), j.needs}
 }
 
 // judgement gathers what is found in one command. Of each kind of objection it keeps the first.
@@ -43,6 +81,7 @@ type judgement struct {
 	// doubted is why the command is not known to be safe, where the sandbox would still confine it.
 	doubted        string
 	network, wrote bool
+	needs          Needs
 
 	// dir is the folder of the simple command at hand.
 	dir string

@@ -58,11 +58,21 @@ func (j *judgement) gh(args []string) {
 	if len(repositories) == 0 && !among(command, "auth search status version") && command != "" {
 		j.checkOwnRemotes()
 	}
+	if command == "search" && len(repositories) == 0 {
+		j.checkSearch(args)
+	}
 	switch {
 	case command == "auth" && c.has("-t"), c.has("-w") && command != "run":
 		j.park("gh %s %s would show a token or open a browser", command, verb)
 	case !among(verb, ghReads[command]) && command != "" && !among(command, "status version"):
 		j.opaque(slices.DeleteFunc(slices.Clone(args), isRemote), "gh %s %s is not a read", command, verb)
+	}
+}
+
+// checkSearch parks a search of all that the token sees, in a channel that is held to some repositories.
+func (j *judgement) checkSearch(args []string) {
+	if len(j.Channel.GitHubRepos) > 0 && !slices.ContainsFunc(args, repoQualifier.MatchString) {
+		j.park("the search reaches beyond this channel's github_repos; name a repository")
 	}
 }
 
@@ -96,8 +106,10 @@ func (j *judgement) ghAPI(args []string) {
 			j.park("gh api -F would send the file %s", file)
 		}
 	}
-	if slices.ContainsFunc(c.values("-H", "--header"), overridesRequest.MatchString) {
-		j.park("a header changes the request's host or method")
+	for _, header := range c.values("-H", "--header", "-p", "--preview") {
+		if overridesRequest.MatchString(header) || strings.ContainsFunc(header, breaksLine) {
+			j.park("a header changes the request's host or method, or holds a control character")
+		}
 	}
 	for _, endpoint := range c.operands {
 		route := strings.TrimPrefix(strings.TrimPrefix(endpoint, "https://api.github.com/"), "/")
@@ -106,6 +118,8 @@ func (j *judgement) ghAPI(args []string) {
 			j.park("%s is not GitHub's API", endpoint)
 		} else if strings.HasPrefix(route, "graphql") {
 			j.park("a graphql query can write, and its repositories cannot be checked")
+		} else if strings.HasPrefix(route, "search/") {
+			j.checkSearch(args)
 		}
 		j.checkAddress("api.github.com/" + route)
 	}

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"bytes"
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -35,6 +37,7 @@ func (j *judgement) git(args []string) {
 	}
 	sub, args := first(global.operands)
 	verb, afterVerb := first(args)
+	j.checkHistory(sub, args)
 	switch name := "git " + sub; {
 	case sub == "":
 	case sub == "grep":
@@ -62,6 +65,34 @@ func (j *judgement) git(args []string) {
 	}
 }
 
+// patchFlag matches the flags with which a log shows or searches what files hold.
+var patchFlag = regexp.MustCompile(`^(-[puLUSGcm]|--(patch|unified|cc|word-diff|color-words|binary))`)
+
+// checkHistory parks a read of git's objects while an excluded path is tracked, since no mount hides that copy.
+func (j *judgement) checkHistory(sub string, args []string) {
+	showsFiles := among(sub, "show diff diff-tree range-diff cat-file grep blame archive format-patch") ||
+		among(sub, "log reflog stash") && slices.ContainsFunc(args, patchFlag.MatchString)
+	if !showsFiles || len(j.Channel.Exclude) == 0 {
+		return
+	}
+	index, _ := os.ReadFile(findGitDir(j.resolve(".")) + "/index") // with none, nothing is tracked
+	top := j.resolve(".")
+	for top != "/" && !exists(top+"/.git") {
+		top = filepath.Dir(top)
+	}
+	for _, path := range j.Hidden {
+		name, inside := strings.CutPrefix(path, top+"/")
+		if inside && (bytes.Contains(index, []byte(name+"\x00")) || bytes.Contains(index, []byte(name+"/"))) {
+			j.park("git %s could show %s, which is excluded but committed", sub, name)
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // gitConfig grants reads: of one key, or with a flag or verb that says so.
 func (j *judgement) gitConfig(args []string) {
 	const reading = "-l --get --get-all --get-regexp --list --local --global --show-origin"
@@ -76,6 +107,7 @@ func (j *judgement) gitConfig(args []string) {
 func (j *judgement) gitWrite(sub string, args []string) {
 	name := "git " + sub
 	gitDir := j.inRepository()
+	j.previewRewrite(sub, args)
 	switch sub {
 	case "add":
 		j.read(j.parse(name, "-AuvnNf --all --update --verbose --dry-run --intent-to-add --force", args).operands...)
@@ -83,6 +115,11 @@ func (j *judgement) gitWrite(sub string, args []string) {
 		c := j.parse(name, "-fkv --force --verbose", args)
 		c.name = "mv"
 		j.transfer(c)
+		for _, source := range c.operands[:max(len(c.operands)-1, 0)] {
+			if info, err := os.Lstat(j.absolute(source)); err == nil && info.IsDir() && j.parked == "" {
+				j.needs.GitMoves = append(j.needs.GitMoves, j.resolve(source))
+			}
+		}
 	case "stash":
 		c := j.parse(name, "-ukq -m= --include-untracked --keep-index --quiet --message= --staged --index", args)
 		verb, paths := first(c.operands)
@@ -106,6 +143,37 @@ func (j *judgement) gitWrite(sub string, args []string) {
 		}
 	default:
 		j.opaque(args, "%s is not a read or one of the granted writes", name)
+	}
+}
+
+// previewRewrite notes how to list the files of the work tree that a subcommand would rewrite.
+func (j *judgement) previewRewrite(sub string, args []string) {
+	preview := func(command string, more ...string) {
+		j.needs.GitPreviews = append(j.needs.GitPreviews, GitPreview{j.dir, append(strings.Fields(command), more...)})
+	}
+	const diff = "diff --name-only --no-renames --no-relative -z"
+	c := j.parse(sub, "* -mbBcC= --message= --create=", args)
+	verb, rest := first(c.operands)
+	switch {
+	case sub == "stash" && among(verb, "pop apply"):
+		preview("stash show --include-untracked --name-only --no-renames -z", rest...)
+	case sub == "stash" && (verb == "" || among(verb, "push save") || c.has("--")):
+		paths := []string{":/"}
+		if verb == "push" && len(rest) > 0 {
+			paths = rest
+		} else if !among(verb, "push save") && verb != "" {
+			paths = c.operands
+		}
+		preview(diff+" HEAD --", paths...)
+		if c.has("-u", "--include-untracked", "-a", "--all") {
+			preview("ls-files --others --exclude-standard --full-name -z --", paths...)
+		}
+	case sub == "reset" && c.has("--hard"):
+		preview(diff, cmp.Or(verb, "HEAD"), "--")
+	case among(sub, "checkout switch") && len(c.operands) == 1 && !c.has("--"):
+		preview(diff, "HEAD", verb, "--")
+	case among(sub, "merge rebase") && verb != "":
+		preview(diff, "HEAD..."+verb, "--")
 	}
 }
 

@@ -5,12 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
-
-// neverGranted adds to Envelope.Guarded what an approved command may write: git's own files, and a home's start-up files.
-var neverGranted = []string{"**/.git", ".config/git", ".{gitconfig,curlrc,bashrc,bash_profile,profile,zshrc,zshenv}"}
 
 // write grants the writing of one file, or objects. It returns the resolved path.
 func (j *judgement) write(name string) string {
@@ -68,45 +63,16 @@ func (j *judgement) walk(dir string, visit func(inner string)) {
 	})
 }
 
-// fromTrees returns path, in lower case, from each writable tree that holds it.
-func (j *judgement) fromTrees(path string) (names []string) {
-	for _, root := range j.Writable {
-		if name, ok := strings.CutPrefix(strings.ToLower(path), strings.ToLower(root)+"/"); ok {
-			names = append(names, name)
-			if strings.HasSuffix(root, ".worktrees") {
-				_, inWorktree, _ := strings.Cut(name, "/")
-				names = append(names, inWorktree)
-			}
-		}
-	}
-	return names
-}
-
-// guarded ignores letter case, as some file systems do.
+// guarded adds the rest of git's folder, which only git is granted to write, to what the sandbox guards.
 func (j *judgement) guarded(path string) bool {
-	for _, name := range j.fromTrees(path) {
-		for _, pattern := range slices.Concat(j.Guarded, neverGranted) {
-			if doublestar.MatchUnvalidated(strings.ToLower(pattern)+"/**", name) {
-				return true
-			}
-		}
+	inGit := func(root string) bool {
+		return below(path, root) && strings.Contains(strings.ToLower(path[len(root):])+"/", "/.git/")
 	}
-	return false
+	return j.Guarded.Holds(path) || slices.ContainsFunc(j.Writable, inGit)
 }
 
 // aboveGuarded reports whether path is on the way to a root, to a hidden place, or to a guarded one that need not exist.
 func (j *judgement) aboveGuarded(path string) bool {
-	if slices.ContainsFunc(slices.Concat(j.Writable, j.Hidden), func(place string) bool { return below(place, path) }) {
-		return true
-	}
-	for _, name := range j.fromTrees(path) {
-		depth := strings.Count(name, "/") + 1
-		for _, pattern := range slices.Concat(j.Guarded, neverGranted) {
-			parts := strings.Split(strings.ToLower(pattern), "/")
-			if name == "" || len(parts) > depth && parts[0] != "**" && doublestar.MatchUnvalidated(strings.Join(parts[:depth], "/"), name) {
-				return true
-			}
-		}
-	}
-	return false
+	holds := func(place string) bool { return below(place, path) }
+	return slices.ContainsFunc(slices.Concat(j.Writable, j.Hidden), holds) || j.Guarded.Above(path)
 }

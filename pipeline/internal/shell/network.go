@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 var (
@@ -75,6 +76,10 @@ func (j *judgement) curl(args []string) {
 	c := j.parse("curl", curlFlags, args)
 	for _, o := range c.given {
 		switch {
+		case !among(o.flag, "-w --write-out") && strings.ContainsFunc(o.value, breaksLine):
+			j.park("curl %s holds a control character, which could add a request of its own", o.flag)
+		case among(o.flag, "-L --location") && !slices.Contains(j.Channel.AllowDomains, "*"):
+			j.park("curl %s follows a redirect to any host; leave it out, and ask for the new address", o.flag)
 		case among(o.flag, "-X --request") && !among(o.value, "GET HEAD"):
 			j.park("curl with the method %s is not a read", o.value)
 		case among(o.flag, "-o --output") && !among(o.value, "- /dev/null"):
@@ -94,7 +99,9 @@ func (j *judgement) curl(args []string) {
 }
 
 // overridesRequest matches a header that sends a request elsewhere, or makes it more than a GET.
-var overridesRequest = regexp.MustCompile(`(?i)^\s*(host|x-[\w-]*method[\w-]*)\s*:|:.*\n.*:`)
+var overridesRequest = regexp.MustCompile(`(?i)^\s*(host|x-[\w-]*method[\w-]*)\s*[:;]`)
+
+func breaksLine(r rune) bool { return unicode.IsControl(r) && r != '\t' }
 
 const awsGlobals flags = "* --profile= --region= --output= --query= --color= --no-cli-pager --cli-read-timeout= --cli-connect-timeout= " +
 	"!--endpoint-url !--ca-bundle !--no-verify-ssl !--debug !--with-decryption !--cli-input-json !--cli-input-yaml !--include-value !--include-values"

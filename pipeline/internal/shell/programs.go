@@ -3,6 +3,7 @@ package shell
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -38,7 +39,6 @@ var flaggedReaders = map[string]reader{
 	"tree": {flags: "-adfFiJpshDCn -LIP= --dirsfirst --noreport --gitignore --prune"},
 	"sort": {flags: "-bcCdfghiMmnRrsuVz -kt= --key= --field-separator= --reverse --unique --numeric-sort --human-numeric-sort --version-sort --stable --ignore-case"},
 	"uniq": {flags: "-cdDiuz -fsw= --count --repeated --unique --ignore-case", maxOperands: 1},
-	"xxd":  {flags: "-abipu -clsg=", maxOperands: 1},
 }
 
 // dangers says what the programs do that are most often asked for.
@@ -96,6 +96,8 @@ func (j *judgement) program(name string, args []string) {
 		j.curl(args)
 	case "sed":
 		j.sed(args)
+	case "xxd":
+		j.xxd(args)
 	case "find":
 		j.find(args)
 	case "sh", "dash", "bash", "zsh":
@@ -168,10 +170,35 @@ func (j *judgement) reader(name string, r reader, args []string) {
 	if r.maxOperands > 0 && len(c.operands) > r.maxOperands {
 		j.opaque(args, "%s writes its second operand; redirect its output instead", name)
 	}
+	if name == "tree" && slices.ContainsFunc(args, treeCluster.MatchString) {
+		j.opaque(args, "tree takes the letters after -L, -I or -P for more flags; give the value apart")
+	}
 	if r.textUnless != "" && !c.unlisted && !c.has(strings.Fields(r.textUnless)...) {
 		_, c.operands = first(c.operands)
 	}
 	j.read(c.operands...)
+}
+
+var (
+	treeCluster = regexp.MustCompile(`^-\w*[LIP]\d*[a-zA-Z]`)
+	xxdSwitch   = regexp.MustCompile(`^-([abdeEiCpu]|ps|plain|[cglos][+-]?\d\w*)$`)
+)
+
+// xxd has flags that are words, not clusters of letters, and none after its first operand.
+func (j *judgement) xxd(args []string) {
+	files := args
+	for len(files) > 0 {
+		if xxdSwitch.MatchString(files[0]) {
+			files = files[1:]
+		} else if among(files[0], "-c -g -l -o -s -cols -len -seek") && len(files) > 1 {
+			files = files[2:]
+		} else {
+			break
+		}
+	}
+	if j.read(files...); len(files) > 1 || len(files) == 1 && len(files[0]) > 1 && files[0][0] == '-' {
+		j.opaque(args, "xxd writes its second operand, or has a flag that is not known to be safe; redirect its output instead")
+	}
 }
 
 // harmlessVariables change how a program prints, and not what runs.

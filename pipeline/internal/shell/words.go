@@ -3,6 +3,7 @@ package shell
 import (
 	"io/fs"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -55,13 +56,21 @@ func (j *judgement) checkGlob(word *syntax.Word) {
 	}
 }
 
+// plainEscapes matches the text of a $'…' that we expand as bash does. A NUL, for one, would cut the word short.
+var plainEscapes = regexp.MustCompile(`^(?:[^\\]|\\[abeEfnrtv\\'"?]|\\x(?:0[1-9a-fA-F]|[1-9a-fA-F][[:xdigit:]])|\\(?:0[1-7]|1[0-7])[0-7])*$`)
+
 // literal returns parts with unknown in place of each that is not literal, whose commands it judges.
 func (j *judgement) literal(parts []syntax.WordPart) []syntax.WordPart {
 	kept := make([]syntax.WordPart, len(parts))
 	for i, part := range parts {
 		kept[i] = part
 		switch p := part.(type) {
-		case *syntax.Lit, *syntax.SglQuoted:
+		case *syntax.Lit:
+			continue
+		case *syntax.SglQuoted:
+			if p.Dollar && !plainEscapes.MatchString(p.Value) {
+				j.park("%.60s has an escape that shells read differently; write the character out", source(p))
+			}
 			continue
 		case *syntax.DblQuoted:
 			kept[i] = &syntax.DblQuoted{Parts: j.literal(p.Parts)}

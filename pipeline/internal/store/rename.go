@@ -10,6 +10,11 @@ import (
 // Exchange swaps two paths in one step.
 func Exchange(a, b string) error { return renameAt(unix.AT_FDCWD, a, unix.AT_FDCWD, b, renameExchange) }
 
+// RenameNew renames a path to a name that is free, and fails if it is taken.
+func RenameNew(from, to string) error {
+	return renameAt(unix.AT_FDCWD, from, unix.AT_FDCWD, to, renameNoReplace)
+}
+
 func (d rootDisk) Exchange(a, b string) error { return d.rename(a, b, renameExchange) }
 
 func (d rootDisk) RenameNew(from, to string) error { return d.rename(from, to, renameNoReplace) }

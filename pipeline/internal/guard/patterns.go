@@ -1,4 +1,4 @@
-package sandbox
+package guard
 
 import (
 	"regexp"
@@ -16,7 +16,7 @@ func compile(globs ...string) (all patterns) {
 	for _, glob := range globs {
 		parts := innermostBraces.FindStringSubmatch(glob)
 		if parts == nil {
-			all = append(all, strings.Split(strings.TrimSuffix(glob, "/**"), "/"))
+			all = append(all, strings.Split(strings.TrimSuffix(strings.ToLower(glob), "/**"), "/"))
 			continue
 		}
 		for choice := range strings.SplitSeq(parts[2], ",") {
@@ -27,8 +27,9 @@ func compile(globs ...string) (all patterns) {
 }
 
 // step matches one name. It returns what remains for the names below it, or whole if a pattern ends with it.
-// A ** passes over the name only with deep.
+// A ** passes over the name only with deep. Letter case is ignored, as some file systems do.
 func (ps patterns) step(name string, deep bool) (rest patterns, whole bool) {
+	name = strings.ToLower(name)
 	for _, p := range ps {
 		if p[0] == "**" && len(p) > 1 {
 			if deep {
@@ -47,14 +48,17 @@ func (ps patterns) step(name string, deep bool) (rest patterns, whole bool) {
 	return rest, false
 }
 
-// literals returns the paths that the patterns name without a wildcard, taking a leading ** for nothing.
-func (ps patterns) literals() (paths []string) {
-	for _, p := range ps {
-		if path := strings.TrimPrefix(strings.Join(p, "/"), "**/"); isLiteral(path) {
-			paths = append(paths, path)
+// match steps through a relative path. It reports whether a pattern ends on the way, and otherwise whether one
+// spells out the path's last name and goes on below it.
+func (ps patterns) match(path string) (whole, partly bool) {
+	for name := range strings.SplitSeq(path, "/") {
+		spelt, _ := ps.step(name, false)
+		partly = len(spelt) > 0
+		if ps, whole = ps.step(name, true); whole {
+			return true, false
 		}
 	}
-	return paths
+	return false, partly
 }
 
 func isLiteral(pattern string) bool { return !strings.ContainsAny(pattern, `*?[\`) }

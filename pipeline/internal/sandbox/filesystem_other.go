@@ -1,0 +1,5 @@
+//go:build !linux
+
+package sandbox
+
+func canExchange(string) bool { return false }
