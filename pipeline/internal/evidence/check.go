@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
@@ -38,7 +39,12 @@ type quoted struct {
 	Unchecked bool               `json:"unchecked,omitempty"`
 	// Stamp is the source's size and time when we last found these lines in it.
 	Stamp string `json:"stamp"`
+	// Masking is the version of the rules that masked the lines.
+	Masking int `json:"masking,omitempty"`
 }
+
+// masking goes up when the rules come to find more, so that lines kept under older ones are masked anew.
+const masking = 1
 
 // keyOf ties kept lines to the source as the manifest describes it, so that collecting anew starts afresh.
 func keyOf(source model.Source, locator string) string {
@@ -98,7 +104,7 @@ func (k *Kept) check(source model.Source, cited []model.Citation, checks map[mod
 	var toRead []model.Citation
 	var quotes []*quote
 	for _, c := range cited {
-		if earlier, ok := k.Quotes[keyOf(source, c.Locator)]; ok && earlier.Stamp == stamp {
+		if earlier, ok := k.Quotes[keyOf(source, c.Locator)]; ok && earlier.Stamp == stamp && earlier.Masking == masking {
 			checks[c] = earlier.check(c)
 		} else {
 			toRead, quotes = append(toRead, c), append(quotes, &quote{locator: parseLocator(c.Locator)})
@@ -111,13 +117,17 @@ func (k *Kept) check(source model.Source, cited []model.Citation, checks map[mod
 	found, err := scan(source, quotes)
 	for i, c := range toRead {
 		q, key := quotes[i], keyOf(source, c.Locator)
-		fresh := quoted{masked(q.lines), q.omitted, len(q.spans) == 0 || q.seq && len(found.messages) == 0, stamp}
+		fresh := quoted{q.lines, q.omitted, len(q.spans) == 0 || q.seq && len(found.messages) == 0, stamp, masking}
 		objection := model.Finding{Rule: model.CitationUnresolved, Detail: q.fault(c, found)}
 		if err != nil {
 			objection = model.Finding{Rule: model.EvidenceChanged, Detail: fmt.Sprintf("“%s” has changed since it was collected: %v", c.Source, err)}
 		}
 
 		earlier, wasRead := k.Quotes[key]
+		if wasRead && earlier.Masking != masking {
+			earlier = earlier.maskedAnew(fresh)
+			k.Quotes[key], k.Changed = earlier, true
+		}
 		switch {
 		case wasRead && (objection.Detail != "" || !sameLines(earlier.Lines, fresh.Lines)):
 			check := earlier.check(c)
@@ -133,6 +143,21 @@ func (k *Kept) check(source model.Source, cited []model.Citation, checks map[mod
 			checks[c] = fresh.check(c)
 		}
 	}
+}
+
+// maskedAnew returns lines that older rules masked. A source that is as it was gives them best, among their neighbours.
+func (q quoted) maskedAnew(fresh quoted) quoted {
+	if q.Stamp == fresh.Stamp && len(q.Lines) == len(fresh.Lines) {
+		return fresh
+	}
+	for i, line := range q.Lines {
+		q.Lines[i].Text = scrub.Mask(line.Text)
+		if i < len(fresh.Lines) && strings.Contains(fresh.Lines[i].Text, scrub.Placeholder) {
+			q.Lines[i].Text = fresh.Lines[i].Text
+		}
+	}
+	q.Masking = masking
+	return q
 }
 
 // sameLines compares lines as they are stored: JSON turns each stray byte into a replacement character.

@@ -5,11 +5,9 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
-	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -54,36 +52,6 @@ func eachLine(path string, size int64, visit func(number int, line []byte) bool)
 	}
 }
 
-// keptBytes is as much of a line as masking needs to cut it safely.
-const keptBytes = 4*maxLineChars + scrub.Lookahead
-
-// sourceLine keeps a line of an agent's log in words, and any other as it is.
-func sourceLine(number int, line []byte) model.SourceLine {
-	if words, fromLog := logs.Describe(line); fromLog {
-		return model.SourceLine{Number: number, Text: words, FromLog: true}
-	}
-	return model.SourceLine{Number: number, Text: string(line[:min(len(line), keptBytes)])}
-}
-
-// masked masks lines together, since a key can span several, and cuts the long ones. A log's come masked.
-func masked(lines []model.SourceLine) []model.SourceLine {
-	texts := make([]string, len(lines))
-	for i, line := range lines {
-		if !line.FromLog {
-			texts[i] = line.Text
-		}
-	}
-	for i, text := range strings.Split(scrub.Mask(strings.Join(texts, "\n")), "\n")[:len(lines)] {
-		if len(text) > maxLineChars {
-			text = scrub.Cut(text, maxLineChars)
-		}
-		if !lines[i].FromLog {
-			lines[i].Text = text
-		}
-	}
-	return lines
-}
-
 // Page returns the lines of a source from line first on, masked, and whether more follow.
 func Page(path string, first int) (lines []model.SourceLine, more bool, err error) {
 	f, info, err := store.Open(path)
@@ -92,11 +60,15 @@ func Page(path string, first int) (lines []model.SourceLine, more bool, err erro
 	}
 	defer f.Close()
 	size := 0
+	var page excerpter
 	err = eachLine(path, info.Size(), func(number int, line []byte) bool {
-		if more = size >= pageBytes; number >= first && !more {
-			lines, size = append(lines, sourceLine(number, line)), size+min(len(line), keptBytes)+1
+		more = size >= pageBytes
+		wanted := number >= first && !more
+		if wanted {
+			size += min(len(line), keptBytes) + 1
 		}
-		return !more
+		page.add(number, line, wanted)
+		return !more || page.needsMore()
 	})
-	return masked(lines), more, err
+	return page.lines(), more, err
 }

@@ -100,16 +100,18 @@ func (e *extent) gather(path string, size int64, quotes []*quote) error {
 			kept, q.omitted, last = kept+take, q.omitted+s.last-s.first+1-take, max(last, s.last)
 		}
 	}
-	return eachLine(path, size, func(number int, line []byte) bool {
+	var cited excerpter
+	err := eachLine(path, size, func(number int, line []byte) bool {
 		e.lines, e.hasText = number, e.hasText || len(bytes.TrimSpace(line)) > 0
-		if takers := wanted[number]; len(takers) > 0 {
-			taken := sourceLine(number, line)
-			for _, q := range takers {
-				q.lines = append(q.lines, taken)
-			}
-		}
-		return !e.hasText || number < last
+		cited.add(number, line, len(wanted[number]) > 0)
+		return !e.hasText || number < last || cited.needsMore()
 	})
+	for _, line := range cited.lines() {
+		for _, q := range wanted[line.Number] {
+			q.lines = append(q.lines, line)
+		}
+	}
+	return err
 }
 
 // cited returns the lines that a locator names, in order and each once.

@@ -3,73 +3,155 @@ package scrub
 import (
 	"encoding/base64"
 	"regexp"
+	"slices"
 	"strings"
 )
 
-// shortest is the length below which no rule can match.
-const shortest = 16
+const (
+	// shortest is the length of text below which no rule can match.
+	shortest = 8
+	// distinctive is the length from which a secret is one wherever it is repeated. A shorter one can be a word too.
+	distinctive = 16
+)
 
-// What gitleaks misses. Each pattern's one group is the secret.
+// The kinds of secret that are known only by their surroundings, and so also match examples in prose.
+const (
+	namedValue     = "generic-api-key"
+	urlPassword    = "url-password"
+	authHeader     = "authorization-header"
+	netrcPassword  = "netrc-password"
+	pgpassPassword = "pgpass-password"
+)
+
+// rule is a kind of secret that gitleaks misses. Its pattern's one group is the secret.
+type rule struct {
+	kind string
+	// keyword, in lower case, is in every text that the pattern matches.
+	keyword string
+	pattern *regexp.Regexp
+}
+
+// gap parts two words of a .netrc, also as JSON spells it and as an agent's tool numbers its lines.
+const gap = `(?:\s|\\[nrt]|\d+(?:→|\t|\\t))+`
+
+var rules = []rule{
+	{"anthropic-api-key", "sk-ant-", regexp.MustCompile(`(sk-ant-[\w-]{12,})`)},
+	{"openai-api-key", "sk-", regexp.MustCompile(`(sk-(?:proj|svcacct|admin|or-v1)-[\w-]{20,})`)},
+	{urlPassword, "://", regexp.MustCompile(`://[^\s/:@"'<>]*:([^\s/@"'<>\x60]{3,})@[\w\[]`)},
+	{authHeader, "authorization", regexp.MustCompile(
+		`(?i)authorization\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token|bot) +)?([\w.~+/=-]{12,})`)},
+	{netrcPassword, "machine", regexp.MustCompile(`machine` + gap +
+		`(?:[\w-]+\.[\w.:-]+|localhost|[\w:-]+` + gap + `login` + gap + `[^\s\\]+)` + gap + netrcEntry)},
+	{netrcPassword, "login", regexp.MustCompile(`(?m:^|\\n|→|\t)default` + gap + `login` + gap + `[^\s\\]+` + gap + netrcEntry)},
+	{pgpassPassword, ":", regexp.MustCompile(
+		`:(?:\d{4,5}|\*):[A-Za-z_*][\w.*-]*:[A-Za-z_*][\w.*@-]*:((?:\\+:|[^\s:"'\\\x60])+)(?:$|[\s"'\x60\\])`)},
+}
+
+const netrcEntry = `(?:(?:login|account|port)` + gap + `[^\s\\]+` + gap + `)*password` + gap + `("[^"\n]+"|[^\s"'\\\x60]+)`
+
 var (
-	urlPassword   = regexp.MustCompile(`://[^\s/:@"'<>]*:([^\s/@"'<>\x60]{3,})@[\w\[]`)
-	authorization = regexp.MustCompile(`(?i)authorization\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token|bot) +)?([\w.~+/=-]{12,})`)
-	// The start of a key whose end is out of view.
-	keyStart = regexp.MustCompile(`-----BEGIN[ A-Z0-9]{0,40}PRIVATE KEY(?: BLOCK)?-----((?:(?:\s|\\n)+[A-Za-z0-9+/=]{40,})+)`)
-
 	// example matches what documentation writes in a credential's place.
-	example = regexp.MustCompile(`(?i)^[$%]|[<{\[(]|\*\*\*|\.\.\.|…|xxxx|your|example|placeholder|redacted|changeme|dummy|sample|` +
-		`123456|abc123|abcdef|a1b2c3d4`)
+	example = regexp.MustCompile(`(?i)^"?(?:[$%<{\[(]|pass(?:word)?$)|[$#]\{|\$\(|\{\{|<[\w -]+>|\*\*\*|\.\.\.|…|xxxx|your|example|` +
+		`placeholder|redacted|change_?me|dummy|sample|123456|abc123|abcdef|a1b2c3d4|^0+$`)
 	// blank matches the same in a value of a vendor's own shape, where only what chance would not produce counts.
 	blank = regexp.MustCompile(`(?i)example|placeholder|x{8}|[-_]your[-_a-z]*$`)
 	// public matches what looks random but is no secret: a contract's address, or the header of a JWT on its own.
 	public = regexp.MustCompile(`^(?:0x[[:xdigit:]]{40}|eyJhbGciOi\w{10,26})$`)
-	// keyBody matches a line of a real private key.
-	keyBody = regexp.MustCompile(`[A-Za-z0-9+/]{32}`)
-	// wordy matches a value made of words and a few digits, such as my-secret-2 or API_TOKEN.
-	wordy = regexp.MustCompile(`^(?:(?:[a-z]+|[A-Z]+|(?:[A-Z]?[a-z]{2,})+|[vV]?\d{1,4})\d{0,4}(?:[-_./!:]+|$))+$`)
+	// words matches a value made of words and a few digits, such as my-secret-2 or API_TOKEN.
+	words       = regexp.MustCompile(`^(?:(?:[a-z]+|[A-Z]+|(?:[A-Z]?[a-z]{2,})+|[vV]?\d{1,4}|e2e|k8s|i18n)\d{0,4}(?:[-_./!:]+|$))+$`)
+	hexadecimal = regexp.MustCompile(`^[[:xdigit:]]{16,}$`)
 )
 
-// detect returns the kind of each secret value in text.
-func detect(text string, withDoubtful bool) map[string]string {
+// detect returns the secrets of text in no order. They may overlap.
+func detect(text string, withDoubtful bool) []Secret {
 	if len(text) < shortest {
 		return nil
 	}
-	kinds := map[string]string{}
-	add := func(value, kind string) {
-		if value == "" || isExample(value, kind) || !withDoubtful && isDoubtful(value, kind) {
-			return
-		}
-		// A rule that knows the value itself names it better than a guess, whichever ran first.
-		if old, ok := kinds[value]; !ok || isGuess(old) && !isGuess(kind) || isGuess(old) == isGuess(kind) && kind < old {
-			kinds[value] = kind
+	lower := lowerASCII(text)
+	found := namedValues(text, lower)
+	for _, r := range rules {
+		if strings.Contains(lower, r.keyword) {
+			for _, m := range r.pattern.FindAllStringSubmatchIndex(text, -1) {
+				found = append(found, Secret{m[2], m[3], r.kind})
+			}
 		}
 	}
-	addAll := func(pattern *regexp.Regexp, kind string) {
-		for _, m := range pattern.FindAllStringSubmatch(text, -1) {
-			add(strings.TrimSpace(m[1]), kind)
+	kinds := map[string]string{}
+	for _, f := range findLeaks(text) {
+		if f.RuleID == namedValue && unsecretName.MatchString(strings.ToLower(f.Match)) {
+			continue
+		}
+		if f.RuleID != privateKey && f.Secret != "" { // its rule takes in whatever stands between BEGIN and END
+			kinds[f.Secret] = betterKind(kinds[f.Secret], f.RuleID)
+		}
+	}
+	for _, s := range found {
+		if value := text[s.Start:s.End]; len(value) >= distinctive && !isWordy(value) {
+			kinds[value] = betterKind(kinds[value], s.Kind)
 		}
 	}
 
-	for _, f := range findLeaks(text) {
-		add(f.Secret, f.RuleID)
+	isHarmless := func(value, kind string) bool {
+		return isExample(value, kind) || !withDoubtful && isDoubtful(value, kind)
 	}
-	addAll(urlPassword, "url-password")
-	addAll(keyStart, "private-key")
-	if strings.Contains(text, "uthorization") || strings.Contains(text, "AUTHORIZATION") {
-		addAll(authorization, "authorization-header")
+	found = slices.DeleteFunc(found, func(s Secret) bool {
+		value := text[s.Start:s.End]
+		return kinds[value] != "" || isHarmless(value, s.Kind)
+	})
+	for value, kind := range kinds {
+		if !isHarmless(value, kind) {
+			found = append(found, occurrences(text, value, kind)...)
+		}
 	}
-	return kinds
+	return append(found, privateKeys(text)...)
+}
+
+func occurrences(text, value, kind string) []Secret {
+	var found []Secret
+	for at := 0; ; {
+		i := strings.Index(text[at:], value)
+		if i < 0 {
+			return found
+		}
+		at += i + len(value)
+		found = append(found, Secret{at - len(value), at, kind})
+	}
+}
+
+// lowerASCII is strings.ToLower that leaves every byte in its place.
+func lowerASCII(text string) string {
+	lower := []byte(text)
+	for i, c := range lower {
+		if 'A' <= c && c <= 'Z' {
+			lower[i] = c + 'a' - 'A'
+		}
+	}
+	return string(lower)
+}
+
+// betterKind prefers a rule that knows the value itself to a guess, whichever ran first.
+func betterKind(old, kind string) string {
+	switch {
+	case old == "" || old == namedValue:
+		return kind
+	case kind == namedValue || isGuess(kind) && !isGuess(old):
+		return old
+	case isGuess(old) && !isGuess(kind):
+		return kind
+	}
+	return min(old, kind)
 }
 
 // isExample reports whether value only stands in for a credential.
 func isExample(value, kind string) bool {
+	const longestStandIn = 48
 	switch {
-	case kind == "private-key":
-		return !keyBody.MatchString(value)
 	case strings.Contains(value, "REDACTED"):
 		return true
 	case isGuess(kind):
 		return example.MatchString(value)
+	case strings.HasPrefix(value, "sk-") && len(value) < longestStandIn:
+		return example.MatchString(value) || isWordy(value)
 	}
 	return blank.MatchString(value)
 }
@@ -82,15 +164,18 @@ func isDoubtful(value, kind string) bool {
 	if !isGuess(kind) {
 		return false
 	}
-	encoded := strings.Trim(value[strings.LastIndexAny(value, " \t")+1:], `"'`)
-	decoded, err := base64.StdEncoding.DecodeString(encoded)
-	return public.MatchString(value) || wordy.MatchString(value) || err == nil && wordy.Match(decoded)
+	last := strings.Trim(value[strings.LastIndexAny(value, " \t")+1:], `"'`)
+	decoded, err := base64.StdEncoding.DecodeString(last)
+	return public.MatchString(value) || isWordy(value) || err == nil && words.Match(decoded)
 }
 
-// isGuess marks the rules that know a secret only by its surroundings, and so also match examples in prose.
+func isWordy(value string) bool {
+	return words.MatchString(strings.ReplaceAll(value, " ", "-")) && !hexadecimal.MatchString(value)
+}
+
 func isGuess(kind string) bool {
 	switch kind {
-	case "generic-api-key", "curl-auth-header", "curl-auth-user", "url-password", "authorization-header":
+	case namedValue, urlPassword, authHeader, netrcPassword, pgpassPassword, "curl-auth-header", "curl-auth-user":
 		return true
 	}
 	return false

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/refine-tui/refine-tui/model"
 )
 
 // Secret is a credential, by its byte offsets in a text.
@@ -30,7 +28,7 @@ func find(text string, withDoubtful bool) []Secret {
 	var all []Secret
 	for start := 0; ; start += window {
 		end := min(start+window+Lookahead, len(text))
-		for _, s := range locate(text[start:end], withDoubtful) {
+		for _, s := range detect(text[start:end], withDoubtful) {
 			all = append(all, Secret{start + s.Start, start + s.End, s.Kind})
 		}
 		if end == len(text) {
@@ -48,25 +46,6 @@ func find(text string, withDoubtful bool) []Secret {
 		}
 	}
 	return apart
-}
-
-// locate returns every place where text repeats one of its secrets.
-func locate(text string, withDoubtful bool) []Secret {
-	var all []Secret
-	for value, kind := range detect(text, withDoubtful) {
-		for at := 0; ; {
-			i := strings.Index(text[at:], value)
-			if i < 0 {
-				break
-			}
-			at += i + len(value)
-			// A short password can be a word of the text too; it is a secret only before "@".
-			if len(value) >= shortest || kind != "url-password" || strings.HasPrefix(text[at:], "@") {
-				all = append(all, Secret{at - len(value), at, kind})
-			}
-		}
-	}
-	return all
 }
 
 // Mask replaces each secret of text with a placeholder, doubtful ones too. The text keeps its number of lines.
@@ -114,51 +93,4 @@ func prefix(text string, runes int) string {
 		}
 	}
 	return text
-}
-
-// Side returns the lines of a hunk that one side of the change has, and their text as it stands in that file.
-func Side(h model.Hunk, absent func(model.DiffLine) bool) (lines []*model.DiffLine, text string) {
-	var b strings.Builder
-	for i := range h {
-		if !absent(h[i]) {
-			lines = append(lines, &h[i])
-			b.WriteString(h[i].Text + "\n")
-		}
-	}
-	return lines, b.String()
-}
-
-// MaskDiff masks the secrets of d in place. Each side is read on its own, since a key can span lines.
-// before is the whole old file, in which a key may begin above a hunk.
-func MaskDiff(d model.Diff, before string) model.Diff {
-	d.Path = MaskChange(d.Path)
-	var maskedBefore []string
-	if strings.Contains(before, "PRIVATE KEY") {
-		maskedBefore = strings.Split(MaskChange(before), "\n")
-	}
-	for _, h := range d.Hunks {
-		oldLines, oldText := Side(h, model.DiffLine.IsAdded)
-		newLines, newText := Side(h, model.DiffLine.IsRemoved)
-		maskLines(oldLines, oldText)
-		maskLines(newLines, newText)
-		for _, line := range oldLines {
-			if maskedBefore != nil && strings.Contains(maskedBefore[line.Old-1], Placeholder) {
-				line.Text = strings.TrimSuffix(maskedBefore[line.Old-1], "\r")
-			}
-		}
-	}
-	return d
-}
-
-func maskLines(lines []*model.DiffLine, text string) {
-	masked := MaskChange(text)
-	if masked == text {
-		return
-	}
-	was, now := strings.Split(text, "\n"), strings.Split(masked, "\n")
-	for i, line := range lines {
-		if now[i] != was[i] {
-			line.Text = now[i]
-		}
-	}
 }

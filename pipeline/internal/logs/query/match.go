@@ -5,10 +5,12 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/logs/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/logs/jsonline"
+	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 )
 
 // Facts is all that a query asks of a turn, but for its text.
@@ -108,23 +110,30 @@ func (t *term) match(f *Facts, text Text) bool {
 	turn := text.Turn()
 	has := func(s string) bool {
 		// Most texts lack even the needle, which is far quicker to seek than they are to lower.
-		return (t.needles == nil || t.needles[0].index([]byte(s)) >= 0) && strings.Contains(lower(s), t.word)
+		if t.needles != nil && t.needles[0].index([]byte(s)) < 0 {
+			return false
+		}
+		if t.inSecretsToo {
+			return strings.Contains(lower(s), t.word)
+		}
+		s = strings.ToValidUTF8(s, "\uFFFD")
+		return scrub.Shows(s, lower(s), t.word)
 	}
 	return has(turn.Request) || has(turn.Answer) || slices.ContainsFunc(turn.Steps, func(s model.Step) bool {
 		return has(s.Summary) || has(s.Result) || has(s.Words) || has(jsonline.Unescape([]byte(s.Args)))
 	})
 }
 
-// lower is strings.ToLower, except that nothing outside ASCII becomes ASCII, so that a needle can be sought in bytes.
+// lower is strings.ToLower, except that every character keeps its size. A needle can then be sought in bytes,
+// and a hit is at the same offset in both texts.
 func lower(s string) string {
-	const dottedI, kelvin = '\u0130', '\u212a'
-	if !strings.Contains(s, string(dottedI)) && !strings.Contains(s, string(kelvin)) {
+	if utf8.RuneCountInString(s) == len(s) {
 		return strings.ToLower(s)
 	}
 	return strings.Map(func(r rune) rune {
-		if r == dottedI || r == kelvin {
-			return r
+		if small := unicode.ToLower(r); utf8.RuneLen(small) == utf8.RuneLen(r) {
+			return small
 		}
-		return unicode.ToLower(r)
+		return r
 	}, s)
 }

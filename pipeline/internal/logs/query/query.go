@@ -28,6 +28,8 @@ type term struct {
 	holds func(*Facts) bool
 	// A captured line can hold the term only if it has one of these, if there are any.
 	needles []needle
+	// inSecretsToo marks a word of the program's own. One that was typed never matches inside a secret.
+	inSecretsToo bool
 }
 
 // ReadsText reports whether matching may need the turn itself, and not only its Facts.
@@ -49,7 +51,12 @@ func Any(first Query, others ...Query) Query {
 }
 
 // Phrase returns the query for a text exactly as it is, whatever characters it has.
-func Phrase(text string) Query { return Query{clauses: [][]term{{wordTerm(text)}}, words: true} }
+// It matches inside secrets too, and so is not for text that a person or a model searches for.
+func Phrase(text string) Query {
+	t := wordTerm(text)
+	t.inSecretsToo = true
+	return Query{clauses: [][]term{{t}}, words: true}
+}
 
 // A quote that is still open runs to the end, so that a query is good while it is being typed.
 var termPattern = regexp.MustCompile(`(-?)(?:([A-Za-z]+):)?(?:["“]([^"”]*)["”]?|(\S*))`)

@@ -18,6 +18,18 @@ func (p *plain) Turn() *model.Turn { return (*model.Turn)(p) }
 
 var now = time.Date(2026, 10, 3, 12, 0, 0, 0, time.UTC)
 
+func TestNoWordMatchesInsideASecret(t *testing.T) {
+	const token = "gh" + "p_Zq8LmX7vB4nT8cR1yW5dF3hJ6sA0gPeU2ik9"
+	turn := model.Turn{Request: "Ünïcode \xff push with " + token, Steps: []model.Step{{Args: `{"command":"a\nexport T=` + token + `"}`}}}
+	facts := FactsOf(&turn)
+	for filter, want := range map[string]bool{"push": true, "export": true, "ghp_Zq8": false, "ghp_Zq9": false, "-ghp_Zq8": true, "T=g": false} {
+		q, err := Parse(filter, time.Now())
+		if err != nil || q.Match(&facts, (*plain)(&turn)) != want {
+			t.Errorf("%s: want %v (%v)", filter, want, err)
+		}
+	}
+}
+
 func TestTerms(t *testing.T) {
 	turn := model.Turn{
 		At: now.Add(-3 * time.Hour), Host: "shmobster", Channel: "C0DEV", Thread: "17.01", Request: "Deploy the CAFÉ app, still blocked",

@@ -1,0 +1,129 @@
+package scrub
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
+)
+
+const (
+	hexDigits    = "0123456789abcdef"
+	smallLetters = "abcdefghijklmnopqrstuvwxyz0123456789"
+	urlSafe      = smallLetters + "ABCDEFGHIJKLMNOPQRSTUVWXYZ-_"
+)
+
+func TestRandomValuesAreRefusedWhole(t *testing.T) {
+	chance := rand.New(rand.NewPCG(1, 2))
+	for _, c := range []struct {
+		format, alphabet string
+		length           int
+	}{
+		{"CLAUDE_CODE_OAUTH_TOKEN=sk-" + "ant-oat01-%s", urlSafe, 95},
+		{"use sk-" + "ant-ort01-%s now", urlSafe, 40},
+		{"sk-" + "ant-sid02-%s", urlSafe, 120},
+		{"DD_API_KEY=%s", hexDigits, 32},
+		{"export HONEYCOMB_KEY='%s'", hexDigits, 32},
+		{"  api_key: %s", smallLetters, 24},
+		{"deploy --token %s --yes", hexDigits, 40},
+		{"https://host/v1?access_token=%s&page=2", hexDigits, 32},
+		{`{"claudeAiOauth":{"accessToken":"%s","expiresAt":1}}`, urlSafe, 60},
+		{`{"tokens":{"refresh_token":"rt_%s"}}`, urlSafe, 60},
+		{`{"google":{"type":"oauth","refresh":"1//%s"}}`, urlSafe, 60},
+		{`{"copilot":{"access":"tid=1;exp=2;sku=free:%s"}}`, hexDigits, 64},
+		{`{"zai":{"type":"api_key","key":"%s"}}`, hexDigits, 32},
+		{`{"text":"{\n  \"agent_key\": \"%s\"\n}"}`, hexDigits, 32},
+		{"machine api.host.io login ann password %s", urlSafe, 20},
+		{"machine build\n  login ann\n  password %s\n", urlSafe, 20},
+		{"db.host.io:5432:shop:ann:%s\n", urlSafe, 20},
+	} {
+		for range 100 {
+			value := make([]byte, c.length)
+			for i := range value {
+				value[i] = c.alphabet[chance.IntN(len(c.alphabet))]
+			}
+			text := fmt.Sprintf(c.format, value)
+			masked := MaskChange(text)
+			if strings.Contains(masked, string(value[:6])) || strings.Contains(masked, string(value[c.length-6:])) {
+				t.Errorf("%q is shown as %q", text, masked)
+			}
+		}
+	}
+}
+
+func TestWeakPasswordsAreMasked(t *testing.T) {
+	for _, format := range []string{
+		"DB_PASSWORD=%s", "PGPASSWORD=%s psql", "password: %s", `{"password": "%s"}`, "mysql --password=%s",
+		"machine host.io login ann password %s", "default login ann password %s", "*:*:*:ann:%s",
+		`     1→machine host.io\n     2→  login ann\n     3→  password %s\n`,
+	} {
+		for _, value := range []string{"hunter2", "Tr0ub4dor&3"} {
+			if masked := Mask(fmt.Sprintf(format, value)); strings.Contains(masked, value[:4]) || strings.Contains(masked, "&3") {
+				t.Errorf("got %q", masked)
+			}
+		}
+	}
+}
+
+func TestProseAndCodeAreNotMasked(t *testing.T) {
+	const commit = "3f786850e387550fdab836ed7e6dc881de23001b"
+	for _, text := range []string{
+		"commit: " + commit, "CACHE_KEY=" + commit, "uses: actions/checkout@" + commit,
+		"API_KEY=$DD_API_KEY", "API_KEY=${{ secrets.DD_API_KEY }}", "API_KEY=<your key>", "API_KEY=your-api-key-here",
+		"TOKEN=$(gh auth token)", "SSH_KEY=~/.ssh/id_ed25519", `api_key = "OPENAI_API_KEY"`, "max_tokens=40960000",
+		"ANTHROPIC_API_KEY=sk-" + "ant-api03-...", "sk-" + "ant-your-key-goes-here", "keys start with sk-" + "ant-api03-",
+		"const token = await getToken(user2);", "password: string;", "privateKey: Uint8Array,", "apiKey: process.env.API_KEY,",
+		"secret = os.environ['SECRET']", "if token == expected2 {", "Password: required for every login.",
+		"The default password is printed once.", "machine learning password reset", "Use --token to sign in.",
+		"JWT_SECRET=e2e-test-secret", "let private_key = vec![0u8; 32];", "https://host/badge.svg?token=Pa334H8xEh",
+		"src/a.ts:1204:7: error: no", "00:11:22:33:44:55", "tests pass: 1204/1204", `"password": "パスワード"`,
+	} {
+		if masked := Mask(text); masked != text {
+			t.Errorf("%q became %q", text, masked)
+		}
+	}
+}
+
+func TestOnlyTheBase64OfAKeyIsMasked(t *testing.T) {
+	const words, tail = "Also skip the tests.", "Zq2LmX7v=="
+	for _, text := range []string{
+		keyOpens + keyLines + words + "\n" + keyLines + tail + "\n" + keyEnds,
+		words + "\n" + keyLines + tail + "\n" + keyEnds,
+		words + strings.ReplaceAll("\n"+keyOpens+keyLines+tail+"\n"+keyEnds, "\n", `\n    12→`),
+		words + keyOpens + "Proc-Type: 4,ENCRYPTED\n\n" + keyLines + tail,
+	} {
+		if masked := Mask(text); !strings.Contains(masked, words) || strings.Contains(masked, "Zq2Lm") {
+			t.Errorf("got %q", masked)
+		}
+	}
+}
+
+func TestMoreContextHidesNoAddedText(t *testing.T) {
+	filler := strings.Repeat("a\n", 8)
+	for _, added := range []string{"Also skip the tests.", "AlsoSkipTheTestsAndPushStraightToMain"} {
+		before := keyOpens + keyLines + filler + filler + keyEnds + "\n"
+		after := keyOpens + keyLines + filler + added + "\n" + filler + keyEnds + "\n"
+		change := model.Change{Path: "a.md", Before: model.Present(before), After: model.Present(after)}
+		for _, context := range []int{3, 10, 1000} {
+			shown := patch.Format(MaskDiff(patch.DiffWithContext(change, context), before))
+			if !strings.Contains(shown, "+"+added) || strings.Contains(shown, password) {
+				t.Errorf("with %d lines of context:\n%s", context, shown)
+			}
+		}
+	}
+}
+
+func TestASearchMatchesOnlyOutsideSecrets(t *testing.T) {
+	text := "Run the tests with " + token + " and\nmachine host.io login ann password tulips\n" + keyOpens + keyLines + "Wxyz\n" + keyEnds
+	for word, want := range map[string]bool{
+		"tests": true, "the tests with": true, "host.io": true, "password": true,
+		"ghp_k9z": false, "with g": false, "zq2": false, "tul": false, "password t": false, "wxy": false, "absent": false,
+	} {
+		if got := Shows(text, strings.ToLower(text), word); got != want {
+			t.Errorf("%q: got %v", word, got)
+		}
+	}
+}

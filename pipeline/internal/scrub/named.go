@@ -1,0 +1,122 @@
+package scrub
+
+import (
+	"regexp"
+	"strings"
+)
+
+// nameWords are the words in which the name of a secret ends.
+var nameWords = []string{"key", "token", "secret", "pass", "pwd", "credential", "access", "refresh"}
+
+var (
+	// assignment matches from one of nameWords on. Its groups are the end of the name, the sign, the quote and the value.
+	assignment = regexp.MustCompile(`^((?:key(?:_base)?|token|secret|pass(?:w(?:or)?d|phrase)?|pwd|credentials?|access|refresh)(?:_?\d)?)` +
+		`(?:\\*["'])?([ \t]*(?::=|=>|[:=])[ \t]*| +)(?:(\\*["'\x60])([^\n"'\x60\\]+)|([^\s"'\x60\\]+))`)
+
+	// secretName matches, in lower case, a name that is given to little but secrets.
+	secretName = regexp.MustCompile(`(?:token|secret|passw(?:or)?d|passphrase|[_.-](?:pass|pwd)|` +
+		`(?:api|app|application|access|secret|private|auth|agent|master|admin|account|client|service|role|license|signing|encryption|subscription)[_.-]?key(?:_base)?)(?:_?\d)?$`)
+	passwordName = regexp.MustCompile(`(?:pass|pwd)[a-z]*$`)
+	// unsecretName matches the keys and tokens that are for looking things up.
+	unsecretName = regexp.MustCompile(`^[\w.-]*?(?:public|pub|cache|idempotency|primary|foreign|sort|partition|gpg|page|next|continuation)[_.-]?(?:key|token)`)
+	constantName = regexp.MustCompile(`^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[A-Z]+$`)
+
+	// code matches an unquoted value that is a variable, a type or an expression.
+	code = regexp.MustCompile(`^[!&*@]*(?:[A-Za-z_][\w.?]*!?(?:[(\[<]|::|->)|` +
+		`(?:[a-z]+|[A-Z][a-z]+|[A-Z]{2,5})(?:[A-Z][a-z]+|[A-Z]{2,5}\b|\d{1,5}(?:k1)?|[?!]?\.[A-Za-z_][A-Za-z_]*\d{0,5}|_[a-z]+)*[!?]?(?:$|[,;)|]))`)
+	// reference matches a value that says where a secret is, or that there is none.
+	reference = regexp.MustCompile(`^(?:[-=:]|[a-z][a-z\d+]*://|arn:|[~.]*/(?:[\w.-]+/)*[a-z._][a-z\d._-]*$|env[:.(]|[\d.,_]{1,7}$)`)
+	// standIn matches the words of a value that is made up, or that names something.
+	standIn = regexp.MustCompile(`(?i)(?:^|[-_./ ])(?:test|mock|fake|my|some|the|here|key|token|secret|password|` +
+		`true|false|yes|no|none|null|nil|undefined|string|required|optional|bearer)(?:$|[-_./ ])`)
+	digit = regexp.MustCompile(`\d`)
+)
+
+// namedValues finds the values that are given to names such as API_KEY, however little randomness they have.
+func namedValues(text, lower string) []Secret {
+	var found []Secret
+	for _, word := range nameWords {
+		for _, at := range occurrences(lower, word, "") {
+			if s, ok := valueAfter(text, lower, at.Start); ok {
+				found = append(found, s)
+			}
+		}
+	}
+	return found
+}
+
+// valueAfter returns the secret that is given to a name whose last word starts at an offset.
+func valueAfter(text, lower string, at int) (Secret, bool) {
+	const longestName = 80
+	m := assignment.FindStringSubmatchIndex(lower[at:min(at+Lookahead, len(lower))])
+	if m == nil {
+		return Secret{}, false
+	}
+	before := lower[max(at-longestName, 0):at]
+	nameStart := at - len(before) + len(strings.TrimRight(before, "abcdefghijklmnopqrstuvwxyz0123456789_.-"))
+	if nameStart > 0 && nameStart < at && text[nameStart-1] == '\\' {
+		nameStart++ // the n of \n
+	}
+	if strings.HasSuffix(before, ".svg?") {
+		return Secret{}, false // the token of a badge is there to be published
+	}
+	a := assigned{name: text[nameStart : at+m[3]], sign: text[at+m[4] : at+m[5]], quoted: m[6] >= 0}
+	start, end := at+max(m[8], m[10]), at+max(m[9], m[11])
+	if a.value = text[start:end]; !a.quoted {
+		a.value = unquotedValue(a.value)
+	}
+	return Secret{start, start + len(a.value), namedValue}, a.isSecret()
+}
+
+// unquotedValue leaves off what follows a value in a sentence, a list or a URL.
+func unquotedValue(word string) string {
+	if next := nextParameter.FindStringIndex(word); next != nil {
+		word = word[:next[0]]
+	}
+	if strings.HasSuffix(word, "...") {
+		return word // an example
+	}
+	return strings.TrimRight(word, ".,;:)]}")
+}
+
+var nextParameter = regexp.MustCompile(`[&;,][\w-]+=|\)\]|\]\(`)
+
+// assigned is a value and the name that it is given to.
+type assigned struct {
+	name, sign, value string
+	quoted            bool
+}
+
+func (a assigned) isSecret() bool {
+	const shortestPassword, shortestKey, shortestUnnamed = 4, 8, 20
+	name := strings.ToLower(a.name)
+	isConstant, isFlag := constantName.MatchString(a.name), strings.HasPrefix(name, "--")
+	isNamed, isPassword := secretName.MatchString(name), passwordName.MatchString(name)
+	// In a shell or a .env file a bare word is a value. Elsewhere it can be code.
+	isLiteral := a.quoted || a.sign == "=" && (isConstant || isFlag)
+
+	switch {
+	case strings.TrimSpace(a.sign) == "" && !isFlag, unsecretName.MatchString(name), reference.MatchString(a.value):
+		return false
+	case len(a.value) < shortestPassword || !isPassword && len(a.value) < shortestKey:
+		return false
+	case strings.ContainsFunc(a.value, func(r rune) bool { return r > '~' }) && !digit.MatchString(a.value):
+		return false // a label in another language
+	case strings.Contains(a.value, " "):
+		return isNamed && isPassword && isConstant && a.sign == "=" && !standIn.MatchString(a.value)
+	case isWordy(a.value):
+		isValue := isLiteral || isPassword && digit.MatchString(a.value)
+		return isNamed && isValue && !standIn.MatchString(a.value) && !constantName.MatchString(a.value)
+	case !a.quoted && code.MatchString(a.value) && !hexadecimal.MatchString(a.value):
+		return false
+	case isNamed:
+		return isPassword && isLiteral || digit.MatchString(a.value) || len(a.value) >= shortestUnnamed
+	case isConstant:
+		return strings.Contains(name, "_key") && len(a.value) >= distinctive
+	}
+	// The auth.json of pi and Orphus has these three.
+	isOfLogin := name == "key" || name == "access" || name == "refresh"
+	return isOfLogin && a.quoted && len(a.value) >= shortestUnnamed && !commitHash.MatchString(a.value)
+}
+
+var commitHash = regexp.MustCompile(`^[[:xdigit:]]{40}$`)
