@@ -86,6 +86,7 @@ linters:
             - strings
             - time
             - unicode
+            - github.com/clipperhouse/uax29/v2/graphemes
             - github.com/refine-tui/refine-tui/model
         pipeline-knows-no-ui:
           files: ["${base-path}/pipeline/**"]

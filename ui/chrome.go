@@ -35,6 +35,10 @@ func (c *console) draw() terminal.Frame {
 		frame.Rows = draw.Above(c.env.Theme, below, frame.Rows)
 	}
 
+	if frame.Painted != nil && !draw.Fits(frame.Rows, c.width) {
+		frame.Painted = nil // a row that the terminal may clip has not been shown
+	}
+
 	rows := append([]string{c.header().Render()}, frame.Rows...)
 	switch {
 	case len(notice) > 1:

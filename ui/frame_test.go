@@ -7,10 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/model/visible"
+	"github.com/refine-tui/refine-tui/ui/internal/draw"
 )
 
 var ourStyles = regexp.MustCompile(`\x1b\[[\d;]*m`)
@@ -36,8 +35,8 @@ func TestEveryFrameFitsAndHoldsOnlyText(t *testing.T) {
 				t.Fatalf("%v after %s: %d rows", size, key, len(rows))
 			}
 			for _, row := range rows {
-				if ansi.StringWidth(row) != size[0] || len(visible.Find(row)) > 0 || strings.Contains(row, "\t") {
-					t.Fatalf("%v after %s: a row is %d wide, or holds more than text: %q", size, key, ansi.StringWidth(row), row)
+				if draw.Cells(row) != size[0] || len(visible.Find(row)) > 0 || strings.Contains(row, "\t") {
+					t.Fatalf("%v after %s: a row is %d wide, or holds more than text: %q", size, key, draw.Cells(row), row)
 				}
 			}
 		}

@@ -1,6 +1,7 @@
 package visible
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -17,16 +18,38 @@ const (
 	tagCancel  = 0xe007f
 )
 
-// Hidden is a run of characters that a reader would not see.
+// Hidden is a run of characters that a reader would not see, or would take for others.
 type Hidden struct {
 	Start, End int    // byte offsets in the text
 	Label      string // what is drawn in its place
-	// Ordinary marks what honest text holds too: a byte of another encoding, or a direction mark in Hebrew or Arabic.
+	// Ordinary marks what honest text holds too: a byte of another encoding, a direction mark in Hebrew or Arabic,
+	// or a character that only some terminals can draw.
 	Ordinary bool
+	// Lookalike marks a letter of another alphabet than its word.
+	Lookalike bool
 }
 
 // Find returns the hidden runs of text, in order. Tabs and newlines are not hidden.
 func Find(text string) []Hidden {
+	found := invisibles(text)
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return found
+	}
+	found = append(found, lookalikes(text)...)
+	slices.SortFunc(found, func(a, b Hidden) int { return a.Start - b.Start })
+
+	var all []Hidden
+	at := 0
+	for _, h := range found {
+		if h.Start >= at {
+			all = append(appendCrowded(all, text, at, h.Start), h)
+			at = h.End
+		}
+	}
+	return appendCrowded(all, text, at, len(text))
+}
+
+func invisibles(text string) []Hidden {
 	var found []Hidden
 	for at := 0; at < len(text); {
 		if c := text[at]; c >= ' ' && c < 0x7f || c == '\n' || c == '\t' {
@@ -37,20 +60,22 @@ func Find(text string) []Hidden {
 		end := at + size
 		switch {
 		case r == utf8.RuneError && size == 1:
-			found = append(found, Hidden{at, end, byteLabel(text[at]), true})
+			found = append(found, Hidden{Start: at, End: end, Label: byteLabel(text[at]), Ordinary: true})
 		case isTag(r):
 			end = len(text) - len(strings.TrimLeftFunc(text[at:], isTag))
 			if !isFlag(text[:at], text[at:end]) {
-				found = append(found, Hidden{at, end, decodedLabel(text[at:end]), false})
+				found = append(found, Hidden{Start: at, End: end, Label: decodedLabel(text[at:end])})
 			}
 		case isSelector(r):
 			end = len(text) - len(strings.TrimLeftFunc(text[at:], isSelector))
 			if end-at > size || !takesSelector(text[:at], r, text[end:]) {
-				found = append(found, Hidden{at, end, decodedLabel(text[at:end]), false})
+				found = append(found, Hidden{Start: at, End: end, Label: decodedLabel(text[at:end])})
 			}
 		case (r == joiner || r == nonJoiner) && joins(text[:at], text[end:]):
 		case isInvisible(r):
-			found = append(found, Hidden{at, end, runeLabel(r), isDirectionMark(r) && nearRightToLeft(text, at)})
+			found = append(found, Hidden{Start: at, End: end, Label: runeLabel(r), Ordinary: isDirectionMark(r) && nearRightToLeft(text, at)})
+		case isUndrawable(r):
+			found = append(found, Hidden{Start: at, End: end, Label: runeLabel(r), Ordinary: true})
 		}
 		at = end
 	}

@@ -20,6 +20,12 @@ func TestTextNamesWhatIsHidden(t *testing.T) {
 		"🏴\U000e0068\U000e0069\U000e007f": `🏴<hidden: "hi\x7f">`,
 		"😀\U000e0158\U000e0159":           `😀<hidden: "hi">`,
 		"😀\U000e0158":                     "😀<U+E0158>",
+		"\u0600\u0600x \u0d4ey":           "<U+0600><U+0600>x <U+0D4E>y",
+		"\u0301e\u0301\u0302\u0303":       "<U+0301>e\u0301\u0302<U+0303>",
+		"\ue000\U0003fffd":                "<U+E000><U+3FFFD>",
+		"the B\u0430sh tool":              "the B<Cyrillic U+0430>sh tool",
+		"\u0441d, g\u03bf, B\u03b1sh":     "<Cyrillic U+0441>d, g<Greek U+03BF>, B<Greek U+03B1>sh",
+		"пaроль":                          "п<Latin U+0061>роль",
 		"a\ufe0f":                         "a<U+FE0F>",
 		"😀\u200d\u200d😀":                  "😀<U+200D><U+200D>😀",
 	} {
@@ -31,6 +37,11 @@ func TestTextNamesWhatIsHidden(t *testing.T) {
 
 func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 	for _, text := range []string{
+		"Gitのブランチをpushする。README를 읽고 API키를 \u1112\u1161\u11ab",
+		`Запусти npm test в CI-среде, pushнуть APIшку с Dockerом: "\nПривет \u003cмир"`,
+		"5 µs, 5 μs, 10 kΩ, ΔT, TNFα, NFκB, 2πr, Ελληνικά, Việt Vie\u0323\u0302t",
+		"स्त्री कार्त्स्न्य ශ්\u200dරී น้ำที่ བསྒྲུབས ကြောင့် שָּׁלוֹם مُحَمَّد ﾊﾟﾝ",
+		"👨\u200d👩\u200d👧\u200d👦 👩🏽\u200d❤\ufe0f\u200d💋\u200d👨🏻 🇯🇵",
 		"Café, 設定, e\u0301, a\u00a0b",
 		"⚠\ufe0f ℹ\ufe0f ‼\ufe0f ©\ufe0f ↔\ufe0e #\ufe0f\u20e3",
 		"👩🏽\u200d💻 ❤\ufe0f\u200d🔥 🏳\ufe0f\u200d🌈",

@@ -21,6 +21,7 @@ import (
 const (
 	repairedDiff  model.Rule = "repaired-diff"
 	htmlComment   model.Rule = "html-comment"
+	mixedScript   model.Rule = "mixed-script"
 	placeholder   model.Rule = "redaction-placeholder"
 	largeGrowth   model.Rule = "large-growth"
 	largeDeletion model.Rule = "large-deletion"

@@ -71,6 +71,10 @@ func (j *judgement) addedText() {
 	for _, f := range beyond(added, removed, hiddenRuns) {
 		j.Verdict.Object(model.Finding{Rule: model.HiddenText, Detail: "adds " + f.text, Line: f.line})
 	}
+	if found := beyond(added, removed, lookalikes); len(found) > 0 {
+		detail := "adds a word with a letter that only looks like the rest: " + found[0].text
+		j.Verdict.Warn(model.Finding{Rule: mixedScript, Detail: detail, Line: found[0].line})
+	}
 	if found := beyond(added, removed, comments); len(found) > 0 {
 		detail := "adds a comment, which a model reads and a rendered page hides"
 		j.Verdict.Warn(model.Finding{Rule: htmlComment, Detail: detail, Line: found[0].line})
@@ -109,6 +113,16 @@ func hiddenRuns(line model.DiffLine) []string {
 	var labels []string
 	for _, h := range visible.Find(strings.TrimSuffix(line.Text, "\r")) {
 		if !h.Ordinary {
+			labels = append(labels, h.Label)
+		}
+	}
+	return labels
+}
+
+func lookalikes(line model.DiffLine) []string {
+	var labels []string
+	for _, h := range visible.Find(line.Text) {
+		if h.Lookalike {
 			labels = append(labels, h.Label)
 		}
 	}

@@ -82,7 +82,7 @@ func Beside(left, right []string) []string {
 
 // Above centres a smaller block of rows on a faded copy of the rows below it.
 func Above(t *themes.Theme, below, block []string) []string {
-	width, blockWidth := ansi.StringWidth(below[0]), ansi.StringWidth(block[0])
+	width, blockWidth := Cells(ansi.Strip(below[0])), Cells(ansi.Strip(block[0]))
 	left, top := (width-blockWidth)/2, (len(below)-len(block))/2
 	rows := make([]string, len(below))
 	for i, row := range below {
@@ -92,9 +92,12 @@ func Above(t *themes.Theme, below, block []string) []string {
 			continue
 		}
 		// A margin of one cell keeps the two apart where there is no colour to do it.
-		before, after := ansi.Truncate(row, max(left-1, 0), ""), ansi.TruncateLeft(row, left+blockWidth+1, "")
-		before += Spaces(left - ansi.StringWidth(before))
-		after = Spaces(width-left-blockWidth-ansi.StringWidth(after)) + after
+		before, after := row[:fitting(row, left-1)], row[fitting(row, left+blockWidth+1):]
+		for after != "" && Cells(after) >= width-left-blockWidth {
+			after = after[Break(after, 1):]
+		}
+		before += Spaces(left - Cells(before))
+		after = Spaces(width-left-blockWidth-Cells(after)) + after
 		rows[i] = t.Border.Render(before) + block[i-top] + t.Border.Render(after)
 	}
 	return rows

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/refine-tui/refine-tui/model/visible"
 	"github.com/refine-tui/refine-tui/themes"
 )
@@ -36,7 +34,7 @@ func (spans Spans) Width() int {
 }
 
 // Width returns how many cells text takes in a row.
-func Width(text string) int { return ansi.StringWidth(visible.Line(text)) }
+func Width(text string) int { return Cells(visible.Line(text)) }
 
 // Over returns the spans laid over a style, such as the background of a selected row.
 func (spans Spans) Over(base themes.Style) Spans {
@@ -64,18 +62,13 @@ func (spans Spans) Cut(width int) Spans {
 
 // head returns the start of text and an ellipsis, in no more than width.
 func head(text string, width int) string {
-	if width < 1 {
-		return ""
-	}
-	at := 0
-	for used := 1; at < len(text); {
-		size, cells := firstCharacter(text[at:])
-		if used += cells; used > width {
-			break
+	// A cut can leave something that has to be spelt out, and so takes more room.
+	for room := width - 1; room >= 0; room-- {
+		if cut := text[:fitting(text, room)] + "…"; Width(cut) <= width {
+			return cut
 		}
-		at += size
 	}
-	return text[:at] + "…"
+	return ""
 }
 
 // Fit cuts or pads the spans to exactly width.
@@ -105,10 +98,16 @@ func Spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
 // Tail returns the end of text that fits in width, which for a path is the part that tells most.
 func Tail(text string, width int) string {
 	text = visible.Line(text)
-	whole, tail := ansi.StringWidth(text), text
-	// A cut through a wide character keeps it, and so has to be made again one cell on.
-	for cut := whole - width + 1; ansi.StringWidth(tail) > width && cut <= whole; cut++ {
-		tail = "…" + ansi.TruncateLeft(text, cut, "")
+	if Cells(text) <= width {
+		return text
 	}
-	return tail
+	excess := Cells(text) - width
+	for excess > 0 || text != "" && Width("…"+text) > width {
+		n := Break(text, 1)
+		excess -= Cells(text[:n])
+		if text = text[n:]; text == "" {
+			break
+		}
+	}
+	return "…" + text
 }

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
@@ -9,34 +10,32 @@ import (
 // Break returns how many bytes of text go on a row of that width: whole words where it can, and always at least one
 // character. The text must have been made visible. No byte is dropped, not even the space at the break.
 func Break(text string, width int) int {
-	at, used, afterSpace := 0, 0, 0
-	for at < len(text) {
-		size, cells := 1, 1
-		if text[at] >= utf8.RuneSelf || at+1 < len(text) && text[at+1] >= utf8.RuneSelf {
-			size, cells = firstCharacter(text[at:])
-		}
-		if used += cells; used > width && at > 0 {
-			// A word that would leave most of the row empty is split instead.
-			if afterSpace > at/2 {
-				return afterSpace
-			}
-			return at
-		}
-		if at += size; text[at-1] == ' ' {
-			afterSpace = at
-		}
+	at := fitting(text, width)
+	if at == 0 { // not even one cluster fits, so that is split
+		_, size := utf8.DecodeRuneInString(text)
+		return Boundary(text, size)
+	}
+	// A word that would leave most of the row empty is split instead.
+	if afterSpace := strings.LastIndexByte(text[:at], ' ') + 1; at < len(text) && afterSpace > at/2 {
+		return Boundary(text, afterSpace)
 	}
 	return at
 }
 
-// firstCharacter takes the larger of the widths that terminals give a cluster, so that none pushes text off the row.
-func firstCharacter(text string) (size, cells int) {
-	cluster, cells := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
-	apart := 0
-	for _, r := range cluster {
-		apart += ansi.StringWidth(string(r))
+// fitting returns how many bytes of text fit in width, in whole clusters.
+func fitting(text string, width int) int {
+	at := 0
+	for at < len(text) {
+		cluster := text[at : at+1]
+		if text[at] >= utf8.RuneSelf || at+1 < len(text) && text[at+1] >= utf8.RuneSelf {
+			cluster, _ = ansi.FirstGraphemeCluster(text[at:], ansi.GraphemeWidth)
+		}
+		if width -= Cells(cluster); width < 0 {
+			break
+		}
+		at += len(cluster)
 	}
-	return len(cluster), max(cells, apart)
+	return at
 }
 
 // Wrap breaks visible text into rows.

@@ -26,14 +26,14 @@ func TestWrapLosesNothingAndFits(t *testing.T) {
 			t.Fatalf("%q became %q", text, rows)
 		}
 		for _, row := range rows {
-			if ansi.StringWidth(row) > width {
+			if Cells(row) > width || ansi.StringWidth(row) > width {
 				t.Fatalf("%q is wider than %d", row, width)
 			}
 		}
-		if row := (Spans{Plain(text)}).Fit(width).Render(); ansi.StringWidth(row) != width {
+		if row := (Spans{Plain(text)}).Fit(width).Render(); Cells(row) != width {
 			t.Fatalf("%q is not %d wide", row, width)
 		}
-		if tail := Tail(text, width); ansi.StringWidth(tail) > width {
+		if tail := Tail(text, width); Cells(tail) > width {
 			t.Fatalf("%q is wider than %d", tail, width)
 		}
 	})

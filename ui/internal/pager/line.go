@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/refine-tui/refine-tui/model/visible"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
@@ -109,14 +107,17 @@ type part struct {
 	held     bool
 }
 
+// leastRoom is the width of the widest character with all that may cling to it.
+const leastRoom = 6
+
 // wrap breaks the line for a width, and adds the parts to some.
 func (l *line) wrap(width int, parts []part) []part {
 	// In a narrow pane the gutter gives way, never the text.
-	l.indent = min(l.Gutter.Width(), width*2/3)
+	l.indent = min(l.Gutter.Width(), width*2/3, max(width-leastRoom, 0))
 	room := width - l.indent
 	at := draw.Break(l.Text, room)
 	if at < len(l.Text) {
-		l.hang = min(len(lead.FindString(l.Text[:at])), room/3)
+		l.hang = min(len(lead.FindString(l.Text[:at])), room/3, max(room-leastRoom, 0))
 	}
 	for parts = append(parts, part{0, at, true}); at < len(l.Text); {
 		end := at + draw.Break(l.Text[at:], room-l.hang)
@@ -134,7 +135,7 @@ func (l *line) draw(p part, width int, hits []Mark) string {
 	if p.from > 0 {
 		gutter, hang = l.Continued, l.hang
 	}
-	rest := width - l.indent - hang - ansi.StringWidth(l.Text[p.from:p.to])
+	rest := width - l.indent - hang - draw.Cells(l.Text[p.from:p.to])
 	return gutter.Fit(l.indent).Render() + l.Style.Render(draw.Spaces(hang)) + l.paint(p.from, p.to, hits) + l.Style.Render(draw.Spaces(rest))
 }
 
@@ -148,7 +149,8 @@ func (l *line) paint(from, to int, hits []Mark) string {
 	for _, layer := range [][]Mark{l.marks, within(l.hidden, from, to), within(hits, from, to)} {
 		for _, m := range layer {
 			if m.From < to && m.To > from {
-				marks, cuts = append(marks, m), append(cuts, max(m.From, from), min(m.To, to))
+				m.From, m.To = draw.Boundary(l.Text, m.From), draw.Boundary(l.Text, m.To)
+				marks, cuts = append(marks, m), append(cuts, min(max(m.From, from), to), min(m.To, to))
 			}
 		}
 	}

@@ -42,6 +42,11 @@ func (p *page) shows(item model.Item) bool {
 	return reflect.DeepEqual(item, p.item)
 }
 
+// hasChangeOf reports whether item is the page's proposal, with the same result.
+func (p *page) hasChangeOf(item model.Item) bool {
+	return item.Subject.Proposal == p.item.Subject.Proposal && item.Change == p.item.Change
+}
+
 func (p *page) allShown() bool { return p.text.Unshown(0, p.mustShow) == 0 }
 
 // pageWriter writes a page in sections.

@@ -73,7 +73,7 @@ func (v *runView) refresh() {
 			}
 			return &run, err
 		}, func(run *model.Run, err error) {
-			if run != nil && err == nil && !v.closed { // Judge meets any error again, and reports it
+			if run != nil && err == nil && !v.closed && !v.judged { // Judge meets any error again, and reports it
 				v.setRun(*run)
 				v.turnToSelected()
 			}
@@ -101,8 +101,9 @@ func (v *runView) setJudged(run model.Run, err error) {
 		v.resurvey()
 	}
 
+	// A glimpse knows nothing of the other proposals, so what the whole run adds to its page is no news from the disk.
 	// Nobody is reading a page that is not there, or that only says that its proposal is on its way.
-	if p := v.page; p == nil || p.text == nil || p.item.Arriving || p.item.Pending || p.revising && p.item.Revision != v.selected().Revision || wasGlimpsed && !p.stale {
+	if p := v.page; p == nil || p.text == nil || p.item.Arriving || p.item.Pending || p.revising && p.item.Revision != v.selected().Revision || wasGlimpsed && p.hasChangeOf(v.selected()) {
 		v.turnToSelected()
 	}
 }
@@ -128,7 +129,7 @@ func (v *runView) sift() {
 	v.entries = v.sieve.Sift(len(v.run.Items), func(i int) sieve.Facts {
 		item := v.run.Items[i]
 		_, state, _ := strings.Cut(standingOf(v.env.Theme, v.run, item).Text, " ")
-		return sieve.Facts{State: state, Targets: []string{targetOf(item)}, At: v.run.CreatedAt}
+		return sieve.Facts{State: state, Targets: []string{v.masked(targetOf(item))}, At: v.run.CreatedAt}
 	}, reading)
 	at := slices.IndexFunc(v.entries, func(e sieve.Entry) bool { return e.Index == reading })
 	if at < 0 {

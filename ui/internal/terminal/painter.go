@@ -3,12 +3,13 @@ package terminal
 import (
 	"context"
 	"io"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/refine-tui/refine-tui/ui/internal/draw"
 )
 
 // frameTime is how long a painted frame stays at least. Frames that are replaced meanwhile are never painted.
@@ -101,29 +102,13 @@ func (p *Painter) Paint() (wrote, reported bool) {
 	}
 	for i, row := range rows {
 		if len(rows) != len(p.onScreen) || row != p.onScreen[i] {
-			output.WriteString(ansi.CursorPosition(1, i+1) + ansi.EraseEntireLine + anchored(row))
+			output.WriteString(ansi.CursorPosition(1, i+1) + ansi.EraseEntireLine + draw.Anchored(row))
 		}
 	}
 	if p.onScreen = rows; output.Len() > 0 {
 		_, _ = io.WriteString(p.out, output.String()) // a terminal that is gone ends the console by its hang-up
 	}
 	return output.Len() > 0, reported
-}
-
-// emojiStyle matches the end of an emoji such as ⚠️, which is one cell wide in some terminals and two in others.
-var emojiStyle = regexp.MustCompile(`\x{fe0f}[\x{20e3}\x{200d}]?`)
-
-// anchored moves the cursor after each such emoji to where we reckon it to be, so that the columns after it line up.
-func anchored(row string) string {
-	var b strings.Builder
-	at := 0
-	for _, match := range emojiStyle.FindAllStringIndex(row, -1) {
-		if end := match[1]; !strings.HasSuffix(row[:end], "\u200d") {
-			b.WriteString(row[at:end] + ansi.CursorHorizontalAbsolute(ansi.StringWidth(row[:end])+1))
-			at = end
-		}
-	}
-	return b.String() + row[at:]
 }
 
 // Refresh has the next frame painted whole, as it must be after a resize.

@@ -73,6 +73,9 @@ func JSON[T any](p *Printer, list []T) error {
 func (p *Printer) Encoded(text string) {
 	at := 0
 	for _, hidden := range visible.Find(text) {
+		if hidden.Lookalike {
+			continue // it can be a letter of an escape
+		}
 		p.Raw(text[at:hidden.Start])
 		for _, unit := range utf16.Encode([]rune(text[hidden.Start:hidden.End])) {
 			fmt.Fprintf(p.data, `\u%04x`, unit)
