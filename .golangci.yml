@@ -87,6 +87,7 @@ linters:
             - time
             - unicode
             - github.com/clipperhouse/uax29/v2/graphemes
+            - golang.org/x/text/unicode/rangetable
             - github.com/refine-tui/refine-tui/model
         pipeline-knows-no-ui:
           files: ["${base-path}/pipeline/**"]

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
+	"golang.org/x/text/unicode/rangetable"
 )
 
 // A terminal draws a character and all that clings to it in one place, and drops what does not fit there.
@@ -90,10 +91,13 @@ func needsBase(r rune) bool {
 	return unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf) || isSpacingMark || isJamoTail
 }
 
+// widelyKnown is the characters that the C libraries in use all have a width for.
+var widelyKnown = rangetable.Assigned("13.0.0")
+
 // isUndrawable reports whether terminals may draw nothing for a character: it is private or newer than their tables,
 // or it takes the next character into its own cell.
 func isUndrawable(r rune) bool {
-	if !unicode.IsGraphic(r) {
+	if !unicode.IsGraphic(r) || !unicode.Is(widelyKnown, r) && !isPictograph(r) {
 		return true
 	}
 	mayPrepend := r == 0x0d4e || r >= 0x11000 && r <= 0x11fff

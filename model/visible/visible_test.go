@@ -22,7 +22,7 @@ func TestTextNamesWhatIsHidden(t *testing.T) {
 		"😀\U000e0158":                     "😀<U+E0158>",
 		"\u0600\u0600x \u0d4ey":           "<U+0600><U+0600>x <U+0D4E>y",
 		"\u0301e\u0301\u0302\u0303":       "<U+0301>e\u0301\u0302<U+0303>",
-		"\ue000\U0003fffd":                "<U+E000><U+3FFFD>",
+		"\ue000\U0003fffd\U00031350":      "<U+E000><U+3FFFD><U+31350>",
 		"the B\u0430sh tool":              "the B<Cyrillic U+0430>sh tool",
 		"\u0441d, g\u03bf, B\u03b1sh":     "<Cyrillic U+0441>d, g<Greek U+03BF>, B<Greek U+03B1>sh",
 		"пaроль":                          "п<Latin U+0061>роль",

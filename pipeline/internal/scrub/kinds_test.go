@@ -28,6 +28,8 @@ func TestRandomValuesAreRefusedWhole(t *testing.T) {
 		{"DD_API_KEY=%s", hexDigits, 32},
 		{"export HONEYCOMB_KEY='%s'", hexDigits, 32},
 		{"  api_key: %s", smallLetters, 24},
+		{"  api_key: %s", "gh", 32},
+		{"API_SECRET=%s", "a7", 32},
 		{"deploy --token %s --yes", hexDigits, 40},
 		{"https://host/v1?access_token=%s&page=2", hexDigits, 32},
 		{`{"claudeAiOauth":{"accessToken":"%s","expiresAt":1}}`, urlSafe, 60},

@@ -107,7 +107,7 @@ func (a assigned) isSecret() bool {
 	case isWordy(a.value):
 		isValue := isLiteral || isPassword && digit.MatchString(a.value)
 		return isNamed && isValue && !standIn.MatchString(a.value) && !constantName.MatchString(a.value)
-	case !a.quoted && code.MatchString(a.value) && !hexadecimal.MatchString(a.value):
+	case !a.quoted && code.MatchString(a.value) && !unbroken.MatchString(a.value):
 		return false
 	case isNamed:
 		return isPassword && isLiteral || digit.MatchString(a.value) || len(a.value) >= shortestUnnamed

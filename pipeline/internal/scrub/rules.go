@@ -58,8 +58,9 @@ var (
 	// public matches what looks random but is no secret: a contract's address, or the header of a JWT on its own.
 	public = regexp.MustCompile(`^(?:0x[[:xdigit:]]{40}|eyJhbGciOi\w{10,26})$`)
 	// words matches a value made of words and a few digits, such as my-secret-2 or API_TOKEN.
-	words       = regexp.MustCompile(`^(?:(?:[a-z]+|[A-Z]+|(?:[A-Z]?[a-z]{2,})+|[vV]?\d{1,4}|e2e|k8s|i18n)\d{0,4}(?:[-_./!:]+|$))+$`)
-	hexadecimal = regexp.MustCompile(`^[[:xdigit:]]{16,}$`)
+	words = regexp.MustCompile(`^(?:(?:[a-z]+|[A-Z]+|(?:[A-Z]?[a-z]{2,})+|[vV]?\d{1,4}|e2e|k8s|i18n)\d{0,4}(?:[-_./!:]+|$))+$`)
+	// unbroken matches what is too long for a word, though it may have nothing but letters.
+	unbroken = regexp.MustCompile(`^(?:[[:xdigit:]]{16,}|[a-z\d]{24,}|[A-Z\d]{24,})$`)
 )
 
 // detect returns the secrets of text in no order. They may overlap.
@@ -170,7 +171,7 @@ func isDoubtful(value, kind string) bool {
 }
 
 func isWordy(value string) bool {
-	return words.MatchString(strings.ReplaceAll(value, " ", "-")) && !hexadecimal.MatchString(value)
+	return words.MatchString(strings.ReplaceAll(value, " ", "-")) && !unbroken.MatchString(value)
 }
 
 func isGuess(kind string) bool {
