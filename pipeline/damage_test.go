@@ -155,3 +155,11 @@ func TestFindingsComeThoughBaselinesCannotBeKept(t *testing.T) {
 		t.Errorf("the concerns are %+v", concerns)
 	}
 }
+
+func TestRefineReportsAFindingThatWasNotSaved(t *testing.T) {
+	p := newProject(t)
+	ref := p.accepted("r1", rewording("Tag it.", "Tag it once."))
+	storetest.Must(t, os.Symlink("gone/file", verify.Path(p.StateOf(ref))))
+	_, err := p.Refine(t.Context(), pipeline.RefineRequest{Run: ref}, nil)
+	storetest.WantError(t, err, "finding was not saved")
+}

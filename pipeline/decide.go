@@ -29,6 +29,7 @@ func (w *Workspace) Decide(run model.Run, sheet Sheet, choice model.Choice, reas
 	}
 
 	mark := model.Mark{Choice: choice, Reason: scrub.Cut(reason, maxNote), Subject: sheet.Subject, Who: w.who, At: time.Now().UTC()}
+	w.memo.decided.Store(mark.At.UnixNano(), true)
 	diff := MaskedDiff(sheet.Change) // the sheet's may be the whole file
 	w.place.Claim()
 	err := keepDiff(state, sheet.Subject, diff)

@@ -98,7 +98,11 @@ func skillsLoadedIn(t *model.Turn) []string {
 func (w *Workspace) Funnel(ctx context.Context) ([]model.FunnelStage, error) {
 	cards, cardsErr := w.Cards()
 	_, cardsErr = store.SplitDamage(cardsErr) // Cards reports it
-	skills, skillsErr := w.Skills()
+	var skills []model.Skill
+	var skillsErr error
+	if slices.ContainsFunc(cards, func(c model.Card) bool { return c.State == model.CardMerged || c.ReadOnly }) {
+		skills, skillsErr = w.Skills() // no other card gets as far as loading
+	}
 	if err := cmp.Or(cardsErr, skillsErr); err != nil {
 		return nil, err
 	}

@@ -19,10 +19,15 @@ import (
 type Watcher struct {
 	ws      *Workspace
 	watcher *watch.Watcher
+	// decisions is apart, so that the console's own decisions do not have the run judged again.
+	decisions *watch.Watcher
 
 	mu      sync.Mutex
 	focused []string
 	overdue *time.Timer
+	// state is that of the run in focus, and decidedAt says when each of its files was decided, as of its judging.
+	state     string
+	decidedAt map[string]time.Time
 }
 
 // Tidy finishes what a kill has left undone in Hermes's queue, and prunes the copies of the catalog.
@@ -59,7 +64,40 @@ func (w *Workspace) Watch(ctx context.Context) *Watcher {
 		}
 		return append(paths, watcher.focused...)
 	})
+	watcher.decisions = watch.Start(ctx, func() []string {
+		watcher.mu.Lock()
+		defer watcher.mu.Unlock()
+		if watcher.state == "" {
+			return nil
+		}
+		return []string{runs.DecisionsPath(watcher.state)}
+	})
+	go func() {
+		for range watcher.decisions.Changes() {
+			if watcher.othersHaveDecided() {
+				watcher.watcher.Refresh()
+			}
+		}
+	}()
 	return watcher
+}
+
+// othersHaveDecided reports whether the run in focus has lost a decision, or has a new one that this process did not make.
+func (w *Watcher) othersHaveDecided() bool {
+	w.mu.Lock()
+	state, decidedAt := w.state, w.decidedAt
+	w.mu.Unlock()
+	if state == "" {
+		return false
+	}
+	marks, _ := runs.Marks(state) // judging the run reports it
+	for file, then := range decidedAt {
+		now := marks[file].At
+		if _, ours := w.ws.memo.decided.Load(now.UnixNano()); !ours && !now.Equal(then) {
+			return true
+		}
+	}
+	return false
 }
 
 // Changes gets a value whenever it is time to look again, and is closed when the watch ends.
@@ -72,7 +110,9 @@ func (w *Watcher) Focus(run model.Run) {
 		filepath.Join(run.Dir, runs.ManifestFile), filepath.Join(run.Dir, runs.ResultsFile), site.PendingPath(), verify.Path(site.State),
 		runs.RevisionsPath(site.State), runs.DismissalsPath(site.State),
 	}
+	decidedAt := make(map[string]time.Time, len(run.Items))
 	for _, item := range run.Items {
+		decidedAt[item.File] = item.Mark.At
 		paths = append(paths, runs.ProposalPath(run.RunRef, item.File))
 		if item.Change.Path != "" {
 			paths = append(paths, filepath.Join(site.Root, item.Change.Path))
@@ -83,7 +123,9 @@ func (w *Watcher) Focus(run model.Run) {
 	if slices.ContainsFunc(run.Items, func(item model.Item) bool { return item.Arriving }) {
 		w.lookWhenOverdue()
 	}
+	w.state, w.decidedAt = site.State, decidedAt
 	if !slices.Equal(paths, w.focused) {
+		w.decisions.Refresh()
 		w.focused = paths
 		w.watcher.Refresh()
 	}

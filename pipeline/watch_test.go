@@ -35,7 +35,8 @@ func TestWatchFollowsARunFromNothingToApplied(t *testing.T) {
 	ref := p.propose("r1", rewording("Tag it.", "Tag it once."))
 	p.follow(w, ref, "the new run", func(run model.Run) bool { return len(run.Items) == 1 })
 	<-w.Changes() // its files have come under watch
-	p.decide(ref, model.Accepted)
+	p.at("root").decide(ref, model.Accepted)
+	p.follow(w, ref, "the other console's decision", func(run model.Run) bool { return run.State == model.RunReady })
 
 	p.replaceIn(p.path(deployPath), "Ship", "Cut")
 	p.follow(w, ref, "the lapse", func(run model.Run) bool { return review.Lapse(run.Items[0]) != "" })

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -53,6 +54,8 @@ type memo struct {
 	events watch.Memo[[]model.Event]
 	damage watch.Memo[error]
 	logs   logs.Outlines
+	// decided has as its keys the times, in nanoseconds, of the decisions that this workspace has made.
+	decided sync.Map
 	// notices holds how the last try at each went, and began is when the tries are timed from.
 	notices watch.Memo[error]
 	began   time.Time
