@@ -52,3 +52,13 @@ func (p *project) wantRejectionsToOutlast(ref model.RunRef, target string) {
 	p.wantState(ref, model.RunWaiting)
 	p.wantNo(model.ActionApply, ref, "the target changed after proposal 0")
 }
+
+func TestARollbackMayNotUncoverAStrongerPersonalAgent(t *testing.T) {
+	t.Parallel()
+	const agent = "---\nname: rev\ndescription: Reviews\ntools: Read\n---\n"
+	p := newProject(t)
+	storetest.Write(t, p.home+"/.claude/agents/rev.md", strings.Replace(agent, "Read", "Read, Bash", 1))
+	ref := p.applied("r1", creating(".claude/agents/rev.md", agent))
+	_, err := p.Rollback(ref, pipeline.WholeRun)
+	storetest.WantError(t, err, "Bash")
+}
