@@ -119,3 +119,15 @@ func TestStateWithNoClaimIsFoundByWhatWasApplied(t *testing.T) {
 	p.at("moved").wantEvents(3)
 	p.at("copy").wantEvents(0)
 }
+
+func TestAMovedRootKeepsItsBaselines(t *testing.T) {
+	p := newProject(t)
+	p.wantConcerns()
+	p.move("root", "moved")
+	p = p.at("moved")
+	p.replaceIn(p.path(deployPath), "Tag it.", "Skip the tag.")
+	concerns, err := p.Recheck(t.Context(), pipeline.RecheckRequest{})
+	if err != nil || len(concerns) != 1 || concerns[0].Rule != model.UnreviewedChange {
+		t.Errorf("the concerns are %+v (%v), want an unreviewed change", concerns, err)
+	}
+}

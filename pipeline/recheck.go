@@ -27,7 +27,7 @@ type RecheckRequest struct {
 }
 
 func (w *Workspace) recheckState() recheck.State {
-	return recheck.State(filepath.Join(w.state, "recheck"))
+	return recheck.State{Dir: filepath.Join(w.state, "recheck"), Current: w.place.Current}
 }
 
 // Recheck returns what is wrong with the skills, sorted and masked. The first sight of a skill sets its baseline.
@@ -62,6 +62,7 @@ func (w *Workspace) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 	usage.Sort()
 
 	concerns := []model.Concern{}
+	w.place.Claim()
 	unsaved, err := state.Update(func(baselines recheck.Baselines) (changed bool) {
 		for _, s := range skills {
 			path := s.Skill.Path

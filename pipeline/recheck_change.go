@@ -37,7 +37,7 @@ func (w *Workspace) changeSkill(s model.Skill, concerns []model.Concern, verb st
 		lines = []string{s.Name + ": " + justification}
 	}
 	findings := scrub.Mask(strings.Join(lines, "\n")) + "\n"
-	source := filepath.Join(string(w.recheckState()), "findings", string(model.HashOf(findings)[:16])+".txt")
+	source := filepath.Join(w.recheckState().Dir, "findings", string(model.HashOf(findings)[:16])+".txt")
 	change := skillChange{
 		Target: s.Path, Justification: scrub.Cut(justification, maxNote), Channel: onlyChannel(s),
 		Sources:   CollectRequest{Artifacts: []NamedPath{{findingsSource, source}}},

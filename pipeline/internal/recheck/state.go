@@ -14,7 +14,11 @@ import (
 const baselinesFile, checksFile, lockFile = "baselines.json", "checks.jsonl", "lock"
 
 // State is the folder in which the re-check remembers.
-type State string
+type State struct {
+	Dir string
+	// Current returns today's path of a skill that was remembered before its root was moved.
+	Current func(path string) string
+}
 
 // Baselines is by the skill's path.
 type Baselines map[string]*Baseline
@@ -27,14 +31,14 @@ type Check struct {
 	At      time.Time `json:"at"`
 }
 
-func (s State) file(name string) string { return filepath.Join(string(s), name) }
+func (s State) file(name string) string { return filepath.Join(s.Dir, name) }
 
 // Update lends the baselines to update, and saves them if it reports a change. Updates in parallel take turns.
 // In a folder that cannot be written, update is called all the same, and unsaved says so.
 func (s State) Update(update func(Baselines) (changed bool)) (unsaved, err error) {
 	lock := flock.New(s.file(lockFile))
 	defer lock.Close()
-	if unsaved = store.MakeDir(string(s)); unsaved == nil {
+	if unsaved = store.MakeDir(s.Dir); unsaved == nil {
 		unsaved = lock.Lock()
 	}
 	stored := struct {
@@ -44,11 +48,17 @@ func (s State) Update(update func(Baselines) (changed bool)) (unsaved, err error
 	if _, err := store.Load(s.file(baselinesFile), &stored); err != nil {
 		return nil, fmt.Errorf("%w; without that file, the re-check starts from the skills as they are", err)
 	}
+	for path, baseline := range stored.Skills {
+		if current := s.Current(path); current != path {
+			delete(stored.Skills, path)
+			stored.Skills[current] = baseline
+		}
+	}
 	if update(stored.Skills) && unsaved == nil {
 		unsaved = store.WriteFile(s.file(baselinesFile), store.Compact(stored), store.Private())
 	}
 	if unsaved != nil {
-		return fmt.Errorf("cannot keep baselines in %s: %w; make that folder writable", s, store.Cause(unsaved)), nil
+		return fmt.Errorf("cannot keep baselines in %s: %w; make that folder writable", s.Dir, store.Cause(unsaved)), nil
 	}
 	return nil, nil
 }
@@ -69,7 +79,7 @@ func (s State) Checks() (map[string]Check, error) {
 	checks, err := store.LoadLines[Check](s.file(checksFile))
 	last := map[string]Check{}
 	for _, c := range checks {
-		last[c.Path] = c
+		last[s.Current(c.Path)] = c
 	}
 	return last, err
 }
