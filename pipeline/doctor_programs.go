@@ -129,6 +129,11 @@ func (w *Workspace) examineSandbox() Diagnosis {
 	channels, _ := w.channels() // a fault has its own diagnosis
 	needed := slices.ContainsFunc(channels, func(c policy.Channel) bool { return c.RunShell })
 	switch err := sandbox.Available(w.env); {
+	case err == nil && needed && !sandbox.HasOverlay(w.env):
+		return Diagnosis{
+			Health: Working, Found: "bubblewrap works without an overlay, so a command can create an agent file",
+			Next: "install bubblewrap 0.11 or later",
+		}
 	case err == nil && needed:
 		return Diagnosis{Health: Working, Found: "bubblewrap works"}
 	case err == nil:

@@ -17,7 +17,8 @@ func (s Scope) Find() Set {
 		globs = append(globs, h.loads...)
 	}
 	f := finder{seen: map[string]bool{}, shared: map[inode]bool{}, Set: Set{
-		Scope: s, Places: map[string]bool{}, Links: map[string]string{}, starts: map[string]patterns{}, patterns: compile(globs...),
+		Scope: s, Places: map[string]bool{}, Links: map[string]string{},
+		starts: map[string]patterns{}, patterns: compile(globs...),
 	}}
 	for _, path := range s.Hidden {
 		f.hidden = append(f.hidden, f.follow(path))
@@ -58,8 +59,7 @@ func (f *finder) walk(dir string, ps patterns) {
 	entries, _ := os.ReadDir(dir) // a host cannot read it either
 	for _, e := range entries {
 		name, path := e.Name(), filepath.Join(dir, e.Name())
-		// Package managers rewrite node_modules whole, and git's objects are many.
-		rest, whole := ps.step(name, e.IsDir() && name != "node_modules" && name != ".git")
+		rest, whole := ps.step(name, e.IsDir() && !slices.Contains(packageFolders, name) && name != ".git")
 		switch {
 		case whole:
 			f.guard(path)
@@ -115,7 +115,8 @@ func (f *finder) follow(path string) string {
 // guard records a guarded path, and all that the links and the settings in it lead to.
 func (f *finder) guard(path string) {
 	end := f.follow(path)
-	if _, known := f.Places[end]; known || !Under(end, f.Writable...) || Under(end, f.hidden...) {
+	_, known := f.Places[end]
+	if known || end == os.DevNull || !Under(end, f.Writable...) || Under(end, f.hidden...) {
 		return
 	}
 	_, err := os.Lstat(end)
@@ -123,7 +124,7 @@ func (f *finder) guard(path string) {
 	_ = filepath.WalkDir(end, func(below string, e fs.DirEntry, err error) error { // no step fails
 		switch {
 		case err != nil:
-		case e.IsDir() && (e.Name() == "node_modules" || e.Name() == "worktrees"):
+		case e.IsDir() && (slices.Contains(packageFolders, e.Name()) || e.Name() == "worktrees"):
 			return fs.SkipDir
 		case e.Type() == fs.ModeSymlink:
 			f.guard(below)

@@ -89,6 +89,17 @@ func (s Set) match(path string) (whole, partly bool) {
 	return false, partly
 }
 
+// packageFolders are rewritten whole by package managers, with whatever agent files the packages' authors ship.
+var packageFolders = []string{"node_modules", "site-packages"}
+
+// AbovePackages returns the part of a path that lies above any folder of installed packages.
+func AbovePackages(path string) string {
+	for _, name := range packageFolders {
+		path, _, _ = strings.Cut(path, "/"+name+"/")
+	}
+	return path
+}
+
 // InTree tells the trees and their worktrees from the temporary and cache folders.
 func (s Scope) InTree(path string) bool {
 	return Under(path, s.Trees...) || Under(path, s.Worktrees...)

@@ -13,8 +13,10 @@ const claudePlugin = "{skills,agents,commands,hooks,bin,monitors,output-styles,w
 
 var hosts = []host{
 	{
-		name:     "Claude Code",
-		loads:    []string{"**/{.claude,.claude-plugin,.mcp.json}", "**/{CLAUDE,CLAUDE.local,MEMORY}.md", "plugins/*/" + claudePlugin},
+		name: "Claude Code",
+		loads: []string{
+			"**/{.claude,.claude-plugin,.mcp.json}", "**/{CLAUDE,CLAUDE.local,MEMORY}.md", "plugins/*/" + claudePlugin,
+		},
 		manifest: ".claude-plugin", pluginLoads: []string{claudePlugin},
 	},
 	{

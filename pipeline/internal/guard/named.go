@@ -27,14 +27,20 @@ func (s Scope) namedByGit(workTree, gitDir string) (paths []string) {
 }
 
 var (
-	settingsFiles = []string{"settings.json", "settings.local.json", "hooks.json", "monitors.json", "plugin.json", ".mcp.json", ".lsp.json"}
+	settingsFiles = []string{
+		"settings.json", "settings.local.json", "hooks.json", "monitors.json", "plugin.json", ".mcp.json", ".lsp.json",
+	}
 	// runningKeys hold a command, or its arguments.
-	runningKeys = []string{"command", "args", "apiKeyHelper", "headersHelper", "otelHeadersHelper", "awsAuthRefresh", "awsCredentialExport"}
+	runningKeys = []string{
+		"command", "args", "apiKeyHelper", "headersHelper", "otelHeadersHelper", "awsAuthRefresh", "awsCredentialExport",
+	}
 	// pluginKeys move a part of a plugin from its usual place.
 	pluginKeys = []string{"skills", "agents", "commands", "hooks", "mcpServers", "lspServers", "monitors", "outputStyles", "workflows"}
 	// projectFolder strips the quotes from a command, and starts its paths at the project or the plugin.
 	projectFolder = strings.NewReplacer(
-		`"`, "", "'", "", "$CLAUDE_PROJECT_DIR", ".", "${CLAUDE_PROJECT_DIR}", ".", "$CLAUDE_PLUGIN_ROOT", ".", "${CLAUDE_PLUGIN_ROOT}", ".",
+		`"`, "", "'", "",
+		"$CLAUDE_PROJECT_DIR", ".", "${CLAUDE_PROJECT_DIR}", ".",
+		"$CLAUDE_PLUGIN_ROOT", ".", "${CLAUDE_PLUGIN_ROOT}", ".",
 	)
 )
 

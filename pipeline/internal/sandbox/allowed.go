@@ -40,17 +40,17 @@ func (j Job) forbidden(c changes) (paths []string) {
 
 // guards reports whether a file of some mode at path is one that a host or git would load, or is hidden.
 func (j Job) guards(path string, mode fs.FileMode) bool {
-	leadsAway := mode&fs.ModeSymlink != 0
+	leadsAway, above := mode&fs.ModeSymlink != 0, guard.AbovePackages(path)
+	leadsTo := func(place string) bool { return guard.Under(place, path) }
 	switch _, isPlace := j.Guarded.Places[path]; {
 	case guard.Under(path, j.Hidden...), isPlace, j.Guarded.Links[path] != "":
 		return true
-	case leadsAway && slices.ContainsFunc(slices.Concat(j.Hidden, j.Writable), func(place string) bool { return guard.Under(place, path) }):
+	case leadsAway && slices.ContainsFunc(slices.Concat(j.Hidden, j.Writable), leadsTo):
 		return true
 	case !j.Guarded.InTree(path):
 		return false
-	case strings.Contains(path, "/node_modules/"): // packages ship their authors' agent files
-		outside, _, _ := strings.Cut(path, "/node_modules/")
-		return j.Guarded.Holds(outside)
+	case above != path && j.Guarded.InTree(above): // a tree may itself be an installed package
+		return j.Guarded.Holds(above)
 	}
 	return j.Guarded.Holds(path) || leadsAway && j.Guarded.Above(path) || filepath.Base(path) == ".git" && !mode.IsDir()
 }

@@ -55,7 +55,8 @@ func (f Folder) locked(do func() error) (notes []string, err error) {
 		if j, err := loadJournal(orphan.journal()); err == nil {
 			notes = append(notes, j.resume()...)
 		} else if !errors.Is(err, fs.ErrNotExist) {
-			notes = append(notes, fmt.Sprintf("%s cannot be read (%v). Check the tree for .refine-tui-* files, then delete it.", orphan.journal(), err))
+			const next = "Check the tree for .refine-tui-* files, then delete it."
+			notes = append(notes, fmt.Sprintf("%s cannot be read (%v). %s", orphan.journal(), err, next))
 		}
 		orphan.release()
 	}

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -47,7 +46,8 @@ func (j Job) layers(dir string, overlay bool) ([]layer, error) {
 	slices.Sort(roots)
 	var layers []layer
 	for i, root := range roots {
-		if guard.Under(root, roots[:i]...) || guard.Under(root, j.Hidden...) || exists(root) && !isDir(root) || !isDir(filepath.Dir(root)) {
+		canBeFolder := isDir(root) || !exists(root) && isDir(filepath.Dir(root))
+		if !canBeFolder || guard.Under(root, roots[:i]...) || guard.Under(root, j.Hidden...) {
 			continue
 		}
 		l := layer{root: root, upper: filepath.Join(dir, strconv.Itoa(i))}
@@ -142,7 +142,7 @@ func (c *changes) prepare(upper, path string) error {
 				return fmt.Errorf("cannot open %s: %w", path+file[len(upper):], err)
 			}
 		}
-		for _, mark := range strings.Fields("opaque origin impure") {
+		for _, mark := range []string{"opaque", "origin", "impure"} {
 			_ = unix.Lremovexattr(file, "user.overlay."+mark) // most files have none
 		}
 		return nil

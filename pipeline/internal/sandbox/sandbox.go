@@ -64,6 +64,15 @@ func Available(env settings.Env) error {
 	return nil
 }
 
+// HasOverlay reports whether bubblewrap and the kernel can mount an overlay. A tree's file system may still refuse one.
+func HasOverlay(env settings.Env) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	defer cancel()
+	probe := Job{Envelope: shell.Envelope{Env: env}, Command: "true"}
+	r, err := probe.launch(ctx, []string{"--ro-bind", "/", "/", "--overlay-src", "/usr/bin", "--tmp-overlay", "/usr/bin"})
+	return err == nil && r.Exit == 0
+}
+
 // launch returns only once every process in the sandbox is gone.
 func (j Job) launch(ctx context.Context, mounts []string) (Result, error) {
 	if runtime.GOOS != "linux" {

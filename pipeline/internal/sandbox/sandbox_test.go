@@ -151,7 +151,8 @@ func TestOrdinaryWorkIsLeftAlone(t *testing.T) {
 		for _, command := range []string{
 			"echo new > main.go && ln -s main.go link && " + commit + ` && test "$(git ls-files | wc -l)" = 5`,
 			"git mv src lib && " + commit, "echo newer > main.go && git stash -u", "git stash pop", commit,
-			"mkdir -p node_modules/p ~/.cache/tool && touch node_modules/p/CLAUDE.md && echo node_modules > .git/info/exclude",
+			"mkdir -p node_modules/p venv/site-packages/.agents ~/.cache/tool && touch node_modules/p/CLAUDE.md",
+			"echo node_modules > .git/info/exclude",
 		} {
 			if r := s.want(true, command); len(r.Notes) > 0 {
 				t.Errorf("%s: %q", command, r.Notes)
@@ -197,6 +198,14 @@ func TestGitShowsNoExcludedFileUnasked(t *testing.T) {
 	want(model.Parks, "git log -p")
 	want(model.Parks, "git show")
 	want(model.Runs, "git log --oneline")
+}
+
+func TestHasOverlay(t *testing.T) {
+	eitherWay(t, func(t *testing.T, s *site) {
+		if got := HasOverlay(s.Env); got == strings.HasSuffix(t.Name(), "no_overlay") {
+			t.Errorf("got %t", got)
+		}
+	})
 }
 
 func TestAReadCannotWrite(t *testing.T) {

@@ -57,7 +57,8 @@ func (j *judgement) checkGlob(word *syntax.Word) {
 }
 
 // plainEscapes matches the text of a $'…' that we expand as bash does. A NUL, for one, would cut the word short.
-var plainEscapes = regexp.MustCompile(`^(?:[^\\]|\\[abeEfnrtv\\'"?]|\\x(?:0[1-9a-fA-F]|[1-9a-fA-F][[:xdigit:]])|\\(?:0[1-7]|1[0-7])[0-7])*$`)
+var plainEscapes = regexp.MustCompile(
+	`^(?:[^\\]|\\[abeEfnrtv\\'"?]|\\x(?:0[1-9a-fA-F]|[1-9a-fA-F][[:xdigit:]])|\\(?:0[1-7]|1[0-7])[0-7])*$`)
 
 // literal returns parts with unknown in place of each that is not literal, whose commands it judges.
 func (j *judgement) literal(parts []syntax.WordPart) []syntax.WordPart {
