@@ -65,7 +65,8 @@ func fits(cluster, after string, cell int) (size, lastCell int) {
 			next, size := utf8.DecodeRuneInString(cluster[end:] + after[:min(len(after), utf8.UTFMax)])
 			tooLong := cell+end-i+size > maxCellBytes && !strings.ContainsRune(people, next) || end+size > maxClusterBytes
 			// tmux puts whatever follows a joiner in the same cell.
-			if tooLong || size < 2 || end == len(cluster) && !(unicode.IsMark(previous) && unicode.IsLetter(next)) {
+			shapes := end < len(cluster) || unicode.IsMark(previous) && unicode.IsLetter(next)
+			if tooLong || !shapes || next < utf8.RuneSelf || size == 0 {
 				return i, 0
 			}
 		default:

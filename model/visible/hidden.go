@@ -73,7 +73,8 @@ func invisibles(text string) []Hidden {
 			}
 		case (r == joiner || r == nonJoiner) && joins(text[:at], text[end:]):
 		case isInvisible(r):
-			found = append(found, Hidden{Start: at, End: end, Label: runeLabel(r), Ordinary: isDirectionMark(r) && nearRightToLeft(text, at)})
+			ordinary := isDirectionMark(r) && nearRightToLeft(text, at)
+			found = append(found, Hidden{Start: at, End: end, Label: runeLabel(r), Ordinary: ordinary})
 		case isUndrawable(r):
 			found = append(found, Hidden{Start: at, End: end, Label: runeLabel(r), Ordinary: true})
 		}

@@ -10,27 +10,40 @@ var nameWords = []string{"key", "token", "secret", "pass", "pwd", "credential", 
 
 var (
 	// assignment matches from one of nameWords on. Its groups are the end of the name, the sign, the quote and the value.
-	assignment = regexp.MustCompile(`^((?:key(?:_base)?|token|secret|pass(?:w(?:or)?d|phrase)?|pwd|credentials?|access|refresh)(?:_?\d)?)` +
+	assignment = regexp.MustCompile(`^((?:key(?:_base)?|token|secret|pass(?:w(?:or)?d|phrase)?|pwd|credentials?|` +
+		`access|refresh)(?:_?\d)?)` +
 		`(?:\\*["'])?([ \t]*(?::=|=>|[:=])[ \t]*| +)(?:(\\*["'\x60])([^\n"'\x60\\]+)|([^\s"'\x60\\]+))`)
 
 	// secretName matches, in lower case, a name that is given to little but secrets.
 	secretName = regexp.MustCompile(`(?:token|secret|passw(?:or)?d|passphrase|[_.-](?:pass|pwd)|` +
-		`(?:api|app|application|access|secret|private|auth|agent|master|admin|account|client|service|role|license|signing|encryption|subscription)[_.-]?key(?:_base)?)(?:_?\d)?$`)
+		`(?:api|app|application|access|secret|private|auth|agent|master|admin|account|client|service|role|` +
+		`license|signing|encryption|subscription)[_.-]?key(?:_base)?)(?:_?\d)?$`)
 	passwordName = regexp.MustCompile(`(?:pass|pwd)[a-z]*$`)
 	// unsecretName matches the keys and tokens that are for looking things up.
-	unsecretName = regexp.MustCompile(`^[\w.-]*?(?:public|pub|cache|idempotency|primary|foreign|sort|partition|gpg|page|next|continuation)[_.-]?(?:key|token)`)
+	unsecretName = regexp.MustCompile(`^[\w.-]*?(?:public|pub|cache|idempotency|primary|foreign|sort|partition|` +
+		`gpg|page|next|continuation)[_.-]?(?:key|token)`)
 	constantName = regexp.MustCompile(`^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[A-Z]+$`)
 
 	// code matches an unquoted value that is a variable, a type or an expression.
 	code = regexp.MustCompile(`^[!&*@]*(?:[A-Za-z_][\w.?]*!?(?:[(\[<]|::|->)|` +
-		`(?:[a-z]+|[A-Z][a-z]+|[A-Z]{2,5})(?:[A-Z][a-z]+|[A-Z]{2,5}\b|\d{1,5}(?:k1)?|[?!]?\.[A-Za-z_][A-Za-z_]*\d{0,5}|_[a-z]+)*[!?]?(?:$|[,;)|]))`)
+		`(?:[a-z]+|[A-Z][a-z]+|[A-Z]{2,5})(?:[A-Z][a-z]+|[A-Z]{2,5}\b|\d{1,5}(?:k1)?|` +
+		`[?!]?\.[A-Za-z_][A-Za-z_]*\d{0,5}|_[a-z]+)*[!?]?(?:$|[,;)|]))`)
 	// reference matches a value that says where a secret is, or that there is none.
-	reference = regexp.MustCompile(`^(?:[-=:]|[a-z][a-z\d+]*://|arn:|[~.]*/(?:[\w.-]+/)*[a-z._][a-z\d._-]*$|env[:.(]|[\d.,_]{1,7}$)`)
+	reference = regexp.MustCompile(`^(?:[-=:]|[a-z][a-z\d+]*://|arn:|[~.]*/(?:[\w.-]+/)*[a-z._][a-z\d._-]*$|` +
+		`env[:.(]|[\d.,_]{1,7}$)`)
 	// standIn matches the words of a value that is made up, or that names something.
 	standIn = regexp.MustCompile(`(?i)(?:^|[-_./ ])(?:test|mock|fake|my|some|the|here|key|token|secret|password|` +
 		`true|false|yes|no|none|null|nil|undefined|string|required|optional|bearer)(?:$|[-_./ ])`)
 	digit = regexp.MustCompile(`\d`)
 )
+
+// Labelled returns a value that is to be shown without its name. If only the name would get it masked, the name stays.
+func Labelled(name, value string) string {
+	if secretName.MatchString(strings.ToLower(name)) {
+		return name + `="` + value + `"`
+	}
+	return value
+}
 
 // namedValues finds the values that are given to names such as API_KEY, however little randomness they have.
 func namedValues(text, lower string) []Secret {

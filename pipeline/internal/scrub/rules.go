@@ -51,8 +51,8 @@ const netrcEntry = `(?:(?:login|account|port)` + gap + `[^\s\\]+` + gap + `)*pas
 
 var (
 	// example matches what documentation writes in a credential's place.
-	example = regexp.MustCompile(`(?i)^"?(?:[$%<{\[(]|pass(?:word)?$)|[$#]\{|\$\(|\{\{|<[\w -]+>|\*\*\*|\.\.\.|…|xxxx|your|example|` +
-		`placeholder|redacted|change_?me|dummy|sample|123456|abc123|abcdef|a1b2c3d4|^0+$`)
+	example = regexp.MustCompile(`(?i)^"?(?:[$%<{\[(]|pass(?:word)?$)|[$#]\{|\$\(|\{\{|<[\w -]+>|\*\*\*|\.\.\.|…|` +
+		`xxxx|your|example|placeholder|redacted|change_?me|dummy|sample|123456|abc123|abcdef|a1b2c3d4|^0+$`)
 	// blank matches the same in a value of a vendor's own shape, where only what chance would not produce counts.
 	blank = regexp.MustCompile(`(?i)example|placeholder|x{8}|[-_]your[-_a-z]*$`)
 	// public matches what looks random but is no secret: a contract's address, or the header of a JWT on its own.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/logs/jsonline"
+	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 )
 
 // IsShell reports whether a tool's Summary is a shell command.
@@ -47,9 +48,9 @@ func summaryOf(args jsonline.Value) string {
 			return commandOf(v)
 		}
 	}
-	for _, v := range args.Members() {
+	for key, v := range args.Members() {
 		if v.IsString() {
-			return v.Text()
+			return scrub.Labelled(key.Text(), v.Text())
 		}
 	}
 	if args.IsArray() {
@@ -74,7 +75,7 @@ func commandOf(v jsonline.Value) string {
 }
 
 var (
-	firstValue  = regexp.MustCompile(`^\{\s*"\w+"\s*:\s*"((?:[^"\\]|\\.)*)`)
+	firstValue  = regexp.MustCompile(`^\{\s*"(\w+)"\s*:\s*"((?:[^"\\]|\\.)*)`)
 	patchedFile = regexp.MustCompile(`^\*\*\* Begin Patch\s+\*\*\* \w+ File: (.*)`)
 	skillRead   = regexp.MustCompile(`(?:^|&& |; )(?:cat|sed -n|head|nl|less|bat|Get-Content) [^|;&<>]*?([\w.:-]+)[/\\]SKILL\.md`)
 )
@@ -82,7 +83,7 @@ var (
 // summaryOfText reads arguments that are not JSON, or JSON that was cut short.
 func summaryOfText(text string) string {
 	if m := firstValue.FindStringSubmatch(text); m != nil {
-		return jsonline.Unescape([]byte(m[1]))
+		return scrub.Labelled(m[1], jsonline.Unescape([]byte(m[2])))
 	}
 	if m := patchedFile.FindStringSubmatch(text); m != nil {
 		return m[1]
