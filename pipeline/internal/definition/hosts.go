@@ -192,7 +192,7 @@ var descriptive = strings.Fields(`
 	name description argumenthint arguments license licence compatibility metadata version effort color
 	thinking fallbackthinkinglevels defaultprogress interactive
 	title displayname shortdescription summary id slug icon emoji language lang locale type status
-	author authors maintainer maintainers owner owners contributors credits copyright contact team organization
+	level author authors maintainer maintainers owner owners contributors credits copyright contact team organization
 	createdby improvedby
 	homepage website url repository repo source sourcerepo sourceurl origin docs documentation references changelog
 	tags keywords category categories topics domain audience difficulty complexity platforms triggers

@@ -12,9 +12,9 @@ import (
 
 // Outlines remembers the turns of logs without their text, so that a log is read again only once it has changed.
 // It is safe for concurrent use.
-type Outlines struct{ files watch.Memo[outline] }
+type Outlines struct{ files watch.Memo[fileOutline] }
 
-type outline struct {
+type fileOutline struct {
 	spans    []Span
 	problems []error
 }
@@ -26,7 +26,7 @@ func (o *Outlines) Each(ctx context.Context, paths []string, yield func(*model.T
 		if ctx.Err() != nil {
 			break
 		}
-		file := o.files.Get(path, watch.StampOf(path), func() outline { return outlineOf(path) })
+		file := o.files.Get(path, watch.StampOf(path), func() fileOutline { return outlineOf(path) })
 		problems = append(problems, file.problems...)
 		for _, s := range file.spans {
 			s.Steps, s.calls = slices.Clone(s.Steps), slices.Clone(s.calls) // Admit changes them
@@ -38,7 +38,7 @@ func (o *Outlines) Each(ctx context.Context, paths []string, yield func(*model.T
 	return problems
 }
 
-func outlineOf(path string) (o outline) {
+func outlineOf(path string) (o fileOutline) {
 	o.problems = scan([]string{path}, query.Query{}, host.Outline, func(s *Span) bool {
 		kept := *s
 		kept.Request, kept.Answer, kept.Extra = "", "", ""
