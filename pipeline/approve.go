@@ -2,16 +2,16 @@ package pipeline
 
 import (
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/cards"
+	"github.com/refine-tui/refine-tui/pipeline/internal/cardstore"
 )
 
 // Approve lets the command on a card run once, in the folder and channel and with the network that c shows.
 // Only the console calls it, on a person's key.
 func (w *Workspace) Approve(c model.Card) error {
-	return w.answerCommand(c, cards.Change{Event: w.cardEvent(model.CardApproved, ""), Approves: cards.Digest(c)})
+	return w.answerCommand(c, cardstore.Change{Event: w.cardEvent(model.CardApproved, ""), Approves: cardstore.Digest(c)})
 }
 
-func (w *Workspace) answerCommand(shown model.Card, answer cards.Change) error {
+func (w *Workspace) answerCommand(shown model.Card, answer cardstore.Change) error {
 	if err := w.trusted(shown, answer.Event.State); err != nil {
 		return err
 	}
@@ -23,7 +23,7 @@ func (w *Workspace) answerCommand(shown model.Card, answer cards.Change) error {
 			return refuse("card %s has expired, and its command was not run: %s", now.ID, now.Events[len(now.Events)-1].Note)
 		case now.State != model.CardOpen:
 			return refuse("card %s is already %s", now.ID, now.State)
-		case cards.Digest(now) != cards.Digest(shown):
+		case cardstore.Digest(now) != cardstore.Digest(shown):
 			return refuse("card %s is not what you were shown; look at it again", now.ID)
 		}
 		return nil

@@ -16,8 +16,8 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/capture"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 )
 
 const defaultChannel = "default"
@@ -46,7 +46,7 @@ func ParseTurn(input string) (model.Turn, error) {
 	}
 	var line bytes.Buffer
 	_ = json.Compact(&line, []byte(store.Decode(input))) // it has just been parsed
-	turn, err := logs.Decode(line.Bytes())
+	turn, err := transcript.Decode(line.Bytes())
 	if err != nil {
 		return model.Turn{}, fmt.Errorf("standard input is not a turn: %w", err)
 	}
@@ -98,19 +98,19 @@ func (w *Workspace) capture(turn model.Turn, identity []string) error {
 	return nil
 }
 
-// maskedRecord is logs.MaskedRecord on every core, since masking the steps is most of the time of a long turn.
-func maskedRecord(turn model.Turn) logs.Record {
-	steps := inParallel(turn.Steps, func(step model.Step) logs.RecordStep {
-		return logs.MaskedRecord(model.Turn{Steps: []model.Step{step}}).Steps[0]
+// maskedRecord is transcript.MaskedRecord on every core, since masking the steps is most of the time of a long turn.
+func maskedRecord(turn model.Turn) transcript.Record {
+	steps := inParallel(turn.Steps, func(step model.Step) transcript.RecordStep {
+		return transcript.MaskedRecord(model.Turn{Steps: []model.Step{step}}).Steps[0]
 	})
 	turn.Steps = nil
-	record := logs.MaskedRecord(turn)
+	record := transcript.MaskedRecord(turn)
 	record.Steps = steps
 	return record
 }
 
 // holdsTurn reports whether a day's file has a turn that is like the record in these fields.
-func holdsTurn(file string, r logs.Record, fields []string) bool {
+func holdsTurn(file string, r transcript.Record, fields []string) bool {
 	wanted := gjson.GetManyBytes(r.JSON(), fields...)
 	content, _ := store.Read(file, store.NoLimit) // if it cannot be read, appending says why
 	for line := range strings.Lines(content.Text) {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/capture"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 )
 
 // expireTurns removes the days that are past keep_days, but for those that an open run or card needs. In doubt it removes nothing.
@@ -59,7 +59,7 @@ func holdsThread(day string, threads map[string]bool) (holds bool) {
 	if len(threads) == 0 {
 		return false
 	}
-	err := eachSpan(day, func(s *logs.Span) bool {
+	err := eachSpan(day, func(s *transcript.Span) bool {
 		holds = threads[s.Thread]
 		return !holds
 	})

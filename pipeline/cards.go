@@ -14,7 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/cards"
+	"github.com/refine-tui/refine-tui/pipeline/internal/cardstore"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -28,7 +28,7 @@ func (f Flag) check() error {
 	for _, field := range []struct {
 		name, text string
 		limit      int
-	}{{"name", f.Name, cards.MaxName}, {"reason", f.Why, cards.MaxWhy}, {"channel", cmp.Or(f.Channel, defaultChannel), cards.MaxName}, {"thread", f.Thread, cards.MaxName}} {
+	}{{"name", f.Name, cardstore.MaxName}, {"reason", f.Why, cardstore.MaxWhy}, {"channel", cmp.Or(f.Channel, defaultChannel), cardstore.MaxName}, {"thread", f.Thread, cardstore.MaxName}} {
 		if strings.TrimSpace(field.text) == "" {
 			return fmt.Errorf("a flag needs a %s", field.name)
 		}
@@ -39,7 +39,9 @@ func (f Flag) check() error {
 	return nil
 }
 
-func (w *Workspace) cardStore() cards.Store { return cards.Store{Dir: filepath.Join(w.state, "cards")} }
+func (w *Workspace) cardStore() cardstore.Store {
+	return cardstore.Store{Dir: filepath.Join(w.state, "cards")}
+}
 
 // Flag raises a card, or returns the one that the thread has. A failed notify command is no error: the card says so.
 func (w *Workspace) Flag(f Flag) (card model.Card, fresh bool, err error) { return w.flag(f, false) }
@@ -55,9 +57,9 @@ func (w *Workspace) flag(f Flag, threadGuessed bool) (card model.Card, fresh boo
 		Name: strings.Join(strings.Fields(scrub.Mask(f.Name)), " "), Why: strings.TrimSpace(scrub.Mask(f.Why)),
 		Events: []model.CardEvent{{At: now, Who: w.who, State: model.CardOpen}},
 	}
-	theirs, _ := cards.OfShmobster(w.root) // Cards reports a damaged state file
+	theirs, _ := cardstore.OfShmobster(w.root) // Cards reports a damaged state file
 	for _, old := range theirs {
-		if old.Channel = cmp.Or(old.Channel, card.Channel); cards.Repeats(card, old) {
+		if old.Channel = cmp.Or(old.Channel, card.Channel); cardstore.Repeats(card, old) {
 			return old, false, nil
 		}
 	}
@@ -83,7 +85,7 @@ func (w *Workspace) Cards() ([]model.Card, error) {
 	if damage, _ := store.SplitDamage(oursErr); damage.Line > 0 {
 		oursErr = fmt.Errorf("%w, so a card or an answer is lost. To mend it, %s", oursErr, restoreOrMove)
 	}
-	theirs, theirsErr := cards.OfShmobster(w.root)
+	theirs, theirsErr := cardstore.OfShmobster(w.root)
 	all := slices.Concat(ours, theirs)
 	slices.SortStableFunc(all, func(a, b model.Card) int { return a.RaisedAt.Compare(b.RaisedAt) })
 	return all, errors.Join(oursErr, theirsErr)
@@ -92,12 +94,12 @@ func (w *Workspace) Cards() ([]model.Card, error) {
 // Decline records that a card is not worth a skill, or that its command may not run, and why.
 func (w *Workspace) Decline(c model.Card, reason string) error {
 	if c.Kind == model.CommandCard {
-		return w.answerCommand(c, cards.Change{Event: w.cardEvent(model.CardDenied, reason)})
+		return w.answerCommand(c, cardstore.Change{Event: w.cardEvent(model.CardDenied, reason)})
 	}
 	if err := w.trusted(c, model.CardDeclined); err != nil {
 		return err
 	}
-	return w.cardStore().Update(c.ID, cards.Change{Event: w.cardEvent(model.CardDeclined, reason)}, func(now model.Card) error {
+	return w.cardStore().Update(c.ID, cardstore.Change{Event: w.cardEvent(model.CardDeclined, reason)}, func(now model.Card) error {
 		if now.State != model.CardOpen && now.State != model.CardDrafted {
 			return refuse("card %s cannot be declined: its state is already %s", c.ID, now.State)
 		}
@@ -119,7 +121,7 @@ func (w *Workspace) trusted(c model.Card, to model.CardState) error {
 	}
 	attempt := w.cardEvent(to, "not among trusted_users")
 	attempt.Refused = true
-	return errors.Join(err, w.cardStore().Update(c.ID, cards.Change{Event: attempt}, nil))
+	return errors.Join(err, w.cardStore().Update(c.ID, cardstore.Change{Event: attempt}, nil))
 }
 
 func (w *Workspace) checkTrusted() error {
@@ -150,9 +152,9 @@ func (w *Workspace) trustedUsers() []string {
 
 // advance records a card's new state. An empty draft or request keeps the card's, but a new draft drops the old request.
 func (w *Workspace) advance(id string, to model.CardState, note string, draft model.RunRef, request model.PullRequest) error {
-	return w.cardStore().Update(id, cards.Change{Event: w.cardEvent(to, note), Draft: draft, Request: request}, nil)
+	return w.cardStore().Update(id, cardstore.Change{Event: w.cardEvent(to, note), Draft: draft, Request: request}, nil)
 }
 
 func (w *Workspace) cardEvent(to model.CardState, note string) model.CardEvent {
-	return model.CardEvent{At: time.Now().UTC(), Who: w.who, State: to, Note: scrub.Cut(strings.TrimSpace(note), cards.MaxWhy)}
+	return model.CardEvent{At: time.Now().UTC(), Who: w.who, State: to, Note: scrub.Cut(strings.TrimSpace(note), cardstore.MaxWhy)}
 }

@@ -10,12 +10,12 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/cards"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs/host"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs/query"
+	"github.com/refine-tui/refine-tui/pipeline/internal/cardstore"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
 )
 
 const (
@@ -35,7 +35,7 @@ func (w *Workspace) CardTurns(ctx context.Context, c model.Card) ([]model.Turn, 
 	byThread := map[string][]model.TurnRef{}
 	problems := w.memo.logs.Each(ctx, w.logsSince(time.Time{}), func(t *model.Turn) {
 		byThread[t.Thread] = append(byThread[t.Thread], t.TurnRef)
-		if slices.ContainsFunc(t.Steps, cards.IsFlag) {
+		if slices.ContainsFunc(t.Steps, cardstore.IsFlag) {
 			flagging = append(flagging, t.File)
 		}
 	})
@@ -55,10 +55,10 @@ func (w *Workspace) CardTurns(ctx context.Context, c model.Card) ([]model.Turn, 
 		files, wanted[ref] = append(files, ref.File), true
 	}
 	var turns []model.Turn
-	report := logs.Scan(slices.Compact(files), inThread, host.Full, func(t model.Turn) bool {
+	report := transcript.Scan(slices.Compact(files), inThread, host.Full, func(t model.Turn) bool {
 		// A host's own log knows no channel, and has the host's name there.
-		if wanted[t.TurnRef] && (channel == "" || t.Channel == channel || t.Channel == t.Host || cards.IsSession(thread) || w.channelID(t.Channel) == channel) {
-			turns = append(turns, logs.Masked(t, maxTurnText))
+		if wanted[t.TurnRef] && (channel == "" || t.Channel == channel || t.Channel == t.Host || cardstore.IsSession(thread) || w.channelID(t.Channel) == channel) {
+			turns = append(turns, transcript.Masked(t, maxTurnText))
 		}
 		return ctx.Err() == nil
 	})
@@ -71,8 +71,8 @@ func (w *Workspace) CardTurns(ctx context.Context, c model.Card) ([]model.Turn, 
 
 // flaggingTurn finds the turn in which flag_skill was answered with a card's id.
 func flaggingTurn(ctx context.Context, c model.Card, files []string) (turn model.Turn, found bool) {
-	logs.Scan(files, query.Phrase(c.ID), host.Full, func(t model.Turn) bool {
-		if t.Thread != "" && slices.ContainsFunc(t.Steps, func(s model.Step) bool { return cards.AnsweredWith(s, c.ID) }) {
+	transcript.Scan(files, query.Phrase(c.ID), host.Full, func(t model.Turn) bool {
+		if t.Thread != "" && slices.ContainsFunc(t.Steps, func(s model.Step) bool { return cardstore.AnsweredWith(s, c.ID) }) {
 			turn, found = t, true
 		}
 		return !found && ctx.Err() == nil
@@ -90,7 +90,7 @@ func (w *Workspace) tieToThreads() error {
 			continue
 		}
 		if turn, found := flaggingTurn(context.Background(), c, w.logsSince(c.RaisedAt)); found {
-			err = errors.Join(err, w.cardStore().Update(c.ID, cards.Change{Thread: scrub.Mask(turn.Thread)}, nil))
+			err = errors.Join(err, w.cardStore().Update(c.ID, cardstore.Change{Thread: scrub.Mask(turn.Thread)}, nil))
 		}
 	}
 	return err
@@ -101,7 +101,7 @@ func (w *Workspace) threadAwaiting(name string) string {
 	const permissionPrompt = 10 * time.Minute // which the host may have shown between logging the call and making it
 	var threads []string
 	for _, path := range w.logsSince(time.Now().Add(-permissionPrompt)) {
-		if t, err := logs.LastTurn(path); err == nil && slices.ContainsFunc(t.Steps, func(s model.Step) bool { return cards.Awaits(s, name) }) {
+		if t, err := transcript.LastTurn(path); err == nil && slices.ContainsFunc(t.Steps, func(s model.Step) bool { return cardstore.Awaits(s, name) }) {
 			threads = append(threads, t.Thread)
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
 )
 
 // loadChannels reads the channels anew. With lookInRoot, some may be marked FromRoot.

@@ -9,9 +9,9 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/capture"
 	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
 )
 
 // threadFile, in a run's folder, holds the turns of a captured thread.
@@ -49,11 +49,11 @@ func (w *Workspace) collectRecord(ref model.RunRef, thread string, more ...strin
 func (w *Workspace) collectTurns(ref model.RunRef, turns []model.Turn) error {
 	var thread strings.Builder
 	for _, turn := range turns {
-		thread.WriteString(store.Compact(logs.MaskedRecord(turn)))
+		thread.WriteString(store.Compact(transcript.MaskedRecord(turn)))
 	}
 	var own []string
 	last := turns[len(turns)-1].File
-	_ = eachSpan(last, func(s *logs.Span) bool { // the record is enough
+	_ = eachSpan(last, func(s *transcript.Span) bool { // the record is enough
 		if !s.Captured {
 			own = []string{last}
 		}
@@ -66,8 +66,8 @@ var errTranscript = errors.New("the log is a host's transcript")
 
 // capturedThread returns as lines, masked, the turns of every day that are in one thread with the turn at a line.
 func capturedThread(path string, line int) (string, error) {
-	var chosen *logs.Span
-	err := eachSpan(path, func(s *logs.Span) bool {
+	var chosen *transcript.Span
+	err := eachSpan(path, func(s *transcript.Span) bool {
 		if s.Line == line || !s.Captured {
 			chosen = s
 		}
@@ -81,14 +81,14 @@ func capturedThread(path string, line int) (string, error) {
 	case !chosen.Captured:
 		return "", errTranscript
 	case chosen.Thread == "":
-		return store.Compact(logs.MaskedRecord(chosen.Turn)), nil
+		return store.Compact(transcript.MaskedRecord(chosen.Turn)), nil
 	}
 
 	var thread strings.Builder
 	for _, day := range capture.DaysWith(path) {
-		err = errors.Join(err, eachSpan(day, func(s *logs.Span) bool {
+		err = errors.Join(err, eachSpan(day, func(s *transcript.Span) bool {
 			if s.Channel == chosen.Channel && s.Thread == chosen.Thread {
-				thread.WriteString(store.Compact(logs.MaskedRecord(s.Turn)))
+				thread.WriteString(store.Compact(transcript.MaskedRecord(s.Turn)))
 			}
 			return true
 		}))
@@ -96,12 +96,12 @@ func capturedThread(path string, line int) (string, error) {
 	return thread.String(), err
 }
 
-func eachSpan(path string, yield func(*logs.Span) bool) error {
-	text, err := logs.Open(path)
+func eachSpan(path string, yield func(*transcript.Span) bool) error {
+	text, err := transcript.Open(path)
 	if err != nil {
 		return err
 	}
 	defer text.Close()
-	reading := logs.Reading{File: path, Detail: host.Full}
+	reading := transcript.Reading{File: path, Detail: host.Full}
 	return reading.Read(text, text.Info.Size(), yield)
 }

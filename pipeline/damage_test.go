@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 	"github.com/refine-tui/refine-tui/pipeline/internal/verify"
@@ -38,7 +37,7 @@ func TestADamagedLineRevivesNoAcceptance(t *testing.T) {
 		ref := p.accepted("r1", rewording("Tag it.", "Tag it once."))
 		takeBack(p, ref)
 		p.wantState(ref, model.RunWaiting)
-		if run := p.judge(ref); review.Choice(run.Items[0]) != "" || !strings.Contains(run.Problem, file+" is damaged at line") {
+		if run := p.judge(ref); run.Items[0].Choice() != "" || !strings.Contains(run.Problem, file+" is damaged at line") {
 			t.Errorf("with damage in %s, the mark is %+v and the problem %q", file, run.Items[0].Mark, run.Problem)
 		}
 		p.wantNo(model.ActionApply, ref, "unread")

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/precedent"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
@@ -49,7 +48,7 @@ func (w *Workspace) Decide(run model.Run, sheet Sheet, choice model.Choice, reas
 }
 
 func checkOpen(run model.Run) error {
-	if why := review.Frozen(run); why != "" {
+	if why := run.Frozen(); why != "" {
 		return refuse("%s", why)
 	}
 	return nil
@@ -97,7 +96,7 @@ func checkAcceptable(state string, run model.Run, item model.Item) error {
 	}
 	for _, other := range run.Items {
 		other.Mark = marks[other.File]
-		if other.File == item.File || other.Change.Path != item.Change.Path || review.Choice(other) != model.Accepted {
+		if other.File == item.File || other.Change.Path != item.Change.Path || other.Choice() != model.Accepted {
 			continue
 		}
 		if _, err := combine([]model.Change{other.Change, item.Change}); err != nil {
@@ -142,10 +141,10 @@ func WithMark(run model.Run, file string, mark model.Mark) model.Run {
 
 // settle returns the decision that holds for each of a run's items.
 func settle(items []model.Item) []model.Choice {
-	review.Settle(items)
+	model.Settle(items)
 	choices := make([]model.Choice, len(items))
 	for i, item := range items {
-		choices[i] = review.Choice(item)
+		choices[i] = item.Choice()
 	}
 	return choices
 }

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/catalog"
+	"github.com/refine-tui/refine-tui/pipeline/internal/loader"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 )
@@ -124,7 +124,7 @@ func (w *Workspace) examineLogs() Diagnosis {
 }
 
 func (w *Workspace) examineSurface() Diagnosis {
-	skills := catalog.InRoot(w.root, w.settings.Surface)
+	skills := loader.InRoot(w.root, w.settings.Surface)
 	if len(skills) == 0 {
 		return Diagnosis{
 			Health: Off, Found: "no skill, agent or command in " + w.Abbreviate(w.root),

@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/pipeline/internal/evidence"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
@@ -35,7 +34,7 @@ var followUpSuffix = regexp.MustCompile(`-later\d*$`)
 func planFollowUp(j judged) (*followUp, error) {
 	f := &followUp{origin: j.RunRef, findings: verify.Findings{}, destination: j.destination}
 	var hashes []model.Hash
-	for _, item := range review.Chosen(j.Run, model.Later) {
+	for _, item := range j.Run.Chosen(model.Later) {
 		if hasLostFinding(item) {
 			return nil, refuse("proposal %d cannot be left for later, since a refutation of it may be lost; verify it again", item.Index)
 		}

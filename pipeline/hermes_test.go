@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 )
@@ -178,7 +177,7 @@ func TestHermesBatchIsAllOrNone(t *testing.T) {
 	storetest.WantError(t, h.try(ref, 1, model.Later), "stays in Hermes's queue")
 	h.decide(ref, model.Accepted, model.Rejected)
 	h.wantState(ref, model.RunClosed)
-	if lock := review.Lock(h.judge(ref)); lock != "a record is applied all or none" {
+	if lock := h.judge(ref).Lock(); lock != "a record is applied all or none" {
 		t.Errorf("the lock is %q", lock)
 	}
 	h.wantNo(model.ActionApply, ref, "all or none")

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 )
 
 // hookEvent is what Claude Code sends a hook.
@@ -60,8 +60,8 @@ func (w *Workspace) captureLastTurn(event hookEvent) error {
 	if event.Transcript == "" {
 		return errors.New("the Stop hook was given no transcript_path")
 	}
-	turn, err := logs.LastTurn(w.env.Expand(event.Transcript))
-	if errors.Is(err, logs.ErrNoTurn) {
+	turn, err := transcript.LastTurn(w.env.Expand(event.Transcript))
+	if errors.Is(err, transcript.ErrNoTurn) {
 		return nil
 	} else if err != nil {
 		return fmt.Errorf("cannot capture the last turn of %s: %w", event.Transcript, store.Cause(err))

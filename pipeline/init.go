@@ -9,11 +9,11 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
-	"github.com/refine-tui/refine-tui/pipeline/internal/setup"
+	"github.com/refine-tui/refine-tui/pipeline/internal/wiring"
 )
 
 // Hosts returns the names of the agent hosts that PlanWiring knows.
-func Hosts() []string { return setup.Hosts() }
+func Hosts() []string { return wiring.Hosts() }
 
 // Wiring is a change to a host's settings, which is yet to be written.
 type Wiring struct {
@@ -21,7 +21,7 @@ type Wiring struct {
 	// Notes names the parts that are left as they are.
 	Notes []string
 
-	plan setup.Plan
+	plan wiring.Plan
 }
 
 // HostEdit shows the change of one file.
@@ -64,7 +64,7 @@ func fromRoot(root, path string) string {
 	return path[1:]
 }
 
-func hostSite(o Options, host string) (site setup.Site, err error) {
+func hostSite(o Options, host string) (site wiring.Site, err error) {
 	site.Env = o.env()
 	if site.Root, err = findRoot(o.Root); err != nil {
 		return site, err
@@ -100,10 +100,10 @@ func ownCommand(env settings.Env) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	inPath, _ := env.LookPath(setup.Program)
+	inPath, _ := env.LookPath(wiring.Program)
 	found, _ := os.Stat(inPath) // a missing file is the same as no other
 	if own, err := os.Stat(self); err == nil && os.SameFile(own, found) {
-		return setup.Program, nil
+		return wiring.Program, nil
 	}
 	return self, nil
 }

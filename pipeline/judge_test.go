@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 )
@@ -40,13 +39,13 @@ func (p *project) wantRejectionsToOutlast(ref model.RunRef, target string) {
 	p.replaceIn(target, "release", "version")
 	p.wantState(ref, model.RunClosed)
 	run := p.judge(ref)
-	if lapse := review.Lapse(run.Items[0]); lapse != "" {
+	if lapse := run.Items[0].Lapse(); lapse != "" {
 		t.Errorf("in run %s a rejection lapsed: %s", ref.ID, lapse)
 	}
 
 	mark, err := p.Decide(run, pipeline.SheetOf(run.Items[1]), model.Accepted, "")
 	storetest.Must(t, err)
-	if lock := review.Lock(pipeline.WithMark(run, run.Items[1].File, mark)); lock != "1 proposal still unread" {
+	if lock := pipeline.WithMark(run, run.Items[1].File, mark).Lock(); lock != "1 proposal still unread" {
 		t.Errorf("run %s has the lock %q", ref.ID, lock)
 	}
 	p.wantState(ref, model.RunWaiting)

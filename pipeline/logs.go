@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs/host"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs/index"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs/query"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/index"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
 )
 
 type (
@@ -31,11 +31,11 @@ func (w *Workspace) OpenLogs(ctx context.Context, paths []string) *Logs {
 	return index.Open(ctx, w.logFinder(paths))
 }
 
-func (w *Workspace) logFinder(paths []string) *logs.Finder {
+func (w *Workspace) logFinder(paths []string) *transcript.Finder {
 	if len(paths) == 0 {
-		return logs.OfRoot(w.root, w.env, w.sessionDirs()[0], w.turnsDir())
+		return transcript.OfRoot(w.root, w.env, w.sessionDirs()[0], w.turnsDir())
 	}
-	return logs.In(paths)
+	return transcript.In(paths)
 }
 
 // CheckFilter says what is wrong with a filter of the logs, if anything.
@@ -60,16 +60,16 @@ func (w *Workspace) CountTurns(paths []string, filter string) (LogScan, error) {
 
 // EachRow streams what a list shows of the turns that match a filter, masked, until yield returns false.
 func (w *Workspace) EachRow(paths []string, filter string, yield func(model.Turn) bool) (LogScan, error) {
-	return w.scanLogs(paths, filter, host.Brief, func(_ query.Query, t model.Turn) bool { return yield(logs.MaskedRow(t)) })
+	return w.scanLogs(paths, filter, host.Brief, func(_ query.Query, t model.Turn) bool { return yield(transcript.MaskedRow(t)) })
 }
 
 // EachRecord streams the turns that match a filter as masked lines of the capture format, with where each was found.
 func (w *Workspace) EachRecord(paths []string, filter string, yield func(line []byte) bool) (LogScan, error) {
 	return w.scanLogs(paths, filter, host.Full, func(q query.Query, t model.Turn) bool {
-		r := logs.MaskedRecord(t)
+		r := transcript.MaskedRecord(t)
 		if r.File, r.Line = t.File, t.Line; q.AsksForLessons() {
-			for _, l := range logs.MaskedRow(t).Lessons {
-				r.Lessons = append(r.Lessons, logs.RecordLesson(l))
+			for _, l := range transcript.MaskedRow(t).Lessons {
+				r.Lessons = append(r.Lessons, transcript.RecordLesson(l))
 			}
 		}
 		return yield(r.JSON())
@@ -87,7 +87,7 @@ func (w *Workspace) scanLogs(paths []string, filter string, detail host.Detail, 
 		files[i] = f.Path
 	}
 	scan := LogScan{Files: len(files), Looked: found.Looked}
-	report := logs.Scan(files, q, detail, func(t model.Turn) bool {
+	report := transcript.Scan(files, q, detail, func(t model.Turn) bool {
 		scan.Matches++
 		return yield(q, t)
 	})

@@ -12,7 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/cards"
+	"github.com/refine-tui/refine-tui/pipeline/internal/cardstore"
 	"github.com/refine-tui/refine-tui/pipeline/internal/notify"
 	"github.com/refine-tui/refine-tui/pipeline/internal/roots"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
@@ -73,10 +73,10 @@ func (w *Workspace) announceCard(card model.Card) error {
 			now, err := w.currentCard(card.ID)
 			return err == nil && known != "" && now.NotifyProblem == ""
 		},
-		markSent: func() error { return w.cardStore().Update(card.ID, cards.Change{Announced: true}, nil) },
+		markSent: func() error { return w.cardStore().Update(card.ID, cardstore.Change{Announced: true}, nil) },
 	})
 	if err != nil && scrub.Mask(err.Error()) != known {
-		_ = w.cardStore().Update(card.ID, cards.Change{NotifyProblem: scrub.Mask(err.Error())}, nil) // err says more
+		_ = w.cardStore().Update(card.ID, cardstore.Change{NotifyProblem: scrub.Mask(err.Error())}, nil) // err says more
 	}
 	return err
 }

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/pipeline/internal/apply"
 	"github.com/refine-tui/refine-tui/pipeline/internal/propose"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
@@ -111,7 +110,7 @@ func (w *Workspace) saveProposals(ref model.RunRef, answer propose.Answer, room 
 
 // checkReplaceable refuses to have the proposals or the evidence of a run replaced once it has been acted on.
 func checkReplaceable(ref model.RunRef, status apply.Status) error {
-	if why := review.Frozen(model.Run{RunSummary: model.RunSummary{State: status.State}}); why != "" {
+	if why := (model.RunSummary{State: status.State}).Frozen(); why != "" {
 		return refuse("run %s stays as it is: %s, or collect under a new id", ref.ID, why)
 	}
 	return nil

@@ -7,10 +7,10 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/apply"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
 	"github.com/refine-tui/refine-tui/pipeline/internal/recheck"
 	skillclaims "github.com/refine-tui/refine-tui/pipeline/internal/recheck/claims"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
 )
 
 // skillsToRecheck gathers what the re-check needs to know of a channel's skills, or for "" of all.

@@ -12,9 +12,9 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 )
 
 // The stages of Refine, in order.
@@ -134,10 +134,10 @@ func (w *Workspace) latestLog() (string, error) {
 	if len(found.Files) == 0 {
 		return "", fmt.Errorf("found no agent log of %s in %s; name one, as in refine-tui refine LOG", w.root, strings.Join(found.Looked, ", "))
 	}
-	if transcripts := slices.DeleteFunc(slices.Clone(found.Files), func(f logs.File) bool { return f.Captured }); len(transcripts) > 0 {
+	if transcripts := slices.DeleteFunc(slices.Clone(found.Files), func(f transcript.File) bool { return f.Captured }); len(transcripts) > 0 {
 		found.Files = transcripts
 	}
-	latest := slices.MaxFunc(found.Files, func(a, b logs.File) int { return a.Modified.Compare(b.Modified) })
+	latest := slices.MaxFunc(found.Files, func(a, b transcript.File) int { return a.Modified.Compare(b.Modified) })
 	return collect.SessionOf(latest.Path), nil
 }
 

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
@@ -105,8 +104,8 @@ func TestGoingBackRevivesNoDecision(t *testing.T) {
 	p.unrevise(ref, 0)
 	p.revise(ref, 0, deployWith("Tag it.", "Two again."))
 	for _, want := range []string{"One.", "Zero."} {
-		if item := p.unrevise(ref, 0); item.Change.After.Text != deployWith("Tag it.", want) || review.Choice(item) != "" {
-			t.Errorf("went back to %q, %s; want %s, undecided", item.Change.After.Text, review.Choice(item), want)
+		if item := p.unrevise(ref, 0); item.Change.After.Text != deployWith("Tag it.", want) || item.Choice() != "" {
+			t.Errorf("went back to %q, %s; want %s, undecided", item.Change.After.Text, item.Choice(), want)
 		}
 	}
 	p.wantState(ref, model.RunWaiting)

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/cards"
+	"github.com/refine-tui/refine-tui/pipeline/internal/cardstore"
 	"github.com/refine-tui/refine-tui/pipeline/internal/sandbox"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
@@ -86,7 +86,7 @@ func (c shellCall) park(ctx context.Context, job sandbox.Job, reason string) mod
 	now := time.Now().UTC()
 	card := model.Card{
 		Kind: model.CommandCard, State: model.CardOpen, RaisedAt: now, ExpiresAt: now.Add(c.ws.settings.Shell.CardTimeout),
-		Channel: job.Channel.ID, Thread: scrub.Cut(c.thread, cards.MaxName), Why: scrub.Cut(reason, cards.MaxWhy),
+		Channel: job.Channel.ID, Thread: scrub.Cut(c.thread, cardstore.MaxName), Why: scrub.Cut(reason, cardstore.MaxWhy),
 		Command: c.command, Dir: job.Channel.Tree, Network: job.Network,
 		Events: []model.CardEvent{{At: now, Who: c.ws.who, State: model.CardOpen}},
 	}
@@ -115,7 +115,7 @@ func (c shellCall) park(ctx context.Context, job sandbox.Job, reason string) mod
 		return notRun(model.Parked, "card %s expired, as %s. It needed approval: %s", card.ID, answer.Note, reason)
 	}
 	if job, err = c.rejudge(card); err != nil {
-		_ = c.ws.cardStore().Update(card.ID, cards.Change{Event: cards.Expiry(time.Now(), scrub.Mask(err.Error()))}, nil) // the step says so too
+		_ = c.ws.cardStore().Update(card.ID, cardstore.Change{Event: cardstore.Expiry(time.Now(), scrub.Mask(err.Error()))}, nil) // the step says so too
 		return notRun(model.Blocked, "card %s was approved, but %v", card.ID, err)
 	}
 	step := c.execute(ctx, job, "approved", "approved-failed")
@@ -125,8 +125,8 @@ func (c shellCall) park(ctx context.Context, job sandbox.Job, reason string) mod
 
 // showsWhole refuses a card that would be cut or masked, since nobody can approve what they cannot read.
 func showsWhole(card model.Card) error {
-	if utf8.RuneCountInString(card.Command) > cards.MaxCommand {
-		return fmt.Errorf("a card shows at most %d characters; split the command", cards.MaxCommand)
+	if utf8.RuneCountInString(card.Command) > cardstore.MaxCommand {
+		return fmt.Errorf("a card shows at most %d characters; split the command", cardstore.MaxCommand)
 	}
 	for _, text := range []string{card.Command, card.Dir, card.Channel} {
 		if scrub.Mask(text) != text {

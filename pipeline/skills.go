@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/catalog"
+	"github.com/refine-tui/refine-tui/pipeline/internal/loader"
 	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
@@ -36,13 +36,13 @@ func (w *Workspace) Skills() ([]model.Skill, error) {
 
 // listSkills returns the definitions in the root and in the channels' folders, and their texts by path. Nothing is masked.
 func (w *Workspace) listSkills(channels []policy.Channel) ([]model.Skill, map[string]string) {
-	skills := catalog.InRoot(w.root, w.settings.Surface)
+	skills := loader.InRoot(w.root, w.settings.Surface)
 	at, texts := map[string]int{}, map[string]string{}
 	for i, s := range skills {
 		text, _ := w.SkillSource(s) // its Fault says why it cannot be read
 		at[s.Path], texts[s.Path] = i, store.Decode(text)
 	}
-	loader := catalog.NewLoader(w.settings.Catalog)
+	loader := loader.NewLoader(w.settings.Catalog)
 	for _, c := range channels {
 		set := loader.Load(c)
 		for _, s := range slices.Concat(set.Skills, set.Refused) {
@@ -97,7 +97,7 @@ func (w *Workspace) ChannelSkills(channel string) (SkillReport, error) {
 				model.SkillStatus{Name: scrub.Mask(s.Name), Path: scrub.Mask(s.Path), Loaded: loaded, Reason: scrub.Mask(reason)})
 		}
 	}
-	set := catalog.NewLoader(w.settings.Catalog).Load(c)
+	set := loader.NewLoader(w.settings.Catalog).Load(c)
 	for _, s := range set.Skills {
 		if s.Ref != "" {
 			s.Reason = "merged into " + s.Ref
@@ -108,7 +108,7 @@ func (w *Workspace) ChannelSkills(channel string) (SkillReport, error) {
 		add(s.Skill, false, s.Reason)
 	}
 	if channel == "" {
-		for _, s := range catalog.InRoot(w.root, w.settings.Surface) {
+		for _, s := range loader.InRoot(w.root, w.settings.Surface) {
 			reason := "the channel does not name its folder"
 			if s.Host != "" {
 				reason = "left to its host, " + s.Host
@@ -138,7 +138,7 @@ func (w *Workspace) SkillText(s model.Skill) (string, error) {
 // SkillSource is SkillText for the user's editor: nothing in it is masked.
 func (w *Workspace) SkillSource(s model.Skill) (string, error) {
 	if s.Ref != "" {
-		return catalog.NewLoader(w.settings.Catalog).MergedText(s.Path)
+		return loader.NewLoader(w.settings.Catalog).MergedText(s.Path)
 	}
 	content, err := store.Read(s.Path, store.MaxFile)
 	if err == nil && !content.Exists {
@@ -165,21 +165,21 @@ func (w *Workspace) eventsAbout(s model.Skill, events []model.Event) (about []mo
 }
 
 // loadable returns what an agent in a channel gets. No file that was only found in the root has a say in it.
-func (w *Workspace) loadable(channel string) (catalog.Set, error) {
+func (w *Workspace) loadable(channel string) (loader.Set, error) {
 	channels, err := w.loadChannels(false)
 	if err != nil {
-		return catalog.Set{}, err
+		return loader.Set{}, err
 	}
 	c, err := channels.Find(channel)
 	if err != nil {
-		return catalog.Set{}, err
+		return loader.Set{}, err
 	}
-	return catalog.NewLoader(w.settings.Catalog).Load(c), nil
+	return loader.NewLoader(w.settings.Catalog).Load(c), nil
 }
 
 // destinationWarnings says why a skill that is meant for a channel, or as shared, would be ill placed at path.
 func (w *Workspace) destinationWarnings(path, channel string, shared bool) []string {
-	if name, err := filepath.Rel(w.root, path); err == nil && catalog.HostOf(name) != "" {
+	if name, err := filepath.Rel(w.root, path); err == nil && loader.HostOf(name) != "" {
 		return nil
 	}
 	channels, err := w.channels()
@@ -195,7 +195,7 @@ func (w *Workspace) destinationWarnings(path, channel string, shared bool) []str
 	warn := func(format string, args ...any) {
 		warnings = append(warnings, scrub.Mask(fmt.Sprintf(format, args...)))
 	}
-	loader, folder := catalog.NewLoader(w.settings.Catalog), w.Abbreviate(filepath.Dir(filepath.Dir(path)))
+	loader, folder := loader.NewLoader(w.settings.Catalog), w.Abbreviate(filepath.Dir(filepath.Dir(path)))
 	var named, namedByOwn bool
 	for _, c := range channels {
 		p := loader.Prospect(c, path)

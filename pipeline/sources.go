@@ -8,14 +8,14 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/evidence"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 )
 
 // reachOf returns where a run's evidence may be read.
 func (w *Workspace) reachOf(ref model.RunRef) evidence.Reach {
-	folders := append(logs.HostFolders(w.root, w.env), w.root, w.state, ref.Dir)
+	folders := append(transcript.HostFolders(w.root, w.env), w.root, w.state, ref.Dir)
 	if runsDir := filepath.Dir(ref.Dir); filepath.Base(runsDir) == "refine" {
 		folders = append(folders, filepath.Dir(runsDir))
 	}

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/pipeline/internal/apply"
 	"github.com/refine-tui/refine-tui/pipeline/internal/hermes"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
@@ -179,7 +178,7 @@ func (s surveyed) outline() model.Outline {
 // once it is applied, and how many there are. Other runs count as they were last surveyed.
 func (s *Surveyor) Rivals(run model.Run, item model.Item) (rivals []model.Rival, total int) {
 	ours := item.Change
-	if ours.Before == ours.After || review.Frozen(run) != "" {
+	if ours.Before == ours.After || run.Frozen() != "" {
 		return nil, 0
 	}
 	skills := hermes.SkillsAt(s.ws.hermes.root)
@@ -212,7 +211,7 @@ func (s *Surveyor) Rivals(run model.Run, item model.Item) (rivals []model.Rival,
 		if other.File == item.File || other.Change.Path != ours.Path || !other.Verdict.Passed {
 			continue
 		}
-		if choice := review.Choice(other); choice != model.Rejected {
+		if choice := other.Choice(); choice != model.Rejected {
 			consider(run.RunRef, other.Index, other.Proposal, choice == model.Accepted, false)
 		}
 	}

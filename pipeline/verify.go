@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/pipeline/internal/verify"
 )
 
@@ -18,7 +17,7 @@ func (w *Workspace) Verify(ctx context.Context, ref model.RunRef, progress func(
 	if err != nil {
 		return err
 	}
-	if why := review.Frozen(run); why != "" {
+	if why := run.Frozen(); why != "" {
 		return refuse("run %s cannot be verified: %s", ref.ID, why)
 	}
 	report := (&reporter{to: progress, now: Progress{Run: ref, Stage: stageVerify}}).update

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/llm/modeltest"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
@@ -72,7 +71,7 @@ func TestARefutationRefusesForGood(t *testing.T) {
 
 	item := p.judge(ref).Items[0]
 	wantInOrder(t, fmt.Sprint(item.Verdict.Objections), "refuted-by-verifier Line 2 is about tags.")
-	if review.Choice(item) != "" || item.Subject.Dispute != "" {
+	if item.Choice() != "" || item.Subject.Dispute != "" {
 		t.Errorf("the acceptance stands, or gate-results.json is blamed: %+v", item.Subject)
 	}
 	p.wantRefused(func() error { return p.Execute(plan) }, "verdict changed")

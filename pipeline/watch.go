@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/cards"
-	"github.com/refine-tui/refine-tui/pipeline/internal/catalog"
+	"github.com/refine-tui/refine-tui/pipeline/internal/cardstore"
+	"github.com/refine-tui/refine-tui/pipeline/internal/loader"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/verify"
 	"github.com/refine-tui/refine-tui/pipeline/internal/watch"
@@ -46,7 +46,7 @@ func (w *Workspace) Watch(ctx context.Context) *Watcher {
 	watcher.mu.Lock() // until watcher.watcher is set
 	defer watcher.mu.Unlock()
 	watcher.watcher = watch.Start(ctx, func() []string {
-		paths := append(w.RunDirs(), w.cardStore().Path(), filepath.Join(w.root, cards.ShmobsterState))
+		paths := append(w.RunDirs(), w.cardStore().Path(), filepath.Join(w.root, cardstore.ShmobsterState))
 		refs, _ := w.refs() // whoever looks again meets the same error, and reports it
 		for _, ref := range refs {
 			paths = append(paths, filepath.Join(ref.Dir, runs.ProposalsDir), w.site(ref).ManifestPath())
@@ -151,7 +151,7 @@ func (w *Workspace) skillPaths() []string {
 	for _, c := range channels {
 		dirs = slices.Concat(dirs, c.SharedSkills, c.Skills)
 	}
-	return catalog.Paths(w.root, w.settings.Surface, dirs)
+	return loader.Paths(w.root, w.settings.Surface, dirs)
 }
 
 func (w *Workspace) recordPaths() []string {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 )
@@ -39,7 +38,7 @@ func TestWatchFollowsARunFromNothingToApplied(t *testing.T) {
 	p.follow(w, ref, "the other console's decision", func(run model.Run) bool { return run.State == model.RunReady })
 
 	p.replaceIn(p.path(deployPath), "Ship", "Cut")
-	p.follow(w, ref, "the lapse", func(run model.Run) bool { return review.Lapse(run.Items[0]) != "" })
+	p.follow(w, ref, "the lapse", func(run model.Run) bool { return run.Items[0].Lapse() != "" })
 
 	p.decide(ref, model.Accepted)
 	storetest.Must(t, p.at("root").confirm(model.ActionApply, ref))

@@ -15,11 +15,11 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/apply"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/roots"
 	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 	"github.com/refine-tui/refine-tui/pipeline/internal/watch"
 )
 
@@ -53,7 +53,7 @@ type memo struct {
 	// events and damage are by a run's state folder.
 	events watch.Memo[[]model.Event]
 	damage watch.Memo[error]
-	logs   logs.Outlines
+	logs   transcript.Outlines
 	// decided has as its keys the times, in nanoseconds, of the decisions that this workspace has made.
 	decided sync.Map
 	// notices holds how the last try at each went, and began is when the tries are timed from.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/pipeline/internal/apply"
 	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
 	"github.com/refine-tui/refine-tui/pipeline/internal/hermes"
@@ -242,17 +241,17 @@ func (w *Workspace) prepareApply(writer *apply.Writer, p *prepared, rests *strin
 		return err
 	}
 	for _, item := range j.Items {
-		if lapse := review.Lapse(item); lapse != "" && review.Frozen(j.Run) == "" {
+		if lapse := item.Lapse(); lapse != "" && j.Run.Frozen() == "" {
 			return refuse("apply is locked: %s after proposal %d was reviewed; step through it again", lapse, item.Index)
 		}
-		fmt.Fprintln(rests, item.File, item.Subject, review.Choice(item))
+		fmt.Fprintln(rests, item.File, item.Subject, item.Choice())
 	}
-	if why := review.Lock(j.Run); why != "" {
+	if why := j.Run.Lock(); why != "" {
 		return refuse("apply is locked: %s", why)
 	}
 	fmt.Fprintln(rests, j.results)
 
-	p.accepted, p.destination = review.Chosen(j.Run, model.Accepted), j.destination
+	p.accepted, p.destination = j.Run.Chosen(model.Accepted), j.destination
 	card, err := w.checkConfirmer(p.Run, p.destination)
 	if err != nil {
 		return err

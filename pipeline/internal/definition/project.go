@@ -132,7 +132,7 @@ func (p *Project) Read(f *Format, name string, content model.Content) Definition
 	if f.shell == shellAnywhere && strings.Contains(d.text, "!`") && p.hermesRunsCommands() {
 		known := d.powers.grants
 		more := slices.DeleteFunc(shellEvenInProse.commands(d.text), func(g grant) bool { return slices.Contains(known, g) })
-		d.powers.grants = append(known, more...)
+		d.powers.grants = slices.Concat(known, more)
 	}
 	if f.Host == claudeCode && f.Kind == Skill && !IsPersonal(name) {
 		d.Misplaced = p.wrongDepth(d)

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 )
 
 // keptBytes is as much of a line as masking needs to cut it safely.
@@ -29,7 +29,7 @@ type row struct{ kept, offset int }
 // add takes the next line. A kept line of an agent's log is put in words, which come masked.
 func (e *excerpter) add(number int, line []byte, keep bool) {
 	if keep {
-		words, fromLog := logs.Describe(line)
+		words, fromLog := transcript.Describe(line)
 		e.kept = append(e.kept, model.SourceLine{Number: number, Text: words, FromLog: fromLog})
 		keep = !fromLog
 	}

@@ -7,8 +7,8 @@ import (
 	"io"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 // eachLine calls visit with each line of a file's first size bytes, without its line end, until visit returns false.
 // It reads the file as Logs does, so that a line has one number in both.
 func eachLine(path string, size int64, visit func(number int, line []byte) bool) error {
-	stream, err := logs.Open(path)
+	stream, err := transcript.Open(path)
 	if err != nil {
 		return err
 	}

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/refine-tui/refine-tui/pipeline/internal/catalog"
+	"github.com/refine-tui/refine-tui/pipeline/internal/loader"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 )
 
 // Instructions returns what an agent is told of its channel's skills and memory, masked.
-func Instructions(set catalog.Set) string {
+func Instructions(set loader.Set) string {
 	var b strings.Builder
 	b.WriteString("If this thread turns up something that was hard to find out, consider flag_skill.\n")
 	if len(set.Skills) > 0 {
@@ -32,8 +32,8 @@ func Instructions(set catalog.Set) string {
 }
 
 // SkillText returns the masked text of a skill that loads, or says why there is none.
-func SkillText(set catalog.Set, name string) (string, error) {
-	named := func(s catalog.Skill) bool { return s.Name == name }
+func SkillText(set loader.Set, name string) (string, error) {
+	named := func(s loader.Skill) bool { return s.Name == name }
 	if i := slices.IndexFunc(set.Skills, named); i >= 0 {
 		return scrub.MaskChange(set.Skills[i].Body), nil
 	}

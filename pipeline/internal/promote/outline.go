@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
 )
 
 // How much of a thread an outline quotes: turns, steps of each list, and characters of each text.

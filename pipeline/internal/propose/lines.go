@@ -7,8 +7,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 )
 
 // maxLine is how many bytes of a line are read. The rest of it is passed over.
@@ -42,7 +42,7 @@ func isRecord(text string) bool {
 // masked returns the line without its secrets. Past limit characters it may be cut.
 func (l line) masked(limit int) string {
 	if isRecord(l.raw) {
-		return logs.MaskedJSON(l.raw, limit)
+		return transcript.MaskedJSON(l.raw, limit)
 	}
 	w := l.window
 	if w.masked == nil {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
 )
 
 // rowBytes is how much of one line a page of many shows.
@@ -43,7 +43,7 @@ func (s Scope) read(ctx context.Context, a readArgs) (string, error) {
 		}
 		var row string
 		if inWords && isRecord(l.raw) {
-			row, _ = logs.Describe([]byte(l.raw))
+			row, _ = transcript.Describe([]byte(l.raw))
 			if row == "" && len(l.raw) < maxLine && isOfLog(l.raw) {
 				wordless = true
 				return true

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 )
 
 // Scope is all that a model may read.
@@ -92,7 +92,7 @@ func (s Scope) each(ctx context.Context, visit func(file) bool) error {
 }
 
 // open returns the text of a regular file, as far as it was collected.
-func (s Scope) open(f file) (*logs.Stream, error) {
+func (s Scope) open(f file) (*transcript.Stream, error) {
 	path, err := filepath.EvalSymlinks(f.Path)
 	if err != nil {
 		return nil, store.Cause(err)
@@ -108,7 +108,7 @@ func (s Scope) open(f file) (*logs.Stream, error) {
 	if !f.onSurface && !s.InReach(path) {
 		return nil, errOutOfScope
 	}
-	text, err := logs.Open(path)
+	text, err := transcript.Open(path)
 	if err != nil {
 		return nil, store.Cause(err)
 	}

@@ -113,12 +113,13 @@ func (j *judgement) ghAPI(args []string) {
 	}
 	for _, endpoint := range c.operands {
 		route := strings.TrimPrefix(strings.TrimPrefix(endpoint, "https://api.github.com/"), "/")
-		if strings.Contains(route, "://") {
+		switch {
+		case strings.Contains(route, "://"):
 			j.checkAddress(route)
 			j.park("%s is not GitHub's API", endpoint)
-		} else if strings.HasPrefix(route, "graphql") {
+		case strings.HasPrefix(route, "graphql"):
 			j.park("a graphql query can write, and its repositories cannot be checked")
-		} else if strings.HasPrefix(route, "search/") {
+		case strings.HasPrefix(route, "search/"):
 			j.checkSearch(args)
 		}
 		j.checkAddress("api.github.com/" + route)

@@ -188,13 +188,14 @@ var (
 func (j *judgement) xxd(args []string) {
 	files := args
 	for len(files) > 0 {
-		if xxdSwitch.MatchString(files[0]) {
-			files = files[1:]
-		} else if among(files[0], "-c -g -l -o -s -cols -len -seek") && len(files) > 1 {
-			files = files[2:]
-		} else {
+		takesValue := among(files[0], "-c -g -l -o -s -cols -len -seek") && len(files) > 1
+		if !takesValue && !xxdSwitch.MatchString(files[0]) {
 			break
 		}
+		if takesValue {
+			files = files[1:]
+		}
+		files = files[1:]
 	}
 	if j.read(files...); len(files) > 1 || len(files) == 1 && len(files[0]) > 1 && files[0][0] == '-' {
 		j.opaque(args, "xxd writes its second operand, or has a flag that is not known to be safe; redirect its output instead")

@@ -42,11 +42,12 @@ func SplitDamage(err error) (DamageError, error) {
 // A line torn by a crash was never acknowledged, so it is no damage.
 func LoadLines[T any](path string) ([]T, error) {
 	text, err := readJournal(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
-	} else if err != nil {
+	case err != nil:
 		return nil, err
-	} else if text == "" { // a journal is made with its first line
+	case text == "": // a journal is made with its first line
 		return nil, &DamageError{Path: path, Line: 1}
 	}
 

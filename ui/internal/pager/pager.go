@@ -4,7 +4,7 @@ package pager
 import (
 	"regexp"
 
-	"github.com/refine-tui/refine-tui/model/review"
+	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 )
@@ -20,7 +20,7 @@ type Pager struct {
 	// start is the line to show first, once the text has been wrapped.
 	start int
 	// sight is replaced whenever the rows are, so that a frame of the old rows cannot count for the new.
-	sight *review.Sight
+	sight *model.Sight
 
 	sought *regexp.Regexp
 	// hit is the row of the search hit that was last jumped to.
@@ -35,7 +35,7 @@ type row struct {
 
 // New returns a pager at the top of some lines.
 func New(t *themes.Theme, lines []Line) *Pager {
-	p := &Pager{theme: t, sight: &review.Sight{}}
+	p := &Pager{theme: t, sight: &model.Sight{}}
 	p.Append(lines)
 	return p
 }
@@ -67,7 +67,7 @@ func (p *Pager) Fit(box draw.Box) int {
 		if p.top < len(p.rows) {
 			place = p.rows[p.top]
 		}
-		p.width, p.rows, p.sight = width, nil, &review.Sight{}
+		p.width, p.rows, p.sight = width, nil, &model.Sight{}
 		p.wrapFrom(0)
 		for i := range p.lines {
 			if shown[i] {

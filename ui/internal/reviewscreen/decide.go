@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
@@ -12,7 +11,7 @@ import (
 
 // undecidable says why the page takes no decision of any kind, or "" if it does.
 func (v *runView) undecidable() string {
-	switch frozen := review.Frozen(v.run); {
+	switch frozen := v.run.Frozen(); {
 	case frozen != "":
 		return frozen
 	case v.run.Glimpsed:
@@ -70,7 +69,7 @@ func (v *runView) noteSeen(p *page) {
 }
 
 func (v *runView) awaitsSeen() bool {
-	return v.undecidable() == "" && !v.page.item.Verdict.Passed && !v.page.seenAsked && review.Choice(v.selected()) == ""
+	return v.undecidable() == "" && !v.page.item.Verdict.Passed && !v.page.seenAsked && v.selected().Choice() == ""
 }
 
 // record saves a decision, and shows it only then.

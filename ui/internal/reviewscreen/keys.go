@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/ui/internal/confirm"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
@@ -19,7 +18,7 @@ func (v *runView) keys() keys.Table {
 
 func (v *runView) decidingKeys() keys.Table {
 	undecidable, none := v.undecidable(), keys.When(len(v.run.Items) == 0, "this run has no proposals")
-	reviewing := review.Frozen(v.run) == "" && none == "" && v.source == nil
+	reviewing := v.run.Frozen() == "" && none == "" && v.source == nil
 	hint := func(word string) string { return keys.When(reviewing, word) }
 	stale := v.page != nil && v.page.stale
 	return keys.Table{
@@ -59,7 +58,7 @@ func (v *runView) writingKeys() keys.Table {
 }
 
 func (v *runView) modelKeys() keys.Table {
-	ref, frozen := v.run.RunRef, review.Frozen(v.run)
+	ref, frozen := v.run.RunRef, v.run.Frozen()
 	propose := func() { refining.Refine(v.env, pipeline.RefineRequest{Run: ref}) }
 	verify := func() {
 		refining.Start(v.env, "Verifying", func(ctx context.Context, progress func(pipeline.Progress)) (model.RunRef, error) {

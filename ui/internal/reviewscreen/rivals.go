@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/diffview"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
@@ -25,7 +24,7 @@ func (v *runView) findRivals() {
 	if p == nil || v.run.Glimpsed {
 		return
 	}
-	if review.Frozen(run) != "" {
+	if run.Frozen() != "" {
 		p.rivals = rivalry{}
 		return
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/list"
 	"github.com/refine-tui/refine-tui/ui/internal/sieve"
@@ -109,7 +108,7 @@ func (v *runView) setJudged(run model.Run, err error) {
 }
 
 func (v *runView) setRun(run model.Run) {
-	v.run, v.lock, v.unstepped = run, review.Lock(run), review.Unstepped(run)
+	v.run, v.lock, v.unstepped = run, run.Lock(), run.Unstepped()
 	if v.run.Glimpsed {
 		v.lock = stillJudging
 	}
@@ -214,7 +213,7 @@ func (v *runView) step(by int) {
 	switch {
 	case by < 0:
 		v.env.Warn("This is the first proposal.")
-	case v.unstepped > 0 && review.Frozen(v.run) == "":
+	case v.unstepped > 0 && v.run.Frozen() == "":
 		v.env.Warn("This is the last proposal. Press . for the next unread one.")
 	default:
 		v.env.Warn("This is the last proposal.")
@@ -224,7 +223,7 @@ func (v *runView) step(by int) {
 // stepToUnread moves to the next proposal that has not been stepped through, going round at the end.
 func (v *runView) stepToUnread() {
 	for n := range v.entries {
-		if at := (v.proposals.At() + 1 + n) % len(v.entries); review.Choice(v.itemAt(at)) == "" {
+		if at := (v.proposals.At() + 1 + n) % len(v.entries); v.itemAt(at).Choice() == "" {
 			v.proposals.Reset(len(v.entries), at)
 			v.turnToSelected()
 			return

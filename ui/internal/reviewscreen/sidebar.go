@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/model/visible"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/themes"
@@ -26,7 +25,7 @@ func (v *runView) drawSidebar(width, height int) []string {
 	upper := min(max(len(v.entries), 1)+len(v.entries)*min(len(v.sieve.By), 1)+2, height-min(max(height/3, 3), len(v.sources)+2*len(m.Missing)+3))
 
 	proposals := draw.Box{Width: width, Height: upper, Focused: v.focus == proposalsPane, Title: draw.Spans{draw.In(t.Strong, "Run "+v.run.ID)}}
-	if n := len(v.run.Items); review.Frozen(v.run) == "" && n > 0 {
+	if n := len(v.run.Items); v.run.Frozen() == "" && n > 0 {
 		proposals.Status = draw.Spans{draw.In(t.Muted, fmt.Sprintf("%d of %d stepped", n-v.unstepped, n))}
 	}
 	if how := v.sieve.String(); how != "" {
@@ -58,7 +57,7 @@ func (v *runView) masked(path string) string {
 
 // standingOf says in a word where a proposal stands. A dot before it means that it has yet to be stepped through.
 func standingOf(t *themes.Theme, run model.Run, item model.Item) draw.Span {
-	switch choice := review.Choice(item); {
+	switch choice := item.Choice(); {
 	case item.Outcome == model.Applied:
 		return draw.In(t.Good.With(t.Strong), "● applied")
 	case item.Outcome == model.RolledBack && (run.State == model.RunApplied || choice == model.Accepted):
@@ -75,9 +74,9 @@ func standingOf(t *themes.Theme, run model.Run, item model.Item) draw.Span {
 		return draw.In(t.Warning, "» later")
 	case choice == model.Seen:
 		return draw.In(t.Bad, "✗ refused")
-	case review.Frozen(run) != "":
+	case run.Frozen() != "":
 		return draw.In(t.Muted, "– left out")
-	case review.Lapse(item) != "":
+	case item.Lapse() != "":
 		return draw.In(t.Warning, "· lapsed")
 	case !item.Verdict.Passed:
 		return draw.In(t.Bad, "· refused")

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/model/review"
 	"github.com/refine-tui/refine-tui/model/visible"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
@@ -44,8 +43,8 @@ func (v *runView) banner() draw.Span {
 		return draw.In(t.Warning, "! This proposal is gone from the run. r moves on.")
 	case v.page != nil && v.page.stale:
 		return draw.In(t.Warning, "! This proposal, its target or its verdict changed on disk. r shows it as it is now.")
-	case review.Lapse(item) != "" && item.Revision.Number == 0 && review.Frozen(v.run) == "":
-		return draw.In(t.Warning, fmt.Sprintf("! Your decision has lapsed: %s. Step through it again.", review.Lapse(item)))
+	case item.Lapse() != "" && item.Revision.Number == 0 && v.run.Frozen() == "":
+		return draw.In(t.Warning, fmt.Sprintf("! Your decision has lapsed: %s. Step through it again.", item.Lapse()))
 	case v.run.ManifestProblem != "":
 		return draw.In(t.Warning, "! "+v.run.ManifestProblem)
 	case v.run.State == model.RunRequested:
@@ -156,12 +155,12 @@ func (v *runView) pageTitle(width int) draw.Spans {
 func (v *runView) pageStatus() draw.Spans {
 	t, p, item := v.env.Theme, v.page, v.selected()
 	rows, arrow := p.text.Ahead(p.mustShow)
-	switch choice := review.Choice(item); {
+	switch choice := item.Choice(); {
 	case p.stale || item.Arriving || item.Pending:
 		return nil
 	case choice == model.Rejected && item.Mark.Reason != "":
 		return draw.Spans{standingOf(t, v.run, item), draw.Plain(": " + item.Mark.Reason)}
-	case choice != "" || review.Frozen(v.run) != "":
+	case choice != "" || v.run.Frozen() != "":
 		return draw.Spans{standingOf(t, v.run, item)}
 	case rows > 0:
 		return draw.Spans{draw.In(t.Warning, fmt.Sprintf("%s not yet shown %s", draw.Count(rows, "row"), arrow))}

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs/host"
-	"github.com/refine-tui/refine-tui/pipeline/internal/logs/query"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
 )
 
 // The logs speak through the latest few turns of a fortnight, and are clear only if there are enough.
@@ -143,7 +143,7 @@ func (l *lookout) read(ctx context.Context, from Logs, now time.Time) error {
 			return err == nil && info.ModTime().Before(since)
 		})
 	}
-	report := logs.Skim(from.Files, filter, host.Brief, func(t *model.Turn) bool {
+	report := transcript.Skim(from.Files, filter, host.Brief, func(t *model.Turn) bool {
 		for i := range t.Steps {
 			if step := &t.Steps[i]; t.At.After(since) && host.IsShell(step.Tool) {
 				l.see(t, step)

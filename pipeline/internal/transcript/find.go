@@ -1,0 +1,218 @@
+package transcript
+
+import (
+	"cmp"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
+	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
+)
+
+// File is a log on disk.
+type File struct {
+	Path, Host string
+	Modified   time.Time
+	// Captured is set if it is in the capture format, and not a host's transcript.
+	Captured bool
+	Info     fs.FileInfo
+}
+
+// head is what the first lines of a file say of it. Host is "" if it is no log.
+type head struct {
+	Host, Thread, Cwd string
+	captured          bool
+}
+
+func sniff(r io.Reader) (h head) {
+	const mostLines, mostBytes = 50, 4 << 20
+	lines := lineReader{size: 8 << 10}
+	_ = lines.each(io.LimitReader(r, mostBytes), func(l *line) bool { // what cannot be read is no log
+		if l.err == nil {
+			h.Host, h.Cwd, h.captured = l.Host, l.Cwd, l.Record != nil
+			if l.Header {
+				h.Thread = l.Thread
+			}
+		}
+		return h.Cwd == "" && !h.captured && l.Line < mostLines
+	})
+	return h
+}
+
+// place is a file or a folder in which to look.
+type place struct {
+	path string
+	// shared is set where other roots' logs lie too.
+	shared bool
+}
+
+// Finder finds logs, and finds them again quickly. It is not safe for concurrent use.
+type Finder struct {
+	root   string
+	named  bool
+	places func() []place
+	heads  map[string]sniffed
+}
+
+type sniffed struct {
+	head
+	info fs.FileInfo
+}
+
+// Found is what a Finder found.
+type Found struct {
+	// Files has transcripts before captured turns, and otherwise the oldest first. Paths that were named keep their order.
+	Files []File
+	// Looked holds the places that were searched, and Folders every folder in them.
+	Looked, Folders []string
+	Problems        []error
+}
+
+// In returns a Finder of the given files, and of the logs anywhere in the given folders.
+func In(paths []string) *Finder {
+	var places []place
+	for _, path := range paths {
+		places = append(places, place{path: path})
+	}
+	return &Finder{named: true, places: func() []place { return places }, heads: map[string]sniffed{}}
+}
+
+// OfRoot returns a Finder of a root's logs, in each host's usual place and in dirs.
+func OfRoot(root string, env settings.Env, dirs ...string) *Finder {
+	return &Finder{root: root, heads: map[string]sniffed{}, places: func() []place {
+		var places []place
+		if dir := hostHome(env, "CLAUDE_CONFIG_DIR", ".claude"); dir != "" {
+			places = claudeProjects(filepath.Join(dir, "projects"), root)
+		}
+		if dir := hostHome(env, "CODEX_HOME", ".codex"); dir != "" {
+			places = append(places, place{filepath.Join(dir, "sessions"), true}, place{filepath.Join(dir, "archived_sessions"), true})
+		}
+		for _, dir := range slices.Concat(runs.OrphusSessions(root, env), []string{filepath.Join(root, "trajectories")}, dirs) {
+			places = append(places, place{path: dir})
+		}
+		return places
+	}}
+}
+
+func hostHome(env settings.Env, variable, fallback string) string {
+	if env(variable) == "" && env("HOME") != "" {
+		return filepath.Join(env("HOME"), fallback)
+	}
+	return env.Expand(env(variable))
+}
+
+// HostFolders returns the folders in which the hosts keep logs and artifacts.
+func HostFolders(root string, env settings.Env) []string {
+	folders := runs.OrphusSessions(root, env)
+	if dir := hostHome(env, "CLAUDE_CONFIG_DIR", ".claude"); dir != "" {
+		folders = append(folders, filepath.Join(dir, "projects"))
+	}
+	if dir := hostHome(env, "CODEX_HOME", ".codex"); dir != "" {
+		folders = append(folders, filepath.Join(dir, "sessions"), filepath.Join(dir, "archived_sessions"))
+	}
+	return folders
+}
+
+var notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]`)
+
+// claudeProjects returns the root's own folder, and those that may be of folders inside the root.
+func claudeProjects(projects, root string) []place {
+	const cutAt = 200
+	name := notAlphanumeric.ReplaceAllString(root, "-")
+	places := []place{{path: filepath.Join(projects, name[:min(len(name), cutAt)])}}
+	entries, _ := os.ReadDir(projects) // Claude Code need not be installed
+	for _, e := range entries {
+		if strings.HasPrefix(e.Name(), name[:min(len(name), cutAt)]+"-") {
+			places = append(places, place{filepath.Join(projects, e.Name()), true})
+		}
+	}
+	return places
+}
+
+// Find looks for the logs as they are now.
+func (f *Finder) Find() (found Found) {
+	listed := map[string]bool{}
+	add := func(path string, h head, info fs.FileInfo) {
+		if abs, _ := filepath.Abs(path); !listed[abs] {
+			listed[abs] = true
+			found.Files = append(found.Files, File{path, h.Host, info.ModTime(), h.captured, info})
+		}
+	}
+	order := func(files []File) {
+		slices.SortStableFunc(files, func(a, b File) int {
+			if a.Captured != b.Captured {
+				return map[bool]int{true: 1, false: -1}[a.Captured]
+			}
+			return cmp.Or(a.Modified.Compare(b.Modified), cmp.Compare(a.Path, b.Path))
+		})
+	}
+	for _, p := range f.places() {
+		if !p.shared || filepath.Base(filepath.Dir(p.path)) != "projects" {
+			found.Looked = append(found.Looked, p.path)
+		}
+		switch info, err := os.Stat(p.path); {
+		case err != nil:
+			if f.named || os.IsPermission(err) {
+				found.Problems = append(found.Problems, err)
+			}
+		case info.IsDir():
+			before := len(found.Files)
+			f.walk(p, &found, add)
+			order(found.Files[before:])
+		case f.named:
+			add(p.path, head{}, info)
+		}
+	}
+	if !f.named {
+		order(found.Files)
+	}
+	return found
+}
+
+func (f *Finder) walk(p place, found *Found, add func(string, head, fs.FileInfo)) {
+	// With the separator, a link to a folder is followed.
+	_ = filepath.WalkDir(p.path+string(filepath.Separator), func(path string, d fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+		case d.IsDir() && (d.Name() == ".git" || d.Name() == "node_modules" || d.Name() == "tool-results"):
+			return fs.SkipDir
+		case d.IsDir() && d.Name() == "refine" && !f.named: // a run's evidence repeats turns of other logs
+			return fs.SkipDir
+		case d.IsDir():
+			found.Folders = append(found.Folders, filepath.Clean(path))
+		default:
+			var s sniffed
+			if s, err = f.sniff(path); s.Host != "" && (!p.shared || s.Cwd == f.root || strings.HasPrefix(s.Cwd, f.root+string(filepath.Separator))) {
+				add(path, s.head, s.info)
+			}
+		}
+		if err != nil && !os.IsNotExist(err) {
+			found.Problems = append(found.Problems, err)
+		}
+		return nil
+	})
+}
+
+// sniff reads the head of a file, unless it knows it.
+func (f *Finder) sniff(path string) (sniffed, error) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return sniffed{}, err
+	}
+	if old, ok := f.heads[path]; ok && os.SameFile(old.info, info) && (old.Cwd != "" || old.captured || old.info.ModTime().Equal(info.ModTime()) && old.info.Size() == info.Size()) {
+		return sniffed{old.head, info}, nil
+	}
+	s, err := Open(path)
+	if err != nil {
+		return sniffed{}, err
+	}
+	defer s.Close()
+	f.heads[path] = sniffed{sniff(s), info}
+	return f.heads[path], nil
+}

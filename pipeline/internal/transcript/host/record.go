@@ -1,0 +1,101 @@
+package host
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/jsonline"
+)
+
+// OpensLikeRecord reports whether a line's first key is one that only the capture format opens with.
+// Such a line is a whole turn or nothing, so leaving it out changes no other turn.
+func OpensLikeRecord(line []byte) bool {
+	rest, ok := bytes.CutPrefix(line, []byte(`{"`))
+	if !ok {
+		return false
+	}
+	key, _, _ := bytes.Cut(rest, []byte(`"`))
+	switch string(key) {
+	case "ts", "v", "answer", "channel":
+		return true
+	}
+	return false
+}
+
+// record reads a turn in the capture format.
+func (r *Reader) record(v jsonline.Value) (Entry, error) {
+	steps := v.Get("steps")
+	switch {
+	case !steps.IsArray() && !v.Get("request").IsString():
+		return Entry{}, errNoHost
+	case steps.Exists() && !steps.IsArray():
+		return Entry{}, errors.New("steps is not a list")
+	}
+	t := &model.Turn{
+		At: timeOf(v.Get("ts")), Host: cmp.Or(r.name(v.Get("host")), Shmobster),
+		Channel: r.name(v.Get("channel")), User: r.name(v.Get("user")), Thread: v.Get("thread_ts").Text(),
+		Request: r.textAt(Brief, v.Get("request")), Answer: r.textAt(Full, v.Get("answer")),
+	}
+	t.Channel = cmp.Or(t.Channel, t.Host)
+	for skill := range v.Get("skills").Items() {
+		t.Skills = append(t.Skills, skill.Text())
+	}
+	count := 0
+	for range steps.Items() {
+		count++
+	}
+	t.Steps = make([]model.Step, 0, count)
+	troubled := false
+	for step := range steps.Items() {
+		t.Steps = append(t.Steps, r.recordedStep(step, &troubled))
+	}
+	if r.Detail == Full {
+		t.Extra = otherFields(v)
+	}
+	return Entry{Host: t.Host, At: t.At, Record: t}, nil
+}
+
+// recordedStep reads a step. Until one has gone wrong, which troubled keeps track of, no lesson needs its command.
+func (r *Reader) recordedStep(v jsonline.Value, troubled *bool) model.Step {
+	step := model.Step{Tool: r.name(v.Get("tool"))}
+	disposition, result := model.Disposition(r.name(v.Get("disposition"))), v.Get("result")
+	if disposition == model.Ran && bytes.HasPrefix(result.Bytes(), []byte("REFUSED by the classifier")) {
+		disposition = model.Parked
+	}
+	*troubled = *troubled || disposition.IsProblem()
+	if args := v.Get("args"); r.Detail >= Brief || *troubled || isLoadSkill(step.Tool) {
+		if step = r.call(step.Tool, args); r.Detail == Full && args.IsString() {
+			step.Args = args.Text()
+		}
+	}
+	if !isLoadSkill(step.Tool) || disposition == model.Unknown {
+		step.Skill = "" // a record says so itself if another tool loaded one
+	}
+	step.Disposition = cmp.Or(disposition, model.Unknown)
+	step.Words, step.Skill = v.Get("words").Text(), cmp.Or(v.Get("skill").Text(), step.Skill)
+	if disposition.IsProblem() {
+		step.Skill = ""
+	}
+	if r.Detail == Full || disposition.IsProblem() {
+		step.Result = result.Text()
+	}
+	return step
+}
+
+func otherFields(v jsonline.Value) string {
+	var fields []string
+	for key, value := range v.Members() {
+		switch string(key.Bytes()) {
+		case "v", "ts", "host", "channel", "user", "thread_ts", "request", "steps", "answer", "skills", "file", "line", "lessons":
+		default:
+			fields = append(fields, string(key.Raw())+":"+string(value.Raw()))
+		}
+	}
+	if fields == nil {
+		return ""
+	}
+	return "{" + strings.Join(fields, ",") + "}"
+}

@@ -1,0 +1,126 @@
+package wiring
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+)
+
+// jsonPart is an entry of the object or array that path leads to.
+type jsonPart struct {
+	name string
+	path []string
+	// key is the entry's name in an object, or "" in an array.
+	key   string
+	entry any
+	// starts returns the program that an entry starts, if it does what ours does.
+	starts func(entry []byte) string
+}
+
+func (p jsonPart) String() string { return p.name }
+
+// emptyDocument stands in for a file that is blank or missing.
+const emptyDocument = "{}\n"
+
+// descend parses text, and returns the document and then each container of the path, as far as they exist.
+func (p jsonPart) descend(text string) ([]*hujson.Value, error) {
+	if strings.TrimSpace(text) == "" {
+		text = emptyDocument
+	}
+	doc, err := hujson.Parse([]byte(text))
+	if err != nil {
+		f := fault{line: 1}
+		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &f.line) // the error has its line only as text
+		_, f.cause, _ = strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
+		return nil, fault{f.line, "this is not JSON: " + f.cause}
+	}
+	chain, name := []*hujson.Value{&doc}, "the file"
+	for depth := 0; ; depth++ {
+		v, kind, want := chain[depth], hujson.Kind('{'), "an object"
+		if depth == len(p.path) && p.key == "" {
+			kind, want = '[', "an array"
+		}
+		if v.Value.Kind() != kind {
+			return nil, fault{lineAt(text, v.StartOffset), name + " must hold " + want}
+		}
+		if depth == len(p.path) {
+			return chain, nil
+		}
+		entries := entriesOf(v)
+		at := named(entries, p.path[depth])
+		if at < 0 {
+			return chain, nil
+		}
+		chain, name = append(chain, entries[at].value), "“"+p.path[depth]+"”"
+	}
+}
+
+// entries returns what the part's container holds, if the chain reaches it.
+func (p jsonPart) entries(chain []*hujson.Value) []entry {
+	if len(chain) <= len(p.path) {
+		return nil
+	}
+	return entriesOf(chain[len(p.path)])
+}
+
+func (p jsonPart) find(text string) (string, error) {
+	chain, err := p.descend(text)
+	for _, e := range p.entries(chain) {
+		if program := p.starts(e.plain()); program != "" {
+			return program, nil
+		}
+	}
+	return "", err
+}
+
+func (p jsonPart) add(text string) (string, addition, error) {
+	chain, err := p.descend(text)
+	if err != nil {
+		return "", addition{}, err
+	}
+	if entries := p.entries(chain); p.key != "" && named(entries, p.key) >= 0 {
+		return "", addition{}, fault{lineAt(text, entries[named(entries, p.key)].first.StartOffset), nameTaken}
+	}
+	// Containers that are missing are added with the entry, wrapped round it.
+	depth, key, value := len(chain)-1, p.key, p.entry
+	for _, outer := range slices.Backward(p.path[depth:]) {
+		if key == "" {
+			value = []any{value}
+		} else {
+			value = map[string]any{key: value}
+		}
+		key = outer
+	}
+	a := addition{Entry: store.Compact(p.entry), Depth: depth}
+	a.Gap = appendEntry(chain[depth], key, value, layoutOf(chain[0], depth))
+	return chain[0].String(), a, nil
+}
+
+const nameTaken = "another server is called “" + serverName + "”; rename it"
+
+func (p jsonPart) remove(text string, a addition) (string, error) {
+	chain, err := p.descend(text)
+	at := slices.IndexFunc(p.entries(chain), func(e entry) bool { return e.key == p.key && sameJSON(e.plain(), []byte(a.Entry)) })
+	if at < 0 {
+		return text, err
+	}
+	// The containers that came with the entry go with it, unless they have come to hold something else.
+	depth := len(p.path)
+	for removeEntry(chain[depth], at, a.Gap) && depth > a.Depth && depth > 0 {
+		depth--
+		at = named(entriesOf(chain[depth]), p.path[depth])
+	}
+	return chain[0].String(), nil
+}
+
+func sameJSON(a, b []byte) bool {
+	var x, y any
+	return cmp.Or(json.Unmarshal(a, &x), json.Unmarshal(b, &y)) == nil && reflect.DeepEqual(x, y)
+}
