@@ -3,6 +3,7 @@ package llm
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -15,6 +16,16 @@ const (
 	// fewSteps is the number of tool calls left at which the model is told to finish.
 	fewSteps = 10
 )
+
+var (
+	errCutOff = errors.New("the model's answer was cut off at its limit of tokens; " +
+		"try again, give it a larger context, or choose another model")
+	errRefused = errors.New("the model refused to answer")
+)
+
+func tooManySteps(limit int) error {
+	return fmt.Errorf("the model made %d tool calls and did not answer; try again, or raise model.max_steps", limit)
+}
 
 // converse puts the task's prompt to ask, and then the cause of each failed check, all within timeout.
 // ask carries one conversation on from message to message.
@@ -54,7 +65,7 @@ type toolbox struct {
 func (b *toolbox) call(ctx context.Context, name string, args json.RawMessage) (string, error) {
 	left := b.maxSteps - int(b.steps.Add(1))
 	if left < 0 {
-		return "", fmt.Errorf("the model made %d tool calls and did not answer; try again, or raise model.max_steps", b.maxSteps)
+		return "", tooManySteps(b.maxSteps)
 	}
 	result, err := b.run(ctx, name, args)
 	if err != nil {

@@ -5,30 +5,32 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"net/url"
 	"strings"
-	"time"
+	"sync/atomic"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
 	"github.com/tidwall/gjson"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 )
 
-const (
-	maxResponse   = 4 << 20
-	maxRetries    = 3
-	maxRetryDelay = time.Minute
-)
+// object is a JSON object in a request.
+type object = map[string]any
 
-// chatServer is the openai back end: any server that speaks chat completions.
-type chatServer struct {
-	model settings.Model
-	key   string
-	chat  openai.ChatCompletionService
+// api is one of the two forms in which a server takes a conversation.
+type api interface {
+	path() string
+	request(c *conversation) object
+	// read reports false if the body holds no reply of this API.
+	read(body gjson.Result) (reply, bool)
+}
+
+// openAI is the back end for OpenAI's server, and those that are compatible with it.
+type openAI struct {
+	server server
+	model  settings.Model
+	// chatOnly is set once chat completions have worked where the Responses API did not.
+	chatOnly atomic.Bool
 }
 
 func newOpenAI(m settings.Model, env settings.Env) (Backend, error) {
@@ -38,99 +40,69 @@ func newOpenAI(m settings.Model, env settings.Env) (Backend, error) {
 	if m.BaseURL == "" { // OpenAI's key goes to another server only if the user names it
 		m.BaseURL, m.APIKeyEnv = "https://api.openai.com/v1", cmp.Or(m.APIKeyEnv, "OPENAI_API_KEY")
 	}
-	s := &chatServer{model: m}
-	options := []option.RequestOption{
-		option.WithBaseURL(m.BaseURL), option.WithMiddleware(limitResponse),
-		option.WithMaxRetries(maxRetries), option.WithMaxRetryDelay(maxRetryDelay),
-	}
+	s := server{baseURL: m.BaseURL, keyVariable: m.APIKeyEnv}
 	if m.APIKeyEnv != "" {
-		if s.key = strings.TrimSpace(env(m.APIKeyEnv)); s.key == "" {
+		s.key = strings.TrimSpace(env(m.APIKeyEnv))
+		if s.key == "" {
 			return nil, fmt.Errorf("the key is missing: set %s, or name another variable in model.api_key_env", m.APIKeyEnv)
 		}
-		options = append(options, option.WithAPIKey(s.key))
 	}
-	// Unlike openai.NewClient, a bare service reads no OPENAI_* variable.
-	s.chat = openai.NewChatCompletionService(options...)
-	return s, nil
+	return &openAI{server: s, model: m}, nil
 }
 
-func limitResponse(req *http.Request, next option.MiddlewareNext) (*http.Response, error) {
-	res, err := next(req)
+func (*openAI) Weakness() string { return "" }
+
+func (o *openAI) Run(ctx context.Context, task Task) (string, error) {
+	c := &conversation{backend: o, task: task, tools: &toolbox{tools: task.Tools, maxSteps: o.model.MaxSteps}}
+	return converse(ctx, task, o.model.Timeout, c.ask)
+}
+
+// complete asks for the model's next reply. OpenAI's newer models take tools only through the Responses API.
+// Other servers lack that API or a part of it, and say so in many ways, so any refusal earns chat completions a try.
+func (o *openAI) complete(ctx context.Context, c *conversation) (reply, error) {
+	if o.chatOnly.Load() {
+		return o.send(ctx, chatAPI{}, c)
+	}
+	r, err := o.send(ctx, responsesAPI{}, c)
+	refusal, ok := errors.AsType[*serverError](err)
+	if !ok || refusal.status == 0 || refusal.status == http.StatusTooManyRequests {
+		return r, err
+	}
+	r, err = o.send(ctx, chatAPI{}, c)
 	if err == nil {
-		res.Body = http.MaxBytesReader(nil, res.Body, maxResponse)
+		o.chatOnly.Store(true)
+		return r, nil
 	}
-	return res, err
+	switch refusal.status {
+	case http.StatusOK, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented:
+		return r, err // the server has no Responses API, so that refusal is not the cause
+	}
+	if err.Error() == refusal.Error() {
+		return r, err
+	}
+	return r, fmt.Errorf("%w; with chat completions, %w", refusal, err)
 }
 
-func (*chatServer) Weakness() string { return "" }
-
-func (s *chatServer) Run(ctx context.Context, task Task) (string, error) {
-	c, err := newChat(s, task)
+func (o *openAI) send(ctx context.Context, form api, c *conversation) (reply, error) {
+	request := form.request(c)
+	request["model"] = o.model.Name
+	text, err := o.server.post(ctx, form.path(), request)
 	if err != nil {
-		return "", err
+		return reply{}, err
 	}
-	return converse(ctx, task, s.model.Timeout, c.ask)
-}
-
-// complete makes one request, with its retries. The response has at least one choice.
-func (s *chatServer) complete(ctx context.Context, params openai.ChatCompletionNewParams) (*openai.ChatCompletion, error) {
-	var res *http.Response
-	completion, err := s.chat.New(ctx, params, option.WithResponseInto(&res))
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return nil, s.fault(fmt.Sprintf("sent a response of over %d MiB", maxResponse>>20), "")
+	body := gjson.Parse(text)
+	if !body.IsObject() {
+		return reply{}, o.server.fault(http.StatusOK, "did not send a chat completion (check model.base_url)", "")
 	}
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return nil, s.fault("cannot be reached", failed.Err.Error())
+	if !gjson.Valid(text) {
+		return reply{}, o.server.fault(http.StatusOK, "sent a response that was cut off", "")
 	}
-	switch {
-	case res != nil && res.StatusCode >= http.StatusBadRequest:
-		body, _ := io.ReadAll(res.Body) // the status is cause enough without it
-		return nil, s.fault(fmt.Sprintf("answered %d %s%s", res.StatusCode, http.StatusText(res.StatusCode), s.hint(res.StatusCode)), complaint(string(body)))
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return nil, s.fault("sent a response that was cut off", "")
-	case err != nil || completion == nil:
-		return nil, s.fault("did not send a chat completion (check model.base_url)", "")
-	case len(completion.Choices) == 0:
-		return nil, s.fault("sent no answer", complaint(completion.RawJSON()))
+	r, ok := form.read(body)
+	if !ok {
+		return reply{}, o.server.fault(http.StatusOK, "sent no answer", complaint(text))
 	}
-	return completion, nil
-}
-
-func (s *chatServer) hint(status int) string {
-	switch {
-	case status == http.StatusUnauthorized && s.key == "":
-		return " (no key was sent; set model.api_key_env)"
-	case status == http.StatusUnauthorized:
-		return " (check the key in " + s.model.APIKeyEnv + ")"
-	case status == http.StatusNotFound:
-		return " (check model.name and model.base_url)"
-	case status == http.StatusTooManyRequests || status >= http.StatusInternalServerError:
-		return " (try again later)"
+	if r.end == failed {
+		r.text = complaint(text)
 	}
-	return ""
-}
-
-// complaint finds the message in an error's body. Compatible servers differ in where they put it.
-func complaint(body string) string {
-	for _, found := range gjson.GetMany(body, "error.message", "error", "message", "detail") {
-		if found.Exists() {
-			return found.String()
-		}
-	}
-	return body
-}
-
-func (s *chatServer) fault(what, said string) error {
-	return fmt.Errorf("the server at %s %s%s", s.model.BaseURL, what, s.quote(said))
-}
-
-// quote makes the server's words fit to end an error: short, inert, and without the key, which some servers repeat.
-func (s *chatServer) quote(said string) string {
-	if s.key != "" {
-		said = strings.ReplaceAll(said, s.key, "[key]")
-	}
-	if said = strings.TrimSpace(said); said == "" {
-		return ""
-	}
-	return fmt.Sprintf(": %.300q", said)
+	return r, nil
 }

@@ -25,11 +25,7 @@ const (
 	grace = 5 * time.Second
 )
 
-var (
-	errNoAnswer = errors.New("no answer")
-	errCutOff   = errors.New("the model's answer was cut off at its limit of tokens; try again, or choose another model")
-	errRefused  = errors.New("the model refused to answer")
-)
+var errNoAnswer = errors.New("no answer")
 
 // agent is what differs between the agent programs.
 type agent interface {
@@ -144,7 +140,7 @@ func (p *program) follow(lines *bufio.Scanner, used func(input, output int)) (st
 		}
 		// Counted here too, since a call to a tool that is not ours never reaches the toolbox.
 		if calls += e.calls; calls > p.model.MaxSteps {
-			return "", fmt.Errorf("the model made %d tool calls and did not answer; try again, or raise model.max_steps", p.model.MaxSteps)
+			return "", tooManySteps(p.model.MaxSteps)
 		}
 		if answer = cmp.Or(e.answer, answer); e.done {
 			return answer, nil
