@@ -1,68 +1,135 @@
 package scrub
 
 import (
+	"cmp"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/zricethezav/gitleaks/v8/config"
-	gitleaks "github.com/zricethezav/gitleaks/v8/detect"
-	"github.com/zricethezav/gitleaks/v8/report"
 )
 
-// leakRule is one of gitleaks's rules. Compiling them all takes longer than drawing the first screen may,
-// so each waits for a text that has one of its keywords.
+// leakRule is one of gitleaks's rules. We apply them ourselves, because its detector brings readers for every kind
+// of archive, and compiles all rules at once, which takes longer than drawing the first screen may.
 type leakRule struct {
-	id       string
-	keywords []string
-	detector func() *gitleaks.Detector
+	ID, Path string
+	Regex    pattern
+	// SecretGroup is the group that holds the secret; by default, the first that is not empty.
+	SecretGroup int
+	// Entropy is the bits per character that a secret exceeds.
+	Entropy    float64
+	Keywords   []string
+	Allowlists []allowlist
 }
 
-var leakRules = sync.OnceValue(func() []leakRule {
-	var all config.ViperConfig
-	must(toml.Unmarshal([]byte(config.DefaultConfig), &all))
-	all.AllowList.Paths = nil //nolint:staticcheck // the default rules still use this field; our texts have no paths
+// allowlist describes matches that are no secrets.
+type allowlist struct {
+	Condition, RegexTarget string
+	Paths, StopWords       []string
+	Regexes                []pattern
+}
 
+// pattern is a regular expression that is compiled on first use.
+type pattern struct{ compiled func() *regexp.Regexp }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (p *pattern) UnmarshalText(text []byte) error {
+	source := string(text)
+	p.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+	return nil
+}
+
+// leak is a secret, the text that a rule matched around it, and the lines that hold that text.
+type leak struct{ kind, secret, match, lines string }
+
+var leakRules = sync.OnceValue(func() []leakRule {
+	var defaults struct {
+		Rules     []leakRule
+		Allowlist allowlist
+	}
+	if err := toml.Unmarshal([]byte(config.DefaultConfig), &defaults); err != nil {
+		panic(err) // the rules are part of the program
+	}
 	var rules []leakRule
-	for i, r := range all.Rules {
-		if r.Regex == "" || r.Path != "" {
-			continue // these judge files by name
+	for _, r := range defaults.Rules {
+		if r.Path != "" {
+			continue // our texts have no file names
 		}
-		keywords := strings.Split(strings.ToLower(strings.Join(r.Keywords, "\n")), "\n") // without any, "" is in every text
-		one := all
-		one.Rules = all.Rules[i : i+1]
-		rules = append(rules, leakRule{r.ID, keywords, sync.OnceValue(func() *gitleaks.Detector {
-			compiled, err := one.Translate()
-			must(err)
-			d := gitleaks.NewDetector(compiled)
-			d.IgnoreGitleaksAllow = true // or the text could exempt itself
-			return d
-		})})
+		r.Allowlists = append(r.Allowlists, defaults.Allowlist)
+		rules = append(rules, r)
 	}
 	return rules
 })
 
-// must is for the rules, which are compiled into the program.
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-func findLeaks(text string) []report.Finding {
-	var found []report.Finding
+func findLeaks(text string) []leak {
+	var found []leak
 	lower := strings.ToLower(text)
 	for _, r := range leakRules() {
 		has := strings.Contains
-		if r.id == "generic-api-key" {
+		if r.ID == namedValue {
 			has = hasValueAfter
 		}
-		if slices.ContainsFunc(r.keywords, func(keyword string) bool { return has(lower, keyword) }) {
-			found = append(found, r.detector().DetectString(text)...)
+		if slices.ContainsFunc(r.Keywords, func(keyword string) bool { return has(lower, keyword) }) {
+			found = append(found, r.find(text)...)
 		}
 	}
 	return found
+}
+
+func (r leakRule) find(text string) []leak {
+	var found []leak
+	regex := r.Regex.compiled()
+	for _, at := range regex.FindAllStringIndex(text, -1) {
+		match := strings.Trim(text[at[0]:at[1]], "\n")
+		start := at[0] + strings.Index(text[at[0]:], match)
+		l := leak{kind: r.ID, secret: match, match: match, lines: linesAround(text, start, start+len(match))}
+		if groups := regex.FindStringSubmatch(match); len(groups) > 1 {
+			l.secret = cmp.Or(cmp.Or(groups[max(r.SecretGroup, 1):]...), match)
+		}
+		isAllowed := func(a allowlist) bool { return a.allows(l) }
+		if (r.Entropy == 0 || entropy(l.secret) > r.Entropy) && !slices.ContainsFunc(r.Allowlists, isAllowed) {
+			found = append(found, l)
+		}
+	}
+	return found
+}
+
+func linesAround(text string, start, end int) string {
+	rest, _, _ := strings.Cut(text[end:], "\n")
+	return text[strings.LastIndexByte(text[:start], '\n')+1 : end+len(rest)]
+}
+
+func (a allowlist) allows(l leak) bool {
+	if a.Condition == "AND" && len(a.Paths) > 0 {
+		return false // it holds only in certain files
+	}
+	target := l.secret
+	switch a.RegexTarget {
+	case "match":
+		target = l.match
+	case "line":
+		target = l.lines
+	}
+	lower := strings.ToLower(l.secret)
+	return slices.ContainsFunc(a.StopWords, func(word string) bool { return strings.Contains(lower, word) }) ||
+		slices.ContainsFunc(a.Regexes, func(p pattern) bool { return p.compiled().MatchString(target) })
+}
+
+// entropy is Shannon's, in bits per character.
+func entropy(text string) float64 {
+	counts := map[rune]float64{}
+	for _, r := range text {
+		counts[r]++
+	}
+	bits := 0.0
+	for _, n := range counts {
+		share := n / float64(len(text))
+		bits -= share * math.Log2(share)
+	}
+	return bits
 }
 
 // hasValueAfter reports whether a keyword is soon followed by what the generic rule could take for a secret: ten or more

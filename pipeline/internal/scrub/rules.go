@@ -79,11 +79,11 @@ func detect(text string, withDoubtful bool) []Secret {
 	}
 	kinds := map[string]string{}
 	for _, f := range findLeaks(text) {
-		if f.RuleID == namedValue && unsecretName.MatchString(strings.ToLower(f.Match)) {
+		if f.kind == namedValue && unsecretName.MatchString(strings.ToLower(f.match)) {
 			continue
 		}
-		if f.RuleID != privateKey && f.Secret != "" { // its rule takes in whatever stands between BEGIN and END
-			kinds[f.Secret] = betterKind(kinds[f.Secret], f.RuleID)
+		if f.kind != privateKey && f.secret != "" { // its rule takes in whatever stands between BEGIN and END
+			kinds[f.secret] = betterKind(kinds[f.secret], f.kind)
 		}
 	}
 	for _, s := range found {
