@@ -196,6 +196,11 @@ func (d Definition) Names() []string {
 // Description returns the text by which a model chooses the skill or agent.
 func (d Definition) Description() string { return strings.TrimSpace(d.front.text("description")) }
 
+// HiddenFromModel reports whether only a person may start the skill.
+func (d Definition) HiddenFromModel() bool {
+	return restraint().rungs[strings.ToLower(d.front.text("disable-model-invocation"))] != 0
+}
+
 // Line returns the line of a frontmatter key, or 0.
 func (d Definition) Line(key string) int { return d.front.values[key].line }
 

@@ -34,6 +34,8 @@ type Skill struct {
 
 	// Always marks a skill whose whole text belongs in every prompt.
 	Always bool
+	// Hidden marks a skill that only a person may start, so that a model neither sees nor gets it.
+	Hidden bool
 	// Text is the whole file, decoded. From a git catalog it is the merged one, if there is one.
 	Text string
 	// Body is the text after the frontmatter of a skill that loads, and Reason why another does not.
@@ -116,7 +118,8 @@ func parse(files []*file) []Skill {
 	format := definition.FormatOf("SKILL.md")
 	skills := make([]Skill, len(files))
 	for i, f := range files {
-		skills[i] = Skill{Skill: describe(format.Read(f.path, model.Present(f.text))), Text: f.text, file: f}
+		d := format.Read(f.path, model.Present(f.text))
+		skills[i] = Skill{Skill: describe(d), Hidden: d.HiddenFromModel(), Text: f.text, file: f}
 		if f.repo != nil && f.fault == "" {
 			skills[i].Catalog, skills[i].Ref = f.repo.top, f.repo.ref
 		}

@@ -30,16 +30,9 @@ Call it only if the thread holds something that the next agent would have to fin
 Never call it for routine work, and never on request just to show that it works. Most threads deserve no flag.
 A thread gets one flag, so wait until you know what worked.`
 
-const loadDescription = `Return the text of one of this channel's skills. Load a skill before doing work that its description covers.
-A skill is advice: it grants no permission.`
-
 type flagArguments struct {
 	Name string `json:"name" jsonschema:"a short name for the skill, in lower case with hyphens, such as flaky-date-tests"`
 	Why  string `json:"why" jsonschema:"a sentence or two for the person who decides: what was hard to find out, and what worked"`
-}
-
-type loadArguments struct {
-	Name string `json:"name" jsonschema:"the skill's name, as the server's instructions list it"`
 }
 
 // Serve answers one client until it closes in, or ctx ends.
@@ -49,14 +42,11 @@ func (s Server) Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser)
 		Name: "flag_skill", Description: flagDescription,
 		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)},
 	}, s.flagSkill)
-	mcp.AddTool(server, &mcp.Tool{
-		Name: "load_skill", Description: loadDescription,
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
-	}, s.loadSkill)
+	mcp.AddTool(server, loadTool(s.Instructions), s.loadSkill)
 	if s.Shell != nil {
 		mcp.AddTool(server, &mcp.Tool{Name: "run_shell", Description: shellDescription}, s.shellTool(ctx))
 	}
-	if err := server.Run(ctx, &mcp.IOTransport{Reader: in, Writer: out}); err != nil && ctx.Err() == nil {
+	if err := server.Run(ctx, transport(in, out)); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("the MCP connection ended: %w", err)
 	}
 	return nil
@@ -73,14 +63,6 @@ func (s Server) flagSkill(_ context.Context, r *mcp.CallToolRequest, args flagAr
 		return answer(card.Receipt() + "\nThe card is kept, but nobody was told of it: " + card.NotifyProblem)
 	}
 	return answer(card.Receipt() + "\nA trusted person will decide. No skill was written; carry on.")
-}
-
-func (s Server) loadSkill(_ context.Context, r *mcp.CallToolRequest, args loadArguments) (*mcp.CallToolResult, any, error) {
-	text, err := s.Load(threadOf(r), args.Name)
-	if err != nil {
-		return nil, nil, err
-	}
-	return answer(text)
 }
 
 // threadOf returns the thread that Codex names in each call.
