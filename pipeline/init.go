@@ -64,7 +64,7 @@ func fromRoot(root, path string) string {
 	return path[1:]
 }
 
-func hostSite(o Options, host string) (site wiring.Site, err error) {
+func hostSite(o Options, host string) (site wiring.Installation, err error) {
 	site.Env = o.env()
 	if site.Root, err = findRoot(o.Root); err != nil {
 		return site, err

@@ -1,12 +1,35 @@
 package wiring
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
+	"path/filepath"
 	"strings"
 
-	"mvdan.cc/sh/v3/shell"
-	"mvdan.cc/sh/v3/syntax"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
+
+func (in Installation) claude() []need {
+	configDir := in.Env("CLAUDE_CONFIG_DIR")
+	hook := func(event, matcher string) need {
+		p := jsonHook(event, matcher, in.invocation("hook"))
+		return need{filepath.Join(in.Root, ".claude/settings.local.json"), p, []place{
+			{filepath.Join(in.Root, ".claude/settings.json"), p},
+			{filepath.Join(in.Env.Expand(cmp.Or(configDir, "~/.claude")), "settings.json"), p},
+		}}
+	}
+	mcp := in.invocation("mcp")
+	user := filepath.Join(in.Env.Expand(cmp.Or(configDir, "~")), ".claude.json")
+	return []need{
+		hook("Stop", ""),
+		hook("PreToolUse", "Edit|Write|MultiEdit|NotebookEdit"),
+		{filepath.Join(in.Root, ".mcp.json"), claudeServer(mcp), []place{
+			{user, claudeServer(mcp, "projects", in.Root)},
+			{user, claudeServer(mcp)},
+		}},
+	}
+}
 
 func claudeServer(run invocation, below ...string) jsonPart {
 	type server struct {
@@ -25,49 +48,15 @@ func claudeServer(run invocation, below ...string) jsonPart {
 	}
 }
 
-type hookGroup struct {
-	Matcher string        `json:"matcher,omitempty"`
-	Hooks   []hookHandler `json:"hooks"`
-}
-
-type hookHandler struct {
-	Type    string   `json:"type"`
-	Command string   `json:"command"`
-	Args    []string `json:"args,omitempty"`
-}
-
-// claudeHook writes a line for the shell. A version that knew no "args" would start the console, whose exit 2 blocks the agent.
-func claudeHook(event, matcher string, run invocation) jsonPart {
-	words := append([]string{run.Command}, run.Args...)
-	for i, word := range words {
-		words[i], _ = syntax.Quote(word, syntax.LangBash) // fails only on a NUL, which no path has
+// Unreadable says why host would ignore a file that we can edit: Claude Code takes no comment or trailing comma in .mcp.json.
+func (in Installation) Unreadable(host string) error {
+	path := filepath.Join(in.Root, ".mcp.json")
+	content, _ := store.Read(path, store.MaxFile) // Wires and Plan report a file that cannot be read
+	if host != "claude" || strings.TrimSpace(store.Decode(content.Text)) == "" {
+		return nil
 	}
-	return jsonPart{
-		name: "the " + event + " hook", path: []string{"hooks", event},
-		entry: hookGroup{matcher, []hookHandler{{Type: "command", Command: strings.Join(words, " ")}}},
-		starts: func(entry []byte) string {
-			var group hookGroup
-			_ = json.Unmarshal(entry, &group) // what has another shape is not ours
-			for _, handler := range group.Hooks {
-				if other := handler.invocation(); run.serves(other) {
-					return other.Command
-				}
-			}
-			return ""
-		},
+	if err := store.ParseJSON(content.Text, new(any)); err != nil {
+		return fmt.Errorf("claude ignores %s while it has a comment or a trailing comma: %w", path, err)
 	}
-}
-
-// invocation leaves variables as they are written, since only the host knows their values.
-func (h hookHandler) invocation() invocation {
-	words, _ := shell.Fields(h.Command, func(name string) string { // a line that is more than words is not ours
-		if name == "IFS" || !strings.Contains(h.Command, name) {
-			return ""
-		}
-		return "$" + name
-	})
-	if h.Args != nil || len(words) == 0 {
-		return invocation{h.Command, h.Args}
-	}
-	return invocation{words[0], words[1:]}
+	return nil
 }

@@ -2,8 +2,6 @@
 package wiring
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -22,8 +20,8 @@ const serverName = "refine"
 // Hosts returns the names of the hosts that can be wired up, which are also those of their programs.
 func Hosts() []string { return []string{"claude", "codex"} }
 
-// Site is where a host is wired up, and to what.
-type Site struct {
+// Installation is this refine-tui as the hosts of one project start it.
+type Installation struct {
 	Root string
 	Env  settings.Env
 	// Receipts is the folder in which we note what we added.
@@ -33,59 +31,42 @@ type Site struct {
 	Flags   []string
 }
 
-// part is one entry of ours in a host's file. The text that it gets has no byte-order mark.
-type part interface {
+// finder looks for one entry of ours in a host's file. The text that it gets has no byte-order mark.
+type finder interface {
 	fmt.Stringer
 	// find returns the program that an entry like ours starts, whoever wrote it, or "".
 	find(text string) (string, error)
+}
+
+// part is an entry that we can also write.
+type part interface {
+	finder
 	add(text string) (string, addition, error)
 	// remove takes out what add put in, unless that has been edited since.
 	remove(text string, a addition) (string, error)
 }
 
-// place is a part in a file.
-type place struct {
-	path string
-	part part
-}
-
-// need is a part that a host must have: in the place where we would put it, or in another that it reads.
+// need is a part that a host must have: in the file where we would put it, or in another place that it reads.
 type need struct {
-	place
+	path      string
+	part      part
 	elsewhere []place
 }
 
-func (s Site) needs(host string) ([]need, error) {
-	switch host {
-	case "claude":
-		return s.claude(), nil
-	case "codex":
-		dir := s.Env.Expand(cmp.Or(s.Env("CODEX_HOME"), "~/.codex"))
-		if !filepath.IsAbs(dir) || s.Env("CODEX_HOME")+s.Env("HOME") == "" {
-			return nil, errors.New("set HOME, or CODEX_HOME to an absolute path, so that Codex's config.toml can be found")
-		}
-		return []need{{place: place{filepath.Join(dir, "config.toml"), codexServer{s.invocation("mcp")}}}}, nil
-	}
-	return nil, fmt.Errorf("there is no host “%s”; choose %s", host, strings.Join(Hosts(), " or "))
+// place is where an entry may be.
+type place struct {
+	path string
+	part finder
 }
 
-func (s Site) claude() []need {
-	hook := func(event, matcher string) need {
-		p := claudeHook(event, matcher, s.invocation("hook"))
-		return need{place{filepath.Join(s.Root, ".claude/settings.local.json"), p}, []place{
-			{filepath.Join(s.Root, ".claude/settings.json"), p},
-			{filepath.Join(s.Env.Expand(cmp.Or(s.Env("CLAUDE_CONFIG_DIR"), "~/.claude")), "settings.json"), p},
-		}}
+func (in Installation) needs(host string) ([]need, error) {
+	switch host {
+	case "claude":
+		return in.claude(), nil
+	case "codex":
+		return in.codex()
 	}
-	mcp, user := s.invocation("mcp"), filepath.Join(s.Env.Expand(cmp.Or(s.Env("CLAUDE_CONFIG_DIR"), "~")), ".claude.json")
-	return []need{
-		hook("Stop", ""),
-		hook("PreToolUse", "Edit|Write|MultiEdit|NotebookEdit"),
-		{place{filepath.Join(s.Root, ".mcp.json"), claudeServer(mcp)}, []place{
-			{user, claudeServer(mcp, "projects", s.Root)},
-			{user, claudeServer(mcp)},
-		}},
-	}
+	return nil, fmt.Errorf("there is no host “%s”; choose %s", host, strings.Join(Hosts(), " or "))
 }
 
 // invocation is a program and its arguments, of which the first is the subcommand.
@@ -94,8 +75,8 @@ type invocation struct {
 	Args    []string `json:"args"    toml:"args"`
 }
 
-func (s Site) invocation(subcommand string) invocation {
-	return invocation{s.Command, append([]string{subcommand}, s.Flags...)}
+func (in Installation) invocation(subcommand string) invocation {
+	return invocation{in.Command, append([]string{subcommand}, in.Flags...)}
 }
 
 // serves reports whether other is refine-tui doing what i does, wherever it is installed and whatever its flags.
@@ -111,8 +92,8 @@ type Wire struct {
 }
 
 // Wires returns the state of each part that host needs.
-func (s Site) Wires(host string) ([]Wire, error) {
-	needs, err := s.needs(host)
+func (in Installation) Wires(host string) ([]Wire, error) {
+	needs, err := in.needs(host)
 	if err != nil {
 		return nil, err
 	}
@@ -125,21 +106,8 @@ func (s Site) Wires(host string) ([]Wire, error) {
 	return wires, nil
 }
 
-// Unreadable says why host would ignore a file that we can edit: Claude Code takes no comment or trailing comma in .mcp.json.
-func (s Site) Unreadable(host string) error {
-	path := filepath.Join(s.Root, ".mcp.json")
-	content, _ := store.Read(path, store.MaxFile) // Wires and Plan report a file that cannot be read
-	if host != "claude" || strings.TrimSpace(store.Decode(content.Text)) == "" {
-		return nil
-	}
-	if err := store.ParseJSON(content.Text, new(any)); err != nil {
-		return fmt.Errorf("claude ignores %s while it has a comment or a trailing comma: %w", path, err)
-	}
-	return nil
-}
-
 func (n need) wire() (Wire, error) {
-	wire, err := n.look()
+	wire, err := place{n.path, n.part}.look()
 	for _, p := range n.elsewhere {
 		if err == nil && wire.Command == "" {
 			wire, _ = p.look() // the host takes nothing from a broken file, and we do not write this one
@@ -170,6 +138,11 @@ type fault struct {
 }
 
 func (f fault) Error() string { return fmt.Sprintf("%d: %s", f.line, f.cause) }
+
+// byHand says why a part cannot be added, which keeps no other from it, and what to do.
+type byHand string
+
+func (b byHand) Error() string { return string(b) }
 
 func inFile(path string, fault error) error { return fmt.Errorf("%s:%w", path, fault) }
 

@@ -1,6 +1,7 @@
 package wiring
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -49,8 +50,8 @@ type Plan struct {
 }
 
 // Plan works out the edits that add to host what it lacks, or with undo take out what we added. It writes nothing.
-func (s Site) Plan(host string, undo bool) (Plan, error) {
-	needs, err := s.needs(host)
+func (in Installation) Plan(host string, undo bool) (Plan, error) {
+	needs, err := in.needs(host)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -62,7 +63,7 @@ func (s Site) Plan(host string, undo bool) (Plan, error) {
 	var plan Plan
 	for _, n := range needs {
 		if len(plan.Edits) == 0 || plan.Edits[len(plan.Edits)-1].named != n.path {
-			edit, err := s.open(n.path)
+			edit, err := in.open(n.path)
 			if err != nil {
 				return Plan{}, err
 			}
@@ -80,8 +81,8 @@ func (s Site) Plan(host string, undo bool) (Plan, error) {
 	return plan, nil
 }
 
-func (s Site) open(path string) (e *Edit, err error) {
-	e = &Edit{named: path, receiptPath: filepath.Join(s.Receipts, fmt.Sprintf("%.16s.json", model.HashOf(path)))}
+func (in Installation) open(path string) (e *Edit, err error) {
+	e = &Edit{named: path, receiptPath: filepath.Join(in.Receipts, fmt.Sprintf("%.16s.json", model.HashOf(path)))}
 	if e.Path, err = store.Resolve(path); err != nil {
 		return nil, err
 	}
@@ -117,7 +118,9 @@ func (e *Edit) add(n need) (note string, err error) {
 	}
 	mark, text := e.text()
 	text, added, err := n.part.add(text)
-	if err != nil {
+	if advice, ok := errors.AsType[byHand](err); ok {
+		return fmt.Sprintf("%s cannot be added to %s: %s", wire.Part, n.path, advice), nil
+	} else if err != nil {
 		return "", inFile(n.path, err)
 	}
 	added.Part = wire.Part

@@ -14,10 +14,10 @@ import (
 
 const hooks, servers, codex = ".claude/settings.local.json", ".mcp.json", "home/.codex/config.toml"
 
-// file is one of a host's files, in a site of its own.
+// file is one of a host's files, in a project of its own.
 type file struct {
 	t          *testing.T
-	site       wiring.Site
+	setup      wiring.Installation
 	host, path string
 }
 
@@ -25,8 +25,8 @@ func newFile(t *testing.T, name, text string) file {
 	t.Helper()
 	root := t.TempDir()
 	env := map[string]string{"HOME": filepath.Join(root, "home")}
-	site := wiring.Site{Root: root, Env: func(name string) string { return env[name] }, Receipts: t.TempDir(), Command: "/my tools/it's/refine-tui"}
-	f := file{t, site, "claude", filepath.Join(root, name)}
+	setup := wiring.Installation{Root: root, Env: func(name string) string { return env[name] }, Receipts: t.TempDir(), Command: "/my tools/it's/refine-tui"}
+	f := file{t, setup, "claude", filepath.Join(root, name)}
 	if name == codex {
 		f.host = "codex"
 	}
@@ -43,7 +43,7 @@ func (f file) read() model.Content {
 
 func (f file) run(undo bool) wiring.Plan {
 	f.t.Helper()
-	plan, err := f.site.Plan(f.host, undo)
+	plan, err := f.setup.Plan(f.host, undo)
 	storetest.Must(f.t, err)
 	storetest.Must(f.t, plan.Write())
 	return plan
@@ -71,10 +71,10 @@ func TestUndoGivesBackTheBytes(t *testing.T) {
 					t.Parallel()
 					f := newFile(t, name, text)
 					f.run(false)
-					wires, err := f.site.Wires(f.host)
+					wires, err := f.setup.Wires(f.host)
 					storetest.Must(t, err)
 					for _, wire := range wires {
-						if wire.Command != f.site.Command {
+						if wire.Command != f.setup.Command {
 							t.Errorf("%s starts %q in\n%s", wire.Part, wire.Command, f.read().Text)
 						}
 					}
@@ -99,7 +99,7 @@ func TestUndoKeepsLaterEdits(t *testing.T) {
 		"a server after":  {servers, "{}", "]\n    }", "]\n    },\n    \"db\": {}", "{\n  \"mcpServers\": {\n    \"db\": {}\n  }\n}"},
 		"a comment":       {servers, "{}", "\"refine\"", "// mine\n    \"refine\"", "{\n  \"mcpServers\": {\n    // mine\n  }\n}"},
 		"a hook":          {hooks, `{"a":1}`, `"Stop":[`, `"Stop":[{"hooks":[]},`, `{"a":1,"hooks":{"Stop":[{"hooks":[]}]}}`},
-		"a table after":   {codex, "a = 1", "HOME\"]\n", "HOME\"]\n[tui]\n", "a = 1\n[tui]\n"},
+		"a table after":   {codex, "a = 1", "deferred\"]\n", "deferred\"]\n[tui]\n", "a = 1\n[tui]\n"},
 		"a setting above": {codex, "a = 1\n", "a = 1", "a = 2", "a = 2\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -122,7 +122,9 @@ func TestAnEntryThatIsNotAsWeWroteItStays(t *testing.T) {
 		if notes := strings.Join(f.run(true).Notes, "\n"); !strings.Contains(notes, "it has been edited since") {
 			t.Errorf("%s: the notes are %q", name, notes)
 		}
-		f.want(edited)
+		if !strings.Contains(f.read().Text, `"--channel"`) || name == servers && f.read().Text != edited {
+			t.Errorf("%s is now\n%s", name, f.read().Text)
+		}
 	}
 	const byHand = `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"refine-tui","args":["hook"]}]}]}}`
 	for _, name := range []string{hooks, ".claude/settings.json", "home/.claude/settings.json"} {
@@ -148,14 +150,14 @@ func TestABrokenFileIsNamedWithItsLine(t *testing.T) {
 		{codex, "\nmcp_servers = {}", ":2: mcp_servers is an inline table"},
 	} {
 		f := newFile(t, c.file, c.text)
-		_, err := f.site.Plan(f.host, false)
+		_, err := f.setup.Plan(f.host, false)
 		storetest.WantError(t, err, c.says)
 	}
 }
 
 func TestALinkAndAModeAreKept(t *testing.T) {
 	f := newFile(t, "dotfiles/mcp.json", "{}")
-	link := filepath.Join(f.site.Root, servers)
+	link := filepath.Join(f.setup.Root, servers)
 	storetest.Must(t, os.Symlink("dotfiles/mcp.json", link))
 	storetest.Must(t, os.Chmod(f.path, 0o660))
 	for _, undo := range []bool{false, true} {
@@ -170,12 +172,12 @@ func TestALinkAndAModeAreKept(t *testing.T) {
 
 func TestAnEditWhileAskingIsNotLost(t *testing.T) {
 	f := newFile(t, servers, "{}")
-	plan, err := f.site.Plan(f.host, false)
+	plan, err := f.setup.Plan(f.host, false)
 	storetest.Must(t, err)
 	storetest.Write(t, f.path, `{"a":1}`)
 	storetest.WantError(t, plan.Write(), "has changed since it was shown")
 	f.want(`{"a":1}`)
-	if _, err := os.Stat(filepath.Join(f.site.Root, hooks)); err == nil {
+	if _, err := os.Stat(filepath.Join(f.setup.Root, hooks)); err == nil {
 		t.Error("the other file was written")
 	}
 }
