@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
-
-	"golang.org/x/text/encoding/charmap"
 )
 
 // likeness is a way to tell whether a line of the file is the one that a diff means. Both come without a newline.
@@ -25,13 +22,7 @@ func likenesses() []likeness {
 	return []likeness{
 		{"", func(line string) string { return line }},
 		{"other line ends", withoutCR},
-		// JSON cannot carry Latin-1 bytes, so a proposer sends their characters or a replacement for each.
-		{"another encoding", func(line string) string {
-			if !utf8.ValidString(line) {
-				line, _ = charmap.Windows1252.NewDecoder().String(line) // every byte decodes
-			}
-			return withoutCR(line)
-		}},
+		// JSON cannot carry a byte that is not UTF-8, so a diff has U+FFFD in place of each.
 		{"another encoding", func(line string) string { return withoutCR(string([]rune(line))) }},
 		{"trailing white space", func(line string) string { return strings.TrimRight(withoutCR(line), " \t") }},
 	}
@@ -185,7 +176,7 @@ func (s *script) place(lines []string) ([]placement, error) {
 func mismatch(h *hunk, lines []string) string {
 	have := make(map[string]bool, len(lines))
 	for _, line := range lines {
-		have[strings.TrimRight(line, " \t\r\n")] = true
+		have[strings.TrimRight(string([]rune(line)), " \t\r\n")] = true // as JSON would carry it
 	}
 	for _, l := range h.lines {
 		if l.op != '+' && !have[strings.TrimRight(l.text, " \t\r")] {
@@ -199,6 +190,10 @@ func mismatch(h *hunk, lines []string) string {
 func missingLine(text string, lines []string) string {
 	if len(lines) == 1 && strings.Count(lines[0], "\r") > 1 {
 		return "the file's lines end in a bare carriage return; convert them to LF or CRLF"
+	}
+	isASCII := utf8.RuneCountInString(text) == len(text)
+	if i := slices.IndexFunc(lines, func(line string) bool { return !utf8.ValidString(line) }); i >= 0 && !isASCII {
+		return fmt.Sprintf("the file is in another encoding, such as Latin-1 (see line %d); save it as UTF-8", i+1)
 	}
 	look := func(line string) string { return strings.Join(strings.Fields(norm.NFKC.String(line)), " ") }
 	for i, wanted := 0, look(text); i < len(lines) && wanted != ""; i++ {
