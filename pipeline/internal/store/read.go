@@ -74,13 +74,20 @@ func Decode(raw string) string {
 // ParseJSON decodes a JSON file into v. Its errors name the line or the field.
 func ParseJSON(raw string, v any) error {
 	text := Decode(raw)
-	err := json.Unmarshal([]byte(text), v)
+	invalid := func(offset int64, cause error) error {
+		return fmt.Errorf("line %d is not valid JSON: %w", 1+strings.Count(text[:offset], "\n"), cause)
+	}
+	// Unlike json.Unmarshal, a Decoder tells an early end from a wrong character.
+	decoder := json.NewDecoder(strings.NewReader(text))
+	err := decoder.Decode(v)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return ErrCutShort
+	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		// Only a Decoder tells an early end from a wrong character when it falls inside an escape or a word.
-		if end := json.NewDecoder(strings.NewReader(text)).Decode(new(json.RawMessage)); errors.Is(end, io.EOF) || errors.Is(end, io.ErrUnexpectedEOF) {
-			return ErrCutShort
-		}
-		return fmt.Errorf("line %d is not valid JSON: %w", 1+strings.Count(text[:max(syntax.Offset-1, 0)], "\n"), err)
+		return invalid(max(syntax.Offset-1, 0), err)
+	}
+	if rest := strings.TrimLeft(text[decoder.InputOffset():], " \t\r\n"); rest != "" {
+		return invalid(int64(len(text)-len(rest)), errors.New("more text follows the end of the value"))
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if wrong.Field == "" {

@@ -52,6 +52,7 @@ func TestParseJSON(t *testing.T) {
 	for text, says := range map[string]string{
 		"{\n\"N\": 1,\n}": "line 3 is not valid JSON",
 		"{} {":            "line 1 is not valid JSON",
+		"{}\n\n}":         "line 3 is not valid JSON: more text follows",
 		`{"N": "one"}`:    "N must not be a JSON string",
 		"[]":              "it holds a JSON array",
 	} {
