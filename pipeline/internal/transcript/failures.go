@@ -78,9 +78,12 @@ func failureOf(t *model.Turn, i int) (Failure, string) {
 		return 0, ""
 	}
 	words := wordsOf(step.Summary)
+	if len(words) == 0 || wasStopped(step.Result) {
+		return 0, ""
+	}
 	// An edit that misses, or a look at a file that is not there, is part of every day.
-	routine := isEdit(step.Tool) || strings.EqualFold(step.Tool, "read") || host.IsShell(step.Tool) && len(words) > 0 && isProbe(words) && !isMisuse(step.Result, false)
-	if len(words) == 0 || wasStopped(step.Result) || routine && step.Disposition.Kind() == model.Failed {
+	isLook := strings.EqualFold(step.Tool, "read") || host.IsShell(step.Tool) && isProbe(words) && !saysMisuse(step.Result)
+	if step.Disposition.Kind() == model.Failed && (isEdit(step.Tool) || isLook) {
 		return 0, ""
 	}
 	message := tellingLine(step.Result)

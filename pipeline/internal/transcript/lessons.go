@@ -3,7 +3,6 @@ package transcript
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -41,7 +40,7 @@ func workedInstead(failed *model.Step, later []model.Step) string {
 		return ""
 	}
 	was := wordsOf(failed.Summary)
-	if len(was) == 0 || isProbe(was) && !isMisuse(failed.Result, false) || wasStopped(failed.Result) {
+	if len(was) == 0 || isProbe(was) && !saysMisuse(failed.Result) || wasStopped(failed.Result) {
 		return ""
 	}
 	for _, step := range later[:min(len(later), reach)] {
@@ -112,58 +111,15 @@ func wasStopped(result string) bool {
 		strings.HasPrefix(result, "<tool_use_error>Cancelled")
 }
 
-// isMisuse reports whether a result says that the command itself was wrong, or with paths, that a path in it was.
-func isMisuse(result string, paths bool) bool {
+// saysMisuse reports whether a result says that the command itself was wrong.
+func saysMisuse(result string) bool {
+	return opensWithAny(result, "command not found", "usage:", "unknown option", "unknown flag", "unknown command",
+		"unrecognized", "invalid option", "illegal option", "missing script", "no rule to make", "is not a git command")
+}
+
+// opensWithAny reports whether one of some phrases, in any case, is in the first lines of a result.
+func opensWithAny(result string, phrases ...string) bool {
 	const head = 600
 	result = strings.ToLower(result[:min(len(result), head)])
-	return paths && strings.Contains(result, "no such file") || slices.ContainsFunc([]string{
-		"command not found", "usage:", "unknown option", "unknown flag", "unknown command", "unrecognized", "invalid option",
-		"illegal option", "missing script", "no rule to make", "is not a git command",
-	}, func(sign string) bool { return strings.Contains(result, sign) })
-}
-
-// isOtherForm reports whether now does the job of was, and is not just the next thing to do.
-func isOtherForm(was, now []string, result string) bool {
-	if len(now) == 0 || isProbe(now) && !isProbe(was) {
-		return false
-	}
-	a, b := lastCommand(was), lastCommand(now)
-	without := func(words, others []string) []string {
-		return slices.DeleteFunc(slices.Clone(words), func(w string) bool { return slices.Contains(others, w) })
-	}
-	isOperand := func(word string) bool { return !strings.HasPrefix(word, "-") }
-	lost, gained := without(a, b), without(b, a)
-	switch {
-	case len(lost) == 0: // something came before it, or it gained options; more operands only narrow it, unless it lacked them
-		return a[0] != b[0] || len(gained) == 0 || !isOperand(gained[0]) && !narrows.MatchString(gained[0]) || isMisuse(result, true)
-	case a[0] != b[0]: // another program, for the same arguments
-		return len(a) > 1 && len(lost) == 1 && (len(gained) == 1 && isKin(a[0], b[0]) || isMisuse(result, true))
-	case !slices.ContainsFunc(lost, isOperand) && !slices.ContainsFunc(gained, isOperand): // other options
-		return true
-	}
-	if len(lost) != 1 || len(gained) == 0 || len(gained) > 2 {
-		return false
-	}
-	// One word gave way: to nearly itself, or as the value of an option that the error names, or after a complaint of misuse.
-	before := a[max(slices.Index(a, lost[0])-1, 0)]
-	return isRespelt(lost[0], gained[len(gained)-1]) || !isOperand(before) && strings.Contains(result, before) || len(a) > 2 && isMisuse(result, true) ||
-		isKin(lost[0], gained[len(gained)-1]) && isMisuse(result, true)
-}
-
-// isRespelt reports whether one word is the other with an ending of a letter or two.
-func isRespelt(a, b string) bool {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	return len(a) > 2 && len(b)-len(a) <= 2 && strings.HasPrefix(b, a) && !strings.Contains(b, "/")
-}
-
-// narrows matches the options that pick some of the tests.
-var narrows = regexp.MustCompile(`^--?(?:run|k|t|grep|filter|test-?[nN]ame-?[pP]attern)(?:=|$)`)
-
-// isKin reports whether two names are near each other, as python and python3 are, or npm and yarn.
-func isKin(a, b string) bool {
-	a, b = path.Base(a), path.Base(b)
-	runners := []string{"npm", "pnpm", "yarn", "bun"}
-	return strings.Contains(a, b) || strings.Contains(b, a) || slices.Contains(runners, a) && slices.Contains(runners, b)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(result, phrase) })
 }

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"os"
+	"iter"
 	"runtime"
 	"slices"
 	"sync"
@@ -37,8 +37,6 @@ type line struct {
 // block is a run of whole lines. Positions in it count from its own start.
 type block struct {
 	text []byte
-	// mapping holds text, if that is mapped from the file.
-	mapping []byte
 	// dropped is the length of a line before text that was too long to keep.
 	dropped int64
 	err     error // io.EOF in the last block
@@ -49,6 +47,8 @@ type block struct {
 	// ended is the length of the block up to its last line end.
 	ended      int64
 	passedOver bool
+	// parsed gets a value when a worker has parsed the block.
+	parsed chan struct{}
 }
 
 // splitter cuts a stream into blocks.
@@ -56,16 +56,13 @@ type splitter struct {
 	from io.Reader
 	size int
 	rest []byte
-	// file is set for as long as blocks can be mapped from it, at offset.
-	file   *os.File
-	offset int64
+
+	mu    sync.Mutex
+	ended bool
 }
 
 func (s *splitter) fill(b *block) {
-	if s.fillMapped(b) {
-		return
-	}
-	if cap(b.text) > 4*blockSize {
+	if cap(b.text) > 4*max(s.size, blockSize) { // it grew for one long line
 		b.text, b.reader = nil, host.Reader{Detail: b.reader.Detail}
 	}
 	b.text, b.dropped, b.err = append(b.text[:0], s.rest...), 0, nil
@@ -107,11 +104,6 @@ func readSome(r io.Reader, into []byte) (total int, err error) {
 
 // parse reads the block's lines, less the captured turns that wanted turns down.
 func (b *block) parse(wanted func([]byte) bool) {
-	defer b.unmap()
-	b.guard(func() { b.parseLines(wanted) })
-}
-
-func (b *block) parseLines(wanted func([]byte) bool) {
 	clear(b.lines)
 	b.lines, b.newlines, b.ended = b.lines[:0], 0, 0
 	if b.dropped > 0 {
@@ -142,7 +134,7 @@ func (b *block) parseLines(wanted func([]byte) bool) {
 type lineReader struct {
 	detail host.Detail
 	wanted func(record []byte) bool
-	// size is about how long the stream is. A short one is read without goroutines or a large buffer.
+	// size is about how long the stream is.
 	size int64
 	// next is the start of the first line that has not been read up to its line end.
 	next Position
@@ -150,79 +142,88 @@ type lineReader struct {
 	passedOver bool
 }
 
-// each yields the lines of r in order, while other goroutines read and parse those ahead.
+// each yields the lines of r in order, with their positions in the whole stream.
 func (lr *lineReader) each(r io.Reader, yield func(*line) bool) error {
-	s := &splitter{from: r, size: int(min(max(lr.size+1, 512), blockSize))}
+	blocks := lr.parseAhead
 	if lr.size <= blockSize {
-		for b := (&block{reader: host.Reader{Detail: lr.detail}}); ; {
+		blocks = lr.parseInTurn
+	}
+	for b := range blocks(r) {
+		for i := range b.lines {
+			l := &b.lines[i]
+			l.Line += lr.next.Line
+			l.Offset += lr.next.Offset
+			l.end += lr.next.Offset
+			if !yield(l) {
+				return nil
+			}
+		}
+		lr.passedOver = lr.passedOver || b.passedOver
+		lr.next = Position{lr.next.Offset + b.ended, lr.next.Line + b.newlines}
+		if errors.Is(b.err, io.EOF) {
+			break
+		} else if b.err != nil {
+			return b.err
+		}
+	}
+	return nil
+}
+
+// parseInTurn yields the blocks of a short stream, which is not worth goroutines or a large buffer.
+func (lr *lineReader) parseInTurn(r io.Reader) iter.Seq[*block] {
+	return func(yield func(*block) bool) {
+		s := &splitter{from: r, size: int(max(lr.size+1, 512))}
+		b := &block{reader: host.Reader{Detail: lr.detail}}
+		for more := true; more; more = yield(b) {
 			s.fill(b)
 			b.parse(lr.wanted)
-			if more, err := lr.deliver(b, yield); !more {
-				return err
-			}
 		}
-	}
-
-	// Mapping pays only if most lines are passed over.
-	if stream, ok := r.(*Stream); ok && stream.Plain && lr.wanted != nil {
-		s.file = stream.File
-	}
-	type worker struct {
-		block
-		mayRead, parsed, delivered chan struct{}
-	}
-	ring := make([]worker, min(runtime.GOMAXPROCS(0)+2, 6))
-	for i := range ring {
-		ring[i] = worker{block{reader: host.Reader{Detail: lr.detail}}, make(chan struct{}, 1), make(chan struct{}, 1), make(chan struct{}, 1)}
-	}
-	stop := make(chan struct{})
-	await := func(c chan struct{}) bool {
-		select {
-		case <-c:
-			return true
-		case <-stop:
-			return false
-		}
-	}
-	var workers sync.WaitGroup
-	defer workers.Wait()
-	defer close(stop)
-	for i := range ring {
-		workers.Go(func() {
-			for w := &ring[i]; await(w.mayRead); {
-				if s.fill(&w.block); w.err == nil {
-					ring[(i+1)%len(ring)].mayRead <- struct{}{}
-				}
-				w.parse(lr.wanted)
-				if w.parsed <- (struct{}{}); !await(w.delivered) {
-					return
-				}
-			}
-		})
-	}
-	ring[0].mayRead <- struct{}{}
-	for i := 0; ; i++ {
-		w := &ring[i%len(ring)]
-		<-w.parsed
-		if more, err := lr.deliver(&w.block, yield); !more {
-			return err
-		}
-		w.delivered <- struct{}{}
 	}
 }
 
-func (lr *lineReader) deliver(b *block, yield func(*line) bool) (more bool, err error) {
-	for i := range b.lines {
-		l := &b.lines[i]
-		l.Offset, l.end, l.Line = l.Offset+lr.next.Offset, l.end+lr.next.Offset, l.Line+lr.next.Line
-		if !yield(l) {
-			return false, nil
+// parseAhead yields the blocks of a stream in order, while workers read and parse those that follow.
+// A few blocks go round: a worker takes a free one, fills it, queues it and parses it, and it is freed once yielded.
+func (lr *lineReader) parseAhead(r io.Reader) iter.Seq[*block] {
+	return func(yield func(*block) bool) {
+		count := min(runtime.GOMAXPROCS(0)+2, 6)
+		free, queue := make(chan *block, count), make(chan *block, count)
+		s := &splitter{from: r, size: blockSize}
+		if lr.wanted != nil {
+			s.size *= 4 // most lines may be passed over, and handing small blocks on would then take longer than parsing
+		}
+		var workers sync.WaitGroup
+		defer workers.Wait()
+		defer close(free)
+		for range count {
+			free <- &block{reader: host.Reader{Detail: lr.detail}, parsed: make(chan struct{}, 1)}
+			workers.Go(func() {
+				for b := range free {
+					if s.fillAndQueue(b, queue) {
+						b.parse(lr.wanted)
+						b.parsed <- struct{}{}
+					}
+				}
+			})
+		}
+		for b := range queue {
+			<-b.parsed
+			if !yield(b) {
+				return
+			}
+			free <- b
 		}
 	}
-	lr.passedOver = lr.passedOver || b.passedOver
-	lr.next = Position{lr.next.Offset + b.ended, lr.next.Line + b.newlines}
-	if errors.Is(b.err, io.EOF) {
-		return false, nil
+}
+
+// fillAndQueue does both under one lock, so that the queue is in the order of the stream. After the end it does neither.
+func (s *splitter) fillAndQueue(b *block, queue chan<- *block) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ended {
+		return false
 	}
-	return b.err == nil, b.err
+	s.fill(b)
+	s.ended = b.err != nil
+	queue <- b
+	return true
 }

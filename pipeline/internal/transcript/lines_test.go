@@ -1,8 +1,6 @@
 package transcript
 
 import (
-	"errors"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -12,10 +10,10 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
 )
 
-func TestMappedBlocksLoseNoLine(t *testing.T) {
+func TestBlocksParsedAheadLoseNoLine(t *testing.T) {
 	var text strings.Builder
 	var got, want []int
-	for line := 1; text.Len() < 2*mapSize+blockSize; line++ {
+	for line := 1; text.Len() < 20*blockSize; line++ {
 		text.WriteString(`{"ts":null,"request":"needle ` + strings.Repeat("x", 9000+line) + "\"}\n")
 		want = append(want, line)
 	}
@@ -28,16 +26,15 @@ func TestMappedBlocksLoseNoLine(t *testing.T) {
 	}
 }
 
-func TestTruncationUnderAMappingIsAnError(t *testing.T) {
-	path := save(t, strings.Repeat(strings.Repeat(" ", 1023)+"\n", mapSize/1024))
-	f := must(os.Open(path))
-	defer f.Close()
-	var b block
-	(&splitter{file: f, size: blockSize}).fill(&b)
-	if err := os.Truncate(path, 0); err != nil {
-		t.Fatal(err)
-	}
-	if b.parse(nil); !errors.Is(b.err, errShrank) {
-		t.Errorf("the error is %v", b.err)
+func TestReadingAheadStopsWhenAsked(t *testing.T) {
+	const record = `{"ts":null,"request":"a"}` + "\n"
+	text := strings.NewReader(strings.Repeat(record, 20*blockSize/len(record)))
+	reader, count := lineReader{size: text.Size()}, 0
+	err := reader.each(text, func(*line) bool {
+		count++
+		return false
+	})
+	if err != nil || count != 1 || text.Len() == 0 {
+		t.Errorf("%d lines came, %d bytes are unread, and the error is %v", count, text.Len(), err)
 	}
 }
