@@ -66,6 +66,11 @@ linters:
             - { pkg: github.com/refine-tui/refine-tui/pipeline, desc: model imports no other layer }
             - { pkg: github.com/refine-tui/refine-tui/themes, desc: model imports no other layer }
             - { pkg: github.com/refine-tui/refine-tui/ui, desc: model imports no other layer }
+        no-templates:
+          files: [$all, "!$test"]
+          deny:
+            - { pkg: text/template, desc: "the linker would keep every exported method, which adds megabytes" }
+            - { pkg: html/template, desc: "the linker would keep every exported method, which adds megabytes" }
         model-does-no-io:
           files: ["${base-path}/model/**", "!$test"]
           list-mode: strict

@@ -23,13 +23,20 @@ Exit status: 0 fine, 1 something was refused or found, 2 could not run.`,
 		Example: `  refine-tui demo    # try it on an example project
   refine-tui         # review what waits for this project
   refine-tui --root ~/src/shop --session ~/agent-sessions/shop`,
-		Version:           version(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: func(*cobra.Command, []string) error { return themes.Check(a.theme) },
-		RunE:              a.inWorkspace(a.consoleAtOldest),
 	}
-	root.SetVersionTemplate("refine-tui {{.Version}}\n")
+	// Cobra's own flag would need a template for this wording. Running any template makes the linker
+	// keep every exported method, which adds megabytes to the program.
+	wantsVersion := root.Flags().BoolP("version", "v", false, "version for refine-tui")
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		if *wantsVersion {
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), "refine-tui", version())
+			return err
+		}
+		return a.inWorkspace(a.consoleAtOldest)(cmd, args)
+	}
 	root.SetFlagErrorFunc(usageError)
 
 	flags := root.PersistentFlags()

@@ -50,7 +50,8 @@ func Parse(text string) (Answer, error) {
 	var faults []error
 	for i, entry := range list.Array() {
 		p, err := parseProposal(entry.Raw)
-		if answer.Proposals = append(answer.Proposals, p); err != nil && len(faults) < maxFaults {
+		answer.Proposals = append(answer.Proposals, p)
+		if err != nil && len(faults) < maxFaults {
 			faults = append(faults, fmt.Errorf("proposal %d: %w", i, err))
 		}
 	}

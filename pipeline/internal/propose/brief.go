@@ -1,33 +1,52 @@
 package propose
 
 import (
-	"embed"
+	_ "embed"
+	"fmt"
 	"strconv"
 	"strings"
-	"text/template"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 )
 
-//go:embed prompts/*.md
-var prompts embed.FS
+//go:embed prompts/retrospective.md
+var instructions string
 
 // Brief is all that a retrospective is told. It points at the evidence, and holds none of it.
 type Brief struct{ Instructions, Manifest string }
 
 // NewBrief returns the brief for a scope, whose surface has these folders beside the default ones.
 func NewBrief(scope Scope, surface []string) Brief {
-	return Brief{render("retrospective.md", struct{ Surface []string }{surface}), render("manifest.md", scope)}
+	var folders strings.Builder
+	for _, folder := range surface {
+		fmt.Fprintf(&folders, "- `%s/`\n", folder)
+	}
+	return Brief{strings.Replace(instructions, "{more folders}", folders.String(), 1), scope.describe()}
 }
 
-// render panics on a fault in a prompt, which is part of the program.
-func render(name string, data any) string {
-	// What agents wrote is quoted, so that it cannot pass for a line of ours.
-	quote := func(text string) string { return strconv.Quote(scrub.Cut(text, 1000)) }
-	prompt := template.Must(template.New(name).Funcs(template.FuncMap{"quote": quote}).ParseFS(prompts, "prompts/"+name))
+func (s Scope) describe() string {
 	var text strings.Builder
-	if err := prompt.Execute(&text, data); err != nil {
-		panic(err)
+	fmt.Fprintf(&text, "# Run %s\n\n", quote(s.Manifest.RunID))
+	fmt.Fprintf(&text, "The root is %s. This manifest points at the evidence; read a source by its label.\n", quote(s.Root))
+	text.WriteString("\nPresent:\n\n")
+	for _, source := range s.Manifest.Present {
+		size := ""
+		if source.Bytes != nil {
+			size = fmt.Sprintf("%d bytes, ", *source.Bytes)
+		}
+		fmt.Fprintf(&text, "- %s: kind %s, %sat %s\n", quote(source.Label), quote(source.Kind), size, quote(source.Path))
+	}
+	if len(s.Manifest.Present) == 0 {
+		text.WriteString("- nothing\n")
+	}
+	if len(s.Manifest.Missing) > 0 {
+		text.WriteString("\nMissing, and not to be cited:\n\n")
+	}
+	for _, source := range s.Manifest.Missing {
+		fmt.Fprintf(&text, "- %s: %s\n", quote(source.Label), quote(source.Reason))
 	}
 	return text.String()
 }
+
+// quote keeps what agents wrote from passing for a line of ours.
+func quote(text string) string { return strconv.Quote(scrub.Cut(text, 1000)) }

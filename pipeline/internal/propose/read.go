@@ -38,7 +38,8 @@ func (s Scope) read(ctx context.Context, a readArgs) (string, error) {
 	var p page
 	shown, last, wordless := 0, 0, false
 	err = s.eachLine(ctx, f, func(l line) bool {
-		if last = l.number; l.number < a.Offset {
+		last = l.number
+		if l.number < a.Offset {
 			return true
 		}
 		var row string
@@ -54,7 +55,8 @@ func (s Scope) read(ctx context.Context, a readArgs) (string, error) {
 		} else if len(row) > pageBytes/2 {
 			row = head(row, pageBytes/2) + " [cut; read this line with column 1]"
 		}
-		if shown++; a.Limit > 0 && shown > a.Limit || !p.add(fmt.Sprintf("%d\t%s", l.number, row)) {
+		shown++
+		if a.Limit > 0 && shown > a.Limit || !p.add(fmt.Sprintf("%d\t%s", l.number, row)) {
 			p.rest = fmt.Sprintf("more follows; go on with offset %d", l.number)
 		}
 		return p.rest == ""

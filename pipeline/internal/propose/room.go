@@ -2,6 +2,7 @@ package propose
 
 import (
 	"context"
+	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,13 @@ const (
 	messageChars = 16_000
 )
 
+var (
+	//go:embed prompts/reply.md
+	replyPrompt string
+	//go:embed prompts/conclude.md
+	concludePrompt string
+)
+
 // Deliberate has some retrospectives propose apart and then answer each other. If they do not come to agree, one more
 // settles it. It returns the one set, and the transcript of the room, masked, as Orphus exports one.
 func (r Retrospective) Deliberate(ctx context.Context, label string, members int) (Answer, string, error) {
@@ -38,7 +46,7 @@ func (r Retrospective) Deliberate(ctx context.Context, label string, members int
 		}
 	}
 	const chair = "chair"
-	answer, err := r.speak(ctx, chair, room.prompt("conclude.md", chair, members))
+	answer, err := r.speak(ctx, chair, room.prompt(concludePrompt, chair, members))
 	room.post(chair, answer)
 	return answer, room.last(len(room.messages)), err
 }
@@ -51,7 +59,7 @@ func (r Retrospective) round(ctx context.Context, room *room, members int) ([]An
 	group.SetLimit(atOnce)
 	for i := range members {
 		group.Go(func() (err error) {
-			answers[i], err = r.speak(ctx, name(i), room.prompt("reply.md", name(i), members))
+			answers[i], err = r.speak(ctx, name(i), room.prompt(replyPrompt, name(i), members))
 			return err
 		})
 	}
@@ -92,11 +100,11 @@ type room struct {
 func (r *room) last(n int) string { return strings.Join(r.messages[len(r.messages)-n:], "") }
 
 // prompt tells a member what was said in the last round. Before the first there is nothing to tell.
-func (r *room) prompt(name, member string, members int) string {
+func (r *room) prompt(text, member string, members int) string {
 	if len(r.messages) == 0 {
 		return ""
 	}
-	return "\n" + render(name, struct{ Room, Member, Said string }{r.label, member, r.last(members)})
+	return "\n" + strings.NewReplacer("{room}", r.label, "{member}", member, "{said}", r.last(members)).Replace(text)
 }
 
 func (r *room) post(member string, a Answer) {

@@ -42,7 +42,8 @@ func newNeedle(text string) needle {
 	text = strings.ToLower(text)
 	quoted := strings.TrimSpace(store.Compact(text))
 	escaped := quoted[1 : len(quoted)-1]
-	return needle{slices.Compact([]string{text, escaped}), regexp.MustCompile("(?i)" + regexp.QuoteMeta(text) + "|" + regexp.QuoteMeta(escaped))}
+	pattern := regexp.MustCompile("(?i)" + regexp.QuoteMeta(text) + "|" + regexp.QuoteMeta(escaped))
+	return needle{slices.Compact([]string{text, escaped}), pattern}
 }
 
 // in returns the masked text around the first match in a line, and the column at which that text starts.
@@ -53,7 +54,8 @@ func (n needle) in(l line) (excerpt string, column int) {
 	}
 	text := l.masked(maxLine - scrub.Lookahead)
 	// No line, and no needle, has a line end.
-	at := n.pattern.FindStringIndex(placeholder.ReplaceAllStringFunc(text, func(p string) string { return strings.Repeat("\n", len(p)) }))
+	blanked := placeholder.ReplaceAllStringFunc(text, func(p string) string { return strings.Repeat("\n", len(p)) })
+	at := n.pattern.FindStringIndex(blanked)
 	if at == nil {
 		return "", 0
 	}
@@ -78,7 +80,8 @@ func (s Scope) search(ctx context.Context, a searchArgs) (string, error) {
 				return true
 			}
 			place := fmt.Sprintf("%s, line %d", f.name(), l.number)
-			if matches++; matches > maxMatches || !p.add(fmt.Sprintf("%s, column %d: %s", place, column, excerpt)) {
+			matches++
+			if matches > maxMatches || !p.add(fmt.Sprintf("%s, column %d: %s", place, column, excerpt)) {
 				p.rest = "more matches, the next in " + place + "; narrow the search with path and offset"
 			}
 			return p.rest == ""
