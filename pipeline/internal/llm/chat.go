@@ -50,8 +50,7 @@ func assistantMessage(r reply) object {
 func (chatAPI) read(body gjson.Result) (reply, bool) {
 	choice := body.Get("choices.0")
 	said := choice.Get("message")
-	var r reply
-	r.countTokens(body.Get("usage"), "prompt_tokens", "completion_tokens")
+	r := reply{usage: readUsage(body.Get("usage"), "prompt_tokens", "completion_tokens")}
 	r.addContent(said.Get("content"))
 	r.text = withoutThoughts(r.text)
 	for _, call := range said.Get("tool_calls").Array() {

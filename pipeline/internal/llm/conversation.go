@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // maxResults is how many bytes of tool results a conversation keeps. It bounds our memory, and spares the model's context.
@@ -64,36 +63,19 @@ func (c *conversation) ask(ctx context.Context, prompt string) (string, error) {
 
 // check says why a reply cannot be used.
 func (c *conversation) check(r reply) error {
-	server := c.backend.server
+	server, least := c.backend.server, c.leastTokens(r.input)
 	switch {
 	case r.end == failed:
 		return server.fault(http.StatusOK, "failed while the model was answering", r.text)
 	case r.end == refused:
 		return fmt.Errorf("%w%s", errRefused, server.quote(r.text))
-	case c.wasShortened(r):
+	case r.countsAll && r.input < least:
 		return fmt.Errorf("the server at %s read only %d tokens of at least %d, and dropped the rest; give the model "+
-			"a larger context (for Ollama, start it with OLLAMA_CONTEXT_LENGTH=65536)", server.baseURL, r.input, c.words())
+			"a larger context (for Ollama, start it with OLLAMA_CONTEXT_LENGTH=65536)", server.baseURL, r.input, least)
 	case r.end == cutOff:
 		return errCutOff
 	}
 	return nil
-}
-
-// wasShortened reports whether the server counted fewer tokens than we sent words, each of which takes a token or more.
-// That is the only sign that Ollama gives when it drops the oldest messages, and with them the task.
-func (c *conversation) wasShortened(r reply) bool {
-	const leastCount = 256 // our instructions, which are never dropped, take more; so a smaller figure is no count
-	return r.countsAll && r.input >= leastCount && r.input < c.words()
-}
-
-// words leaves out what a model's template may leave out: the tools, and the model's own replies.
-func (c *conversation) words() int {
-	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }
-	n := len(strings.FieldsFunc(c.task.Instructions, isGap))
-	for _, m := range c.messages {
-		n += len(strings.FieldsFunc(m.text, isGap))
-	}
-	return n
 }
 
 // dropOldResults keeps the newest results that fit, and the last one in any case.

@@ -62,6 +62,7 @@ func TestAChatFailureNamesItsCause(t *testing.T) {
 		{`refused to answer: "Not with [key]."`, turn{Text: "Not with " + chatKey + ".", Refused: true}, 1},
 		{"refused to answer", turn{Status: 200, Text: `{"choices":[{"finish_reason":"content_filter"}]}`}, 1},
 		{`sent no answer: "busy"`, turn{Status: 200, Text: `{"error":{"message":"busy"}}`}, 1},
+		{`answering: "gone"`, body(`{"choices":[{"finish_reason":"error","error":{"message":"gone"},"message":{"content":"{"}}]}`), 1},
 		{"did not send a chat completion", turn{Status: 200, Text: "<html>"}, 1},
 		{"(check model.base_url)", turn{Status: 200, Text: "null"}, 1},
 		{"response of over 4 MiB", turn{Status: 200, Text: strings.Repeat(" ", maxResponse+1)}, 1},

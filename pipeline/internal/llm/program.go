@@ -139,10 +139,12 @@ func (p *program) follow(lines *bufio.Scanner, used func(input, output int)) (st
 			return "", err
 		}
 		// Counted here too, since a call to a tool that is not ours never reaches the toolbox.
-		if calls += e.calls; calls > p.model.MaxSteps {
+		calls += e.calls
+		if calls > p.model.MaxSteps {
 			return "", tooManySteps(p.model.MaxSteps)
 		}
-		if answer = cmp.Or(e.answer, answer); e.done {
+		answer = cmp.Or(e.answer, answer)
+		if e.done {
 			return answer, nil
 		}
 	}

@@ -14,9 +14,7 @@ type reply struct {
 	text  string
 	calls []toolCall
 	end   ending
-	// input and output are the tokens spent. countsAll is false if input may leave out those that were cached.
-	input, output int
-	countsAll     bool
+	usage
 	// The reply goes back as it came, in the form of the API that gave it:
 	// servers add fields, such as reasoning or its signature, and insist on seeing them again.
 	chatMessage   any
@@ -34,15 +32,6 @@ const (
 	refused
 	failed
 )
-
-// countTokens reads a response's usage, given the API's names for the two directions.
-func (r *reply) countTokens(usage gjson.Result, input, output string) {
-	r.input = int(usage.Get(input).Int())
-	r.output = int(usage.Get(output).Int())
-	// Gateways to Anthropic's models may count as Anthropic does, with the cached tokens apart.
-	apart := usage.Get("cache_read_input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int()
-	r.countsAll = apart == 0 && int(usage.Get(input+"_details.cached_tokens").Int()) <= r.input
-}
 
 // addContent reads a message's content: a string, or a list of parts, of which some may be the model's reasoning.
 func (r *reply) addContent(content gjson.Result) {

@@ -40,8 +40,7 @@ func (responsesAPI) request(c *conversation) object {
 }
 
 func (responsesAPI) read(body gjson.Result) (reply, bool) {
-	var r reply
-	r.countTokens(body.Get("usage"), "input_tokens", "output_tokens")
+	r := reply{usage: readUsage(body.Get("usage"), "input_tokens", "output_tokens")}
 	for _, item := range body.Get("output").Array() {
 		r.responseItems = append(r.responseItems, json.RawMessage(item.Raw))
 		switch kind := item.Get("type").Str; {

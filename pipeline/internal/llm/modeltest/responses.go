@@ -2,13 +2,14 @@ package modeltest
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/http"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// Responses is OpenAI's newer protocol, streamed, as codex speaks it. A tool in a namespace is named
+// Responses is OpenAI's newer protocol, whole or streamed. A tool in a namespace is named
 // namespace.name, and a call whose Args is not JSON goes to a free-form tool.
 type Responses struct{}
 
@@ -48,13 +49,11 @@ func toolNames(prefix string, tools gjson.Result) (names []string) {
 }
 
 // Write implements Protocol.
-func (Responses) Write(w http.ResponseWriter, _ Request, turn Turn) {
-	response := fields{"id": "resp_1", "usage": fields{"input_tokens": TokensIn, "output_tokens": TokensOut, "total_tokens": TokensIn + TokensOut}}
-	send(w, "response.created", fields{"response": fields{"id": response["id"]}})
+func (Responses) Write(w http.ResponseWriter, r Request, turn Turn) {
+	output := []fields{}
 	if turn.Text != "" {
-		send(w, "response.output_item.done", fields{"item": fields{
-			"type": "message", "role": "assistant", "content": []fields{{"type": "output_text", "text": turn.Text}},
-		}})
+		content := []fields{{"type": "output_text", "text": turn.Text}}
+		output = append(output, fields{"type": "message", "role": "assistant", "content": content})
 	}
 	for _, call := range turn.Calls {
 		item := fields{"type": "function_call", "call_id": call.ID, "name": call.Name, "arguments": call.Args}
@@ -64,14 +63,26 @@ func (Responses) Write(w http.ResponseWriter, _ Request, turn Turn) {
 		if namespace, name, ok := strings.Cut(call.Name, "."); ok {
 			item["namespace"], item["name"] = namespace, name
 		}
-		send(w, "response.output_item.done", fields{"item": item})
+		output = append(output, item)
 	}
-	end := "response.completed"
+	status := "completed"
+	usage := fields{"input_tokens": TokensIn, "output_tokens": TokensOut, "total_tokens": TokensIn + TokensOut}
+	response := fields{"id": "resp_1", "usage": usage, "output": output}
 	switch {
 	case turn.CutOff:
-		end, response["incomplete_details"] = "response.incomplete", fields{"reason": "max_output_tokens"}
+		status, response["incomplete_details"] = "incomplete", fields{"reason": "max_output_tokens"}
 	case turn.Refused:
-		end, response["incomplete_details"] = "response.incomplete", fields{"reason": "content_filter"}
+		status, response["incomplete_details"] = "incomplete", fields{"reason": "content_filter"}
 	}
-	send(w, end, fields{"response": response})
+	response["status"] = status
+
+	if !gjson.Get(r.Body, "stream").Bool() {
+		_ = json.NewEncoder(w).Encode(response)
+		return
+	}
+	send(w, "response.created", fields{"response": fields{"id": response["id"]}})
+	for _, item := range output {
+		send(w, "response.output_item.done", fields{"item": item})
+	}
+	send(w, "response."+status, fields{"response": response})
 }
