@@ -62,55 +62,47 @@ type GitPreview struct {
 
 // Judge classifies a command that starts in the channel's tree, and grants it if it stays inside the envelope.
 func (e Envelope) Judge(command string) Ruling {
-	j := &judgement{Envelope: e, steps: maxSteps}
+	found := &findings{steps: maxSteps}
+	paths := &files{findings: found, Envelope: e}
+	judge := &programs{findings: found, channel: e.Channel, files: paths, remotes: &remotes{found, e.Channel, paths}}
+	judge.script = &script{findings: found, files: paths, programs: judge}
 	for _, u := range e.Channel.Unchecked {
 		if u.Key == "cwd" || u.Key == "allow_write" || u.Key == "exclude" {
-			j.park("the channel's %s", u)
+			found.park("the channel's %s", u)
 		}
 	}
-	j.script(command, bash, folders{j.resolve(cmp.Or(e.Channel.Tree, "/"+unknown))})
-	j.checkFed()
-	j.needs.ReadOnly = !j.wrote && j.parked == "" && j.doubted == ""
-	return Ruling{j.ruling(), j.needs}
+	judge.script.text(command, bash, folders{paths.resolve(cmp.Or(e.Channel.Tree, "/"+unknown))})
+	judge.checkFed()
+	found.needs.ReadOnly = !found.wrote && found.parked == "" && found.doubted == ""
+	return Ruling{found.ruling(e.Channel.Unattended), found.needs}
 }
 
-// judgement gathers what is found in one command. Of each kind of objection it keeps the first.
-type judgement struct {
-	Envelope
+// findings gathers what is found in one command. Of each kind of objection it keeps the first.
+type findings struct {
 	blocked, parked string
 	// doubted is why the command is not known to be safe, where the sandbox would still confine it.
 	doubted        string
 	network, wrote bool
 	needs          Needs
-
-	// dir is the folder of the simple command at hand.
-	dir string
-	// loops holds the variables of the enclosing for loops.
-	loops map[string]string
-	// written lists the paths that the command has changed so far, which globs do not see.
-	written []string
-	// placed lists the links and folders that the command puts in place. What lies beyond them cannot be looked up yet.
-	placed []string
-	// fed is set if a program gets arguments from its input, and printed lists the words that may become those.
-	fed     bool
-	printed []string
-	steps   int
+	// steps is how many more may be taken.
+	steps int
 }
 
 // maxSteps bounds the statements, words and files that one ruling looks at.
 const maxSteps = 20_000
 
 // step reports whether there is room for n more steps.
-func (j *judgement) step(n int) bool {
-	if j.steps -= n; j.steps < 0 {
-		j.park("it covers too many words or files to check; split it up")
+func (f *findings) step(n int) bool {
+	f.steps -= n
+	if f.steps < 0 {
+		f.park("it covers too many words or files to check; split it up")
 	}
-	return j.steps >= 0
+	return f.steps >= 0
 }
 
-func (j *judgement) block(format string, args ...any) { note(&j.blocked, format, args...) }
-func (j *judgement) park(format string, args ...any)  { note(&j.parked, format, args...) }
-func (j *judgement) doubt(format string, args ...any) { note(&j.doubted, format, args...) }
+func (f *findings) block(format string, args ...any) { note(&f.blocked, format, args...) }
+func (f *findings) park(format string, args ...any)  { note(&f.parked, format, args...) }
+func (f *findings) doubt(format string, args ...any) { note(&f.doubted, format, args...) }
 
 func note(first *string, format string, args ...any) {
 	if *first == "" {
@@ -118,20 +110,20 @@ func note(first *string, format string, args ...any) {
 	}
 }
 
-func (j *judgement) ruling() model.Ruling {
-	r := model.Ruling{Outcome: model.Runs, Reason: "it only reads", Network: j.network}
+func (f *findings) ruling(unattended bool) model.Ruling {
+	r := model.Ruling{Outcome: model.Runs, Reason: "it only reads", Network: f.network}
 	switch {
-	case j.blocked != "":
-		r.Outcome, r.Reason = model.IsBlocked, j.blocked
-	case j.parked != "":
-		r.Outcome, r.Reason = model.Parks, j.parked
-	case j.doubted != "" && (j.network || !j.Channel.Unattended): // the whole command would get the network
-		r.Outcome, r.Reason = model.Parks, j.doubted
-	case j.doubted != "":
+	case f.blocked != "":
+		r.Outcome, r.Reason = model.IsBlocked, f.blocked
+	case f.parked != "":
+		r.Outcome, r.Reason = model.Parks, f.parked
+	case f.doubted != "" && (f.network || !unattended): // the whole command would get the network
+		r.Outcome, r.Reason = model.Parks, f.doubted
+	case f.doubted != "":
 		r.Reason = "the channel is unattended, and the sandbox confines it without a network"
-	case j.wrote:
+	case f.wrote:
 		r.Reason = "it writes only inside the channel's writable roots"
-	case j.network:
+	case f.network:
 		r.Reason = "it only reads, from where the channel may"
 	}
 	return r

@@ -37,7 +37,9 @@ func (f flags) forbids(arg string) bool {
 		return false
 	}
 	for entry := range strings.FieldsSeq(string(f)) {
-		if bad, ok := strings.CutPrefix(entry, "!"); ok && (strings.HasPrefix(bad, name) || name[1] != '-' && len(bad) == 2 && strings.Contains(name, bad[1:])) {
+		bad, ok := strings.CutPrefix(entry, "!")
+		inCluster := name[1] != '-' && len(bad) == 2 && strings.Contains(name, bad[1:])
+		if ok && (strings.HasPrefix(bad, name) || inCluster) {
 			return true
 		}
 	}
@@ -67,8 +69,8 @@ func (c call) values(names ...string) (values []string) {
 func (c call) has(names ...string) bool { return len(c.values(names...)) > 0 }
 
 // parse takes args apart, and objects to each flag that is not known to be safe.
-func (j *judgement) parse(name string, f flags, args []string) call {
-	c := j.leading(name, f, args)
+func (p *programs) parse(name string, f flags, args []string) call {
+	c := p.leading(name, f, args)
 	var operands []string
 	for rest := c.operands; len(rest) > 0; {
 		if c.has("--") {
@@ -76,22 +78,23 @@ func (j *judgement) parse(name string, f flags, args []string) call {
 			break
 		}
 		operands = append(operands, rest[0])
-		more := j.leading(name, f, rest[1:])
+		more := p.leading(name, f, rest[1:])
 		c.given, c.unlisted, rest = append(c.given, more.given...), c.unlisted || more.unlisted, more.operands
 	}
 	c.operands = operands
 	if i := slices.IndexFunc(args, f.forbids); i >= 0 {
-		j.opaque(args, "%s %s can write a file or run a program", name, args[i])
+		p.opaque(args, "%s %s can write a file or run a program", name, args[i])
 	}
 	return c
 }
 
 // leading reads the flags before the first operand, and leaves all the rest as operands.
-func (j *judgement) leading(name string, f flags, args []string) call {
+func (p *programs) leading(name string, f flags, args []string) call {
 	c, all := call{name: name}, args
-	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && j.step(1) {
+	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && p.step(1) {
 		arg := args[0]
-		if args = args[1:]; arg == "--" {
+		args = args[1:]
+		if arg == "--" {
 			c.given = append(c.given, option{flag: arg})
 			break
 		}
@@ -104,11 +107,11 @@ func (j *judgement) leading(name string, f flags, args []string) call {
 		}
 		switch {
 		case kind == '<':
-			j.read(o.value)
+			p.files.read(o.value)
 		case kind == 0 && !f.open():
-			j.opaque(all, "%s %s is not known to be safe", name, o.flag)
+			p.opaque(all, "%s %s is not known to be safe", name, o.flag)
 		case kind == 0:
-			j.mention(arg)
+			p.files.mention(arg)
 			c.unlisted = c.unlisted || len(o.flag) > 2
 		}
 		c.given = append(c.given, o)
@@ -125,13 +128,43 @@ func (c *call) split(f flags, arg string) (last option, kind byte, attached bool
 	}
 	for i := 1; ; i++ {
 		last.flag = "-" + arg[i:i+1]
-		if kind = f.kind(last.flag); i == len(arg)-1 || kind != ' ' && (kind != 0 || !f.open()) {
+		kind = f.kind(last.flag)
+		isSwitch := kind == ' ' || kind == 0 && f.open()
+		if i == len(arg)-1 || !isSwitch {
 			last.value = arg[i+1:]
 			return last, kind, last.value != ""
 		}
 		c.given = append(c.given, last)
 	}
 }
+
+// opaque doubts a program that may do anything to what its arguments name.
+func (p *programs) opaque(args []string, format string, about ...any) {
+	p.doubt(format, about...)
+	if !p.step(len(args)) {
+		return
+	}
+	for _, arg := range args {
+		p.files.mention(arg)
+		if isRemote(arg) {
+			p.network = true
+			p.remotes.checkAddress(arg)
+		}
+		// An argument may be a script, which names paths of its own.
+		for _, name := range append(p.files.pathsIn(arg), strings.FieldsFunc(arg, endsPath)...) {
+			if !p.step(1) {
+				return
+			}
+			if path := p.files.resolve(name); p.files.guarded(path) {
+				p.park(format+", and %s is guarded", append(about, name)...)
+			} else if p.files.hidden(path) {
+				p.park(format+", and %s is out of this channel's reach", append(about, name)...)
+			}
+		}
+	}
+}
+
+func endsPath(r rune) bool { return strings.ContainsRune(" \t\n'\"(),;<>", r) }
 
 // among reports whether word is in a list of words.
 func among(word, list string) bool {

@@ -24,23 +24,23 @@ var (
 	jqEnvironment = regexp.MustCompile(`\$ENV|(^|[\s|(=,\[{:])env($|[.|)\[\]}]| *\|)`)
 )
 
-func (j *judgement) gh(args []string) {
-	j.network = true
+func (p *programs) gh(args []string) {
+	p.network = true
 	for _, arg := range args {
 		for _, m := range repoQualifier.FindAllStringSubmatch(arg, -1) {
-			j.checkRepository(m[1])
+			p.remotes.checkRepository(m[1])
 		}
 		if jqEnvironment.MatchString(arg) && arg != "env" || arg == "env" && (slices.Contains(args, "-q") || slices.Contains(args, "--jq")) {
-			j.park("gh would print its environment, which may hold a token")
+			p.park("gh would print its environment, which may hold a token")
 		}
 	}
 	if command, rest := first(args); command == "api" {
-		j.ghAPI(rest)
+		p.ghAPI(rest)
 		return
 	}
-	c := j.parse("gh", ghFlags, args)
-	command, rest := first(j.leading("gh", "-R= --repo= --version", args).operands)
-	verb, _ := first(j.leading("gh", "-R= --repo=", rest).operands)
+	c := p.parse("gh", ghFlags, args)
+	command, rest := first(p.leading("gh", "-R= --repo= --version", args).operands)
+	verb, _ := first(p.leading("gh", "-R= --repo=", rest).operands)
 	repositories := c.values("-R", "--repo")
 	for _, operand := range c.operands {
 		if isRemote(operand) || command == "repo" && strings.Contains(operand, "/") && len(repositories) == 0 {
@@ -49,79 +49,59 @@ func (j *judgement) gh(args []string) {
 	}
 	for _, list := range repositories {
 		for repository := range strings.SplitSeq(list, ",") {
-			j.checkRepository(repository)
+			p.remotes.checkRepository(repository)
 		}
 	}
 	if command == "repo" && verb == "view" && len(c.operands) > 2 && len(repositories) == 0 {
-		j.checkRepository(c.operands[2])
+		p.remotes.checkRepository(c.operands[2])
 	}
 	if len(repositories) == 0 && !among(command, "auth search status version") && command != "" {
-		j.checkOwnRemotes()
+		p.remotes.checkOwnRemotes()
 	}
 	if command == "search" && len(repositories) == 0 {
-		j.checkSearch(args)
+		p.remotes.checkSearch(args)
 	}
 	switch {
 	case command == "auth" && c.has("-t"), c.has("-w") && command != "run":
-		j.park("gh %s %s would show a token or open a browser", command, verb)
+		p.park("gh %s %s would show a token or open a browser", command, verb)
 	case !among(verb, ghReads[command]) && command != "" && !among(command, "status version"):
-		j.opaque(slices.DeleteFunc(slices.Clone(args), isRemote), "gh %s %s is not a read", command, verb)
+		p.opaque(slices.DeleteFunc(slices.Clone(args), isRemote), "gh %s %s is not a read", command, verb)
 	}
 }
 
-// checkSearch parks a search of all that the token sees, in a channel that is held to some repositories.
-func (j *judgement) checkSearch(args []string) {
-	if len(j.Channel.GitHubRepos) > 0 && !slices.ContainsFunc(args, repoQualifier.MatchString) {
-		j.park("the search reaches beyond this channel's github_repos; name a repository")
-	}
-}
-
-// checkOwnRemotes checks the repository that gh takes when none is named.
-func (j *judgement) checkOwnRemotes() {
-	remotes := j.remotes()
-	for _, name := range []string{"upstream", "github", "origin"} { // in gh's order
-		if j.checkAddress(remotes[name]) {
-			return
-		}
-	}
-	for _, address := range remotes {
-		j.checkAddress(address)
-	}
-}
-
-func (j *judgement) ghAPI(args []string) {
-	c := j.parse("gh api", ghAPIFlags, args)
+func (p *programs) ghAPI(args []string) {
+	c := p.parse("gh api", ghAPIFlags, args)
 	methods := c.values("-X", "--method")
 	if len(methods) == 0 && c.has("-f", "-F", "--raw-field", "--field") {
-		j.park("gh api with fields sends a POST; add -X GET to read")
+		p.park("gh api with fields sends a POST; add -X GET to read")
 	}
 	for _, method := range methods {
 		if !among(strings.ToUpper(method), "GET HEAD") {
-			j.park("gh api with the method %s is not a read", method)
+			p.park("gh api with the method %s is not a read", method)
 		}
 	}
 	for _, field := range c.values("-F", "--field") {
 		if _, file, ok := strings.Cut(field, "=@"); ok {
-			j.read(file)
-			j.park("gh api -F would send the file %s", file)
+			p.files.read(file)
+			p.park("gh api -F would send the file %s", file)
 		}
 	}
 	for _, header := range c.values("-H", "--header", "-p", "--preview") {
 		if overridesRequest.MatchString(header) || strings.ContainsFunc(header, breaksLine) {
-			j.park("a header changes the request's host or method, or holds a control character")
+			p.park("a header changes the request's host or method, or holds a control character")
 		}
 	}
 	for _, endpoint := range c.operands {
 		route := strings.TrimPrefix(strings.TrimPrefix(endpoint, "https://api.github.com/"), "/")
 		switch {
 		case strings.Contains(route, "://"):
-			j.checkAddress(route)
-			j.park("%s is not GitHub's API", endpoint)
+			p.remotes.checkAddress(route)
+			p.park("%s is not GitHub's API", endpoint)
 		case strings.HasPrefix(route, "graphql"):
-			j.park("a graphql query can write, and its repositories cannot be checked")
+			p.park("a graphql query can write, and its repositories cannot be checked")
 		case strings.HasPrefix(route, "search/"):
-			j.checkSearch(args)
+			p.remotes.checkSearch(args)
 		}
-		j.checkAddress("api.github.com/" + route)
+		p.remotes.checkAddress("api.github.com/" + route)
 	}
 }

@@ -25,43 +25,52 @@ const (
 // gitListings maps a subcommand to its verbs that only read.
 var gitListings = map[string]string{"stash": "list show", "worktree": "list", "remote": "get-url", "reflog": "show"}
 
-func (j *judgement) git(args []string) {
-	defer func(dir string) { j.dir = dir }(j.dir)
-	global := j.leading("git", "-P -Cc= --no-pager --no-optional-locks --version", args)
+// gitJudge judges git by its subcommand.
+type gitJudge struct {
+	*findings
+	programs *programs
+	files    *files
+	remotes  *remotes
+}
+
+func (g gitJudge) run(args []string) {
+	defer func(dir string) { g.files.dir = dir }(g.files.dir)
+	global := g.programs.leading("git", "-P -Cc= --no-pager --no-optional-locks --version", args)
 	for _, dir := range global.values("-C") {
-		j.read(dir)
-		j.dir = j.resolve(dir)
+		g.files.read(dir)
+		g.files.dir = g.files.resolve(dir)
 	}
 	if global.has("-c") {
-		j.opaque(global.values("-c"), "git -c can make git run any program")
+		g.programs.opaque(global.values("-c"), "git -c can make git run any program")
 	}
 	sub, args := first(global.operands)
 	verb, afterVerb := first(args)
-	j.checkHistory(sub, args)
+	g.checkHistory(sub, args)
 	switch name := "git " + sub; {
 	case sub == "":
 	case sub == "grep":
-		j.reader(name, reader{flags: gitReadFlags + " -eABC= -f< !-O", textUnless: "-e -f"}, args)
+		g.programs.reader(name, reader{flags: gitReadFlags + " -eABC= -f< !-O", textUnless: "-e -f"}, args)
 	case among(sub, gitReads), sub == "reflog" && !slices.ContainsFunc(args, func(a string) bool { return among(a, "expire delete drop write") }):
-		j.mention(j.parse(name, gitReadFlags, args).operands...)
+		g.files.mention(g.programs.parse(name, gitReadFlags, args).operands...)
 	case among(verb, gitListings[sub]):
-		j.mention(j.parse(name, gitReadFlags, afterVerb).operands...)
+		g.files.mention(g.programs.parse(name, gitReadFlags, afterVerb).operands...)
 	case sub == "remote" && (len(args) == 0 || len(args) == 1 && among(verb, "-v --verbose")):
 	case sub == "config":
-		j.gitConfig(args)
+		g.config(args)
 	case sub == "branch" || sub == "tag":
-		c := j.parse(name, gitListFlags, args)
+		c := g.programs.parse(name, gitListFlags, args)
 		if len(c.operands) > 0 && !c.has("-l", "--list") {
-			if j.inRepository(); sub == "tag" {
-				j.doubt("git tag makes a tag")
+			g.inRepository()
+			if sub == "tag" {
+				g.doubt("git tag makes a tag")
 			}
 		}
 	case among(sub, gitRemoteVerbs), sub == "remote":
-		j.network = true
-		j.opaque(args, "%s reaches or changes a remote", name)
-		j.checkRemote(args)
+		g.network = true
+		g.programs.opaque(args, "%s reaches or changes a remote", name)
+		g.remotes.checkRemote(args)
 	default:
-		j.gitWrite(sub, args)
+		g.write(sub, args)
 	}
 }
 
@@ -69,21 +78,21 @@ func (j *judgement) git(args []string) {
 var patchFlag = regexp.MustCompile(`^(-[puLUSGcm]|--(patch|unified|cc|word-diff|color-words|binary))`)
 
 // checkHistory parks a read of git's objects while an excluded path is tracked, since no mount hides that copy.
-func (j *judgement) checkHistory(sub string, args []string) {
+func (g gitJudge) checkHistory(sub string, args []string) {
 	showsFiles := among(sub, "show diff diff-tree range-diff cat-file grep blame archive format-patch") ||
 		among(sub, "log reflog stash") && slices.ContainsFunc(args, patchFlag.MatchString)
-	if !showsFiles || len(j.Channel.Exclude) == 0 {
+	if !showsFiles || len(g.files.Channel.Exclude) == 0 {
 		return
 	}
-	index, _ := os.ReadFile(findGitDir(j.resolve(".")) + "/index") // with none, nothing is tracked
-	top := j.resolve(".")
+	index, _ := os.ReadFile(findGitDir(g.files.resolve(".")) + "/index") // with none, nothing is tracked
+	top := g.files.resolve(".")
 	for top != "/" && !exists(top+"/.git") {
 		top = filepath.Dir(top)
 	}
-	for _, path := range j.Hidden {
+	for _, path := range g.files.Hidden {
 		name, inside := strings.CutPrefix(path, top+"/")
 		if inside && (bytes.Contains(index, []byte(name+"\x00")) || bytes.Contains(index, []byte(name+"/"))) {
-			j.park("git %s could show %s, which is excluded but committed", sub, name)
+			g.park("git %s could show %s, which is excluded but committed", sub, name)
 		}
 	}
 }
@@ -93,66 +102,66 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// gitConfig grants reads: of one key, or with a flag or verb that says so.
-func (j *judgement) gitConfig(args []string) {
+// config grants reads: of one key, or with a flag or verb that says so.
+func (g gitJudge) config(args []string) {
 	const reading = "-l --get --get-all --get-regexp --list --local --global --show-origin"
-	c := j.leading("git config", reading, args)
+	c := g.programs.leading("git config", reading, args)
 	key, rest := first(c.operands)
 	reads := c.has("--get", "--get-all", "--get-regexp") || key == "get" || key != "edit" && len(rest) == 0
 	if !reads || slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") && !among(arg, reading) }) {
-		j.park("git config can change what git loads")
+		g.park("git config can change what git loads")
 	}
 }
 
-func (j *judgement) gitWrite(sub string, args []string) {
+func (g gitJudge) write(sub string, args []string) {
 	name := "git " + sub
-	gitDir := j.inRepository()
-	j.previewRewrite(sub, args)
+	gitDir := g.inRepository()
+	g.previewRewrite(sub, args)
 	switch sub {
 	case "add":
-		j.read(j.parse(name, "-AuvnNf --all --update --verbose --dry-run --intent-to-add --force", args).operands...)
+		g.files.read(g.programs.parse(name, "-AuvnNf --all --update --verbose --dry-run --intent-to-add --force", args).operands...)
 	case "mv":
-		c := j.parse(name, "-fkv --force --verbose", args)
+		c := g.programs.parse(name, "-fkv --force --verbose", args)
 		c.name = "mv"
-		j.transfer(c)
+		g.files.transfer(c)
 		for _, source := range c.operands[:max(len(c.operands)-1, 0)] {
-			if info, err := os.Lstat(j.absolute(source)); err == nil && info.IsDir() && j.parked == "" {
-				j.needs.GitMoves = append(j.needs.GitMoves, j.resolve(source))
+			if info, err := os.Lstat(g.files.absolute(source)); err == nil && info.IsDir() && g.parked == "" {
+				g.needs.GitMoves = append(g.needs.GitMoves, g.files.resolve(source))
 			}
 		}
 	case "stash":
-		c := j.parse(name, "-ukq -m= --include-untracked --keep-index --quiet --message= --staged --index", args)
+		c := g.programs.parse(name, "-ukq -m= --include-untracked --keep-index --quiet --message= --staged --index", args)
 		verb, paths := first(c.operands)
 		if verb != "" && !among(verb, "push save pop apply") {
-			j.opaque(args, "git stash %s can lose work", verb)
+			g.programs.opaque(args, "git stash %s can lose work", verb)
 		}
 		for _, path := range paths {
 			if verb == "push" {
-				j.write(path)
+				g.files.write(path)
 			}
 		}
 	case "checkout", "switch":
-		c := j.parse(name, "-qt -bc= --quiet --create= --track --no-track", args)
+		c := g.programs.parse(name, "-qt -bc= --quiet --create= --track --no-track", args)
 		if !c.has("-b", "-c", "--create") || c.has("--") || len(c.operands) > 1 {
-			j.opaque(args, "%s can overwrite files; only a new branch is granted", name)
+			g.programs.opaque(args, "%s can overwrite files; only a new branch is granted", name)
 		}
 	case "commit":
-		j.read(j.parse(name, "-aqsv -m= -F< --all --quiet --signoff --message= --file< --allow-empty", args).operands...)
+		g.files.read(g.programs.parse(name, "-aqsv -m= -F< --all --quiet --signoff --message= --file< --allow-empty", args).operands...)
 		if !onSideBranch(gitDir) {
-			j.doubt("git commit is granted only on a side branch in a linked worktree")
+			g.doubt("git commit is granted only on a side branch in a linked worktree")
 		}
 	default:
-		j.opaque(args, "%s is not a read or one of the granted writes", name)
+		g.programs.opaque(args, "%s is not a read or one of the granted writes", name)
 	}
 }
 
 // previewRewrite notes how to list the files of the work tree that a subcommand would rewrite.
-func (j *judgement) previewRewrite(sub string, args []string) {
+func (g gitJudge) previewRewrite(sub string, args []string) {
 	preview := func(command string, more ...string) {
-		j.needs.GitPreviews = append(j.needs.GitPreviews, GitPreview{j.dir, append(strings.Fields(command), more...)})
+		g.needs.GitPreviews = append(g.needs.GitPreviews, GitPreview{g.files.dir, append(strings.Fields(command), more...)})
 	}
 	const diff = "diff --name-only --no-renames --no-relative -z"
-	c := j.parse(sub, "* -mbBcC= --message= --create=", args)
+	c := g.programs.parse(sub, "* -mbBcC= --message= --create=", args)
 	verb, rest := first(c.operands)
 	switch {
 	case sub == "stash" && among(verb, "pop apply"):
@@ -178,11 +187,11 @@ func (j *judgement) previewRewrite(sub string, args []string) {
 }
 
 // inRepository grants a write of git's own files. It returns their folder, or "".
-func (j *judgement) inRepository() string {
-	j.wrote = true
-	gitDir := findGitDir(j.resolve("."))
-	if !j.writable(j.resolve(".")) || gitDir != "" && !j.writable(j.resolve(gitDir)) {
-		j.park("the repository at %s is outside the channel's writable roots", j.dir)
+func (g gitJudge) inRepository() string {
+	g.wrote = true
+	gitDir := findGitDir(g.files.resolve("."))
+	if !g.files.writable(g.files.resolve(".")) || gitDir != "" && !g.files.writable(g.files.resolve(gitDir)) {
+		g.park("the repository at %s is outside the channel's writable roots", g.files.dir)
 	}
 	return gitDir
 }
@@ -221,27 +230,4 @@ func onSideBranch(gitDir string) bool {
 	common := commonDir(gitDir)
 	return ok && common != gitDir && !among(branch, "main master trunk") &&
 		textOf(common+"/refs/remotes/origin/HEAD") != "ref: refs/remotes/origin/"+branch
-}
-
-var remoteSection = regexp.MustCompile(`\[remote "([^"]+)"\][^[]*?\burl\s*=\s*"?([^\s"]+)`)
-
-// remotes returns the addresses of the repository at hand, by name.
-func (j *judgement) remotes() map[string]string {
-	remotes := map[string]string{}
-	if gitDir := findGitDir(j.resolve(".")); gitDir != "" {
-		for _, m := range remoteSection.FindAllStringSubmatch(textOf(commonDir(gitDir)+"/config"), -1) {
-			remotes[m[1]] = m[2]
-		}
-	}
-	return remotes
-}
-
-// checkRemote checks the remote that args name, or else origin.
-func (j *judgement) checkRemote(args []string) {
-	remotes := j.remotes()
-	if i := slices.IndexFunc(args, func(arg string) bool { return remotes[arg] != "" || isRemote(arg) }); i >= 0 {
-		j.checkAddress(remotes[args[i]])
-	} else {
-		j.checkAddress(remotes["origin"])
-	}
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/refine-tui/refine-tui/pipeline/internal/guard"
 )
 
 const (
@@ -15,27 +17,34 @@ const (
 	maxLinks = 40
 )
 
-// below reports whether path is dir or lies in it.
-func below(path, dir string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || rest[0] == '/' || dir == "/")
+// files checks the paths that a command reads and writes.
+type files struct {
+	*findings
+	Envelope
+	// dir is the folder of the simple command at hand.
+	dir string
+	// written lists the paths that the command has changed so far, which globs do not see.
+	written []string
+	// placed lists the links and folders that the command puts in place. What lies beyond them cannot be looked up yet.
+	placed []string
 }
 
-func (j *judgement) absolute(name string) string {
+func (f *files) absolute(name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
-	return j.dir + "/" + name // not Join: a .. after a link starts where the link leads
+	return f.dir + "/" + name // not Join: a .. after a link starts where the link leads
 }
 
 // resolve follows name as the kernel would. Unlike store.Resolve, it follows a link to what does not exist yet.
-func (j *judgement) resolve(name string) string {
-	path, rest := "/", j.absolute(name)
+func (f *files) resolve(name string) string {
+	path, rest := "/", f.absolute(name)
 	for links := 0; rest != "" && len(path) < 4096; {
 		var part string
 		part, rest, _ = strings.Cut(rest, "/")
-		if path = filepath.Join(path, part); slices.Contains(j.placed, path) {
-			j.park("it uses %s after putting it in place; do that in a second command", j.short(path))
+		path = filepath.Join(path, part)
+		if slices.Contains(f.placed, path) {
+			f.park("it uses %s after putting it in place; do that in a second command", f.short(path))
 		}
 		if part == "" || path == "/proc/self" || among(path, harmlessDevices+" /dev/fd") { // these would lead into our own process
 			continue
@@ -44,11 +53,13 @@ func (j *judgement) resolve(name string) string {
 		if err != nil {
 			continue
 		}
-		if links++; links > maxLinks {
-			j.park("%s leads through too many links", name)
+		links++
+		if links > maxLinks {
+			f.park("%s leads through too many links", name)
 			break
 		}
-		if path, rest = filepath.Dir(path), target+"/"+rest; filepath.IsAbs(target) {
+		path, rest = filepath.Dir(path), target+"/"+rest
+		if filepath.IsAbs(target) {
 			path = "/"
 		}
 	}
@@ -56,122 +67,75 @@ func (j *judgement) resolve(name string) string {
 }
 
 // short writes a path in the tree from the tree.
-func (j *judgement) short(path string) string { return strings.TrimPrefix(path, j.Channel.Tree+"/") }
+func (f *files) short(path string) string { return strings.TrimPrefix(path, f.Channel.Tree+"/") }
 
 // reach resolves a name that the command uses, and blocks it if it is hidden.
-func (j *judgement) reach(name string) string {
-	path := j.resolve(name)
-	if j.hidden(path) {
-		j.block("%s is out of this channel's reach: it is excluded, or holds settings or state", name)
+func (f *files) reach(name string) string {
+	path := f.resolve(name)
+	if f.hidden(path) {
+		f.block("%s is out of this channel's reach: it is excluded, or holds settings or state", name)
 	}
 	return path
 }
 
-func (j *judgement) hidden(path string) bool {
-	return slices.ContainsFunc(j.Hidden, func(place string) bool { return below(path, place) })
-}
+func (f *files) hidden(path string) bool { return guard.Under(path, f.Hidden...) }
 
-func (j *judgement) read(names ...string) {
+func (f *files) read(names ...string) {
 	for _, name := range names {
-		path := j.reach(name)
+		path := f.reach(name)
 		switch {
-		case below(path, "/dev/tcp") || below(path, "/dev/udp"):
-			j.network = true
-			j.park("%s opens a network connection", name)
-		case below(path, "/dev") && path != "/dev" && !among(path, harmlessDevices+" /dev/zero /dev/urandom"):
-			j.park("%s is a device", name)
-		case below(path, "/proc") && strings.Count(path, "/") > 2:
-			j.park("%s leads into a process", name)
+		case guard.Under(path, "/dev/tcp", "/dev/udp"):
+			f.network = true
+			f.park("%s opens a network connection", name)
+		case guard.Under(path, "/dev") && path != "/dev" && !among(path, harmlessDevices+" /dev/zero /dev/urandom"):
+			f.park("%s is a device", name)
+		case guard.Under(path, "/proc") && strings.Count(path, "/") > 2:
+			f.park("%s leads into a process", name)
 		}
-		if inHome, ok := strings.CutPrefix(path, j.Env("HOME")+"/"); ok {
-			for place := range strings.FieldsSeq(credentials) {
-				if below(inHome, place) {
-					j.park("%s may hold credentials", name)
-				}
-			}
+		if inHome, ok := strings.CutPrefix(path, f.Env("HOME")+"/"); ok && guard.Under(inHome, strings.Fields(credentials)...) {
+			f.park("%s may hold credentials", name)
 		}
 	}
 }
 
 // mention checks arguments whose meaning is not known, for any path in them.
-func (j *judgement) mention(args ...string) {
+func (f *files) mention(args ...string) {
 	for _, arg := range args {
-		j.read(j.pathsIn(arg)...)
+		f.read(f.pathsIn(arg)...)
 	}
 }
 
 // pathsIn returns arg, and the ends of it that may be paths, as in --file=a, -fa, @a and HEAD:a.
-func (j *judgement) pathsIn(arg string) []string {
+func (f *files) pathsIn(arg string) []string {
 	paths := []string{arg}
 	if len(arg) > 2 && arg[0] == '-' && arg[1] != '-' {
 		paths = append(paths, arg[2:])
 	}
 	for _, mark := range []string{"=", "@", ":", "file://"} {
 		if _, end, _ := strings.Cut(arg, mark); end != "" && !strings.HasPrefix(end, "//") {
-			paths = append(paths, j.Env.Expand(end))
+			paths = append(paths, f.Env.Expand(end))
 		}
 	}
 	return paths
 }
 
-// opaque doubts a program that may do anything to what its arguments name.
-func (j *judgement) opaque(args []string, format string, about ...any) {
-	j.doubt(format, about...)
-	if !j.step(len(args)) {
-		return
-	}
-	for _, arg := range args {
-		j.mention(arg)
-		if isRemote(arg) {
-			j.network = true
-			j.checkAddress(arg)
-		}
-		// An argument may be a script, which names paths of its own.
-		for _, name := range append(j.pathsIn(arg), strings.FieldsFunc(arg, endsPath)...) {
-			if !j.step(1) {
-				return
-			}
-			if path := j.resolve(name); j.guarded(path) {
-				j.park(format+", and %s is guarded", append(about, name)...)
-			} else if j.hidden(path) {
-				j.park(format+", and %s is out of this channel's reach", append(about, name)...)
-			}
-		}
-	}
-}
-
-func endsPath(r rune) bool { return strings.ContainsRune(" \t\n'\"(),;<>", r) }
-
-// checkFed looks at what echo and here-documents print, if that may become a program's arguments.
-func (j *judgement) checkFed() {
-	if !j.fed {
-		return
-	}
-	for _, text := range j.printed {
-		if strings.ContainsAny(text, `%\`) {
-			j.doubt("xargs gets text that is put together as it runs")
-		}
-		j.read(strings.Fields(text)...)
-	}
-}
-
 // cd returns where the shell is if it succeeds, and if it fails.
-func (j *judgement) cd(args []string) (ok, failed folders) {
-	here := folders{j.dir}
+func (f *files) cd(args []string) (ok, failed folders) {
+	here := folders{f.dir}
 	if len(args) == 0 {
-		args = []string{j.Env("HOME")}
+		args = []string{f.Env("HOME")}
 	}
 	if len(args) > 1 || strings.HasPrefix(args[0], "-") || !known(args[0]) {
-		j.mention(args...)
-		j.park("cd is followed only to one literal folder")
+		f.mention(args...)
+		f.park("cd is followed only to one literal folder")
 		return here, here
 	}
-	dir := filepath.Clean(j.absolute(args[0])) // cd takes .. by name
-	j.read(dir)
-	if info, err := os.Stat(dir); err == nil && info.IsDir() && !j.wrote && !strings.Contains(args[0], "..") {
+	dir := filepath.Clean(f.absolute(args[0])) // cd takes .. by name
+	f.read(dir)
+	if info, err := os.Stat(dir); err == nil && info.IsDir() && !f.wrote && !strings.Contains(args[0], "..") {
 		return folders{dir}, nil
 	}
-	if physical := j.reach(args[0]); physical != j.resolve(dir) { // bash tries this next
+	if physical := f.reach(args[0]); physical != f.resolve(dir) { // bash tries this next
 		return folders{dir, physical}, here
 	}
 	return folders{dir}, here

@@ -5,7 +5,23 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
 )
+
+// programs judges a program by its name and arguments.
+type programs struct {
+	*findings
+	channel policy.Channel
+	files   *files
+	remotes *remotes
+	// script judges the text that a program such as sh or eval runs.
+	script *script
+	// fed is set if a program gets arguments from its input.
+	fed bool
+	// printed lists the words that may become those arguments.
+	printed []string
+}
 
 // Programs that no flag makes write or run anything.
 const (
@@ -61,122 +77,120 @@ const (
 var assigningFormat = regexp.MustCompile(`%[^a-zA-Z%]*[hjlLtz]*n`)
 
 // run judges a program with its expanded arguments.
-func (j *judgement) run(argv []string) {
-	if len(argv) == 0 || !j.step(1+len(argv)/8) {
+func (p *programs) run(argv []string) {
+	if len(argv) == 0 || !p.step(1+len(argv)/8) {
 		return
 	}
 	name, args := first(argv)
 	if !known(name) {
-		j.park("the program's name is not literal; write it out")
+		p.park("the program's name is not literal; write it out")
 	}
 	if strings.Contains(name, "/") {
-		j.opaque(argv[:1], "%s is given by its path, so it could be any program", name)
+		p.opaque(argv[:1], "%s is given by its path, so it could be any program", name)
 		name = path.Base(name)
 	}
 	if r, ok := flaggedReaders[name]; ok {
-		j.reader(name, r, args)
+		p.reader(name, r, args)
 	} else if w, ok := wrappers[name]; ok {
-		j.wrapper(name, w, args)
+		p.wrapper(name, w, args)
 	} else if f, ok := writers[name]; ok {
-		j.writer(j.parse(name, f, args))
+		p.writer(p.parse(name, f, args))
 	} else {
-		j.program(name, args)
+		p.program(name, args)
 	}
 }
 
-func (j *judgement) program(name string, args []string) {
+func (p *programs) program(name string, args []string) {
 	switch name {
 	case "git":
-		j.git(args)
+		gitJudge{p.findings, p, p.files, p.remotes}.run(args)
 	case "gh":
-		j.gh(args)
+		p.gh(args)
 	case "aws":
-		j.aws(args)
+		p.aws(args)
 	case "curl":
-		j.curl(args)
+		p.curl(args)
 	case "sed":
-		j.sed(args)
+		p.sed(args)
 	case "xxd":
-		j.xxd(args)
+		p.xxd(args)
 	case "find":
-		j.find(args)
+		p.find(args)
 	case "sh", "dash", "bash", "zsh":
-		j.shell(name, args)
+		p.shell(name, args)
 	case "eval":
-		j.doubt("eval runs code of its own")
-		j.script(strings.Join(args, " "), bash, folders{j.dir})
+		p.doubt("eval runs code of its own")
+		p.script.text(strings.Join(args, " "), bash, folders{p.files.dir})
 	case "cd", "pushd", "popd":
-		j.mention(args...)
-		j.park("only a plain cd is followed")
+		p.files.mention(args...)
+		p.park("only a plain cd is followed")
 	case "printf":
-		format, _ := first(j.leading(name, "", args).operands)
-		if j.printed = append(j.printed, args...); assigningFormat.MatchString(format) {
-			j.doubt("printf %%n sets a variable")
+		format, _ := first(p.leading(name, "", args).operands)
+		p.printed = append(p.printed, args...)
+		if assigningFormat.MatchString(format) {
+			p.doubt("printf %%n sets a variable")
 		}
 	case "test", "[":
 		for _, arg := range args {
-			if j.read(arg); arg == "-v" || arg == "-R" {
-				j.doubt("test %s can run what an array's index holds", arg)
+			p.files.read(arg)
+			if arg == "-v" || arg == "-R" {
+				p.doubt("test %s can run what an array's index holds", arg)
 			}
 		}
 	case "date", "hostname":
-		for _, operand := range j.parse(name, "-uR -d= -r< -I? --utc --date= --iso-8601 --rfc-3339=", args).operands {
+		for _, operand := range p.parse(name, "-uR -d= -r< -I? --utc --date= --iso-8601 --rfc-3339=", args).operands {
 			if name == "hostname" || !strings.HasPrefix(operand, "+") {
-				j.park("%s %s changes the machine", name, operand)
+				p.park("%s %s changes the machine", name, operand)
 			}
 		}
 	default:
-		j.plain(name, args)
+		p.plain(name, args)
 	}
 }
 
-func (j *judgement) plain(name string, args []string) {
+func (p *programs) plain(name string, args []string) {
 	switch {
 	case among(name, printers):
-		j.printed = append(j.printed, args...)
+		p.printed = append(p.printed, args...)
 		return
 	case among(name, readers):
-		j.mention(args...)
+		p.files.mention(args...)
 		return
 	case among(name, "rm rmdir unlink shred truncate chown chgrp"):
-		for _, operand := range j.parse(name, "*", args).operands {
-			j.writeAll(operand)
+		for _, operand := range p.parse(name, "*", args).operands {
+			p.files.writeAll(operand)
 		}
 	case among(name, "su systemctl service shutdown reboot mount umount crontab refine-tui"):
-		j.park("%s acts outside the channel's tree", name)
+		p.park("%s acts outside the channel's tree", name)
 	case among(name, networkPrograms), among(name, packageManagers) && fetches(name, args):
-		j.network = true
-		j.doubt("%s needs the network", name)
+		p.network = true
+		p.doubt("%s needs the network", name)
 	}
 	for danger, programs := range dangers {
 		if among(name, programs) {
-			j.doubt("%s %s", name, danger)
+			p.doubt("%s %s", name, danger)
 		}
 	}
-	j.opaque(args, "%s is not known to be safe", name)
+	p.opaque(args, "%s is not known to be safe", name)
 }
 
 func fetches(manager string, args []string) bool {
-	for _, arg := range args {
-		if among(arg, fetchingVerbs) {
-			return true
-		}
-	}
-	return manager == "yarn" && len(args) == 0
+	isFetching := func(arg string) bool { return among(arg, fetchingVerbs) }
+	return slices.ContainsFunc(args, isFetching) || manager == "yarn" && len(args) == 0
 }
 
-func (j *judgement) reader(name string, r reader, args []string) {
-	c := j.parse(name, r.flags, args)
+func (p *programs) reader(name string, r reader, args []string) {
+	c := p.parse(name, r.flags, args)
 	if r.maxOperands > 0 && len(c.operands) > r.maxOperands {
-		j.opaque(args, "%s writes its second operand; redirect its output instead", name)
+		p.opaque(args, "%s writes its second operand; redirect its output instead", name)
 	}
 	if name == "tree" && slices.ContainsFunc(args, treeCluster.MatchString) {
-		j.opaque(args, "tree takes the letters after -L, -I or -P for more flags; give the value apart")
+		p.opaque(args, "tree takes the letters after -L, -I or -P for more flags; give the value apart")
 	}
 	if r.textUnless != "" && !c.unlisted && !c.has(strings.Fields(r.textUnless)...) {
 		_, c.operands = first(c.operands)
 	}
-	j.read(c.operands...)
+	p.files.read(c.operands...)
 }
 
 var (
@@ -185,7 +199,7 @@ var (
 )
 
 // xxd has flags that are words, not clusters of letters, and none after its first operand.
-func (j *judgement) xxd(args []string) {
+func (p *programs) xxd(args []string) {
 	files := args
 	for len(files) > 0 {
 		takesValue := among(files[0], "-c -g -l -o -s -cols -len -seek") && len(files) > 1
@@ -197,25 +211,26 @@ func (j *judgement) xxd(args []string) {
 		}
 		files = files[1:]
 	}
-	if j.read(files...); len(files) > 1 || len(files) == 1 && len(files[0]) > 1 && files[0][0] == '-' {
-		j.opaque(args, "xxd writes its second operand, or has a flag that is not known to be safe; redirect its output instead")
+	p.files.read(files...)
+	if len(files) > 1 || len(files) == 1 && len(files[0]) > 1 && files[0][0] == '-' {
+		p.opaque(args, "xxd writes its second operand, or has a flag that is not known to be safe; redirect its output instead")
 	}
 }
 
 // harmlessVariables change how a program prints, and not what runs.
 const harmlessVariables = "LANG LC_ALL LC_COLLATE LC_CTYPE TZ NO_COLOR TERM COLUMNS CI AWS_REGION AWS_DEFAULT_REGION"
 
-func (j *judgement) setVariable(name, value string) {
-	delete(j.loops, name)
+func (p *programs) setVariable(name, value string) {
+	delete(p.script.loops, name)
 	switch {
 	case name == "AWS_PROFILE" || name == "AWS_DEFAULT_PROFILE":
-		j.checkProfile(value)
+		p.remotes.checkProfile(value)
 	case name == "GH_REPO":
-		j.checkRepository(value)
+		p.remotes.checkRepository(value)
 	case among(name, "PAGER GIT_PAGER GH_PAGER AWS_PAGER") && (value == "" || value == "cat"):
 	case among(name, harmlessVariables):
-		j.read(value)
+		p.files.read(value)
 	default:
-		j.opaque([]string{value}, "setting %s can change what runs", name)
+		p.opaque([]string{value}, "setting %s can change what runs", name)
 	}
 }

@@ -21,57 +21,66 @@ func (f folders) or(other folders) folders {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(f, other))))
 }
 
-// script judges the text of a command, or of sh -c.
-func (j *judgement) script(text string, language syntax.LangVariant, in folders) {
+// script follows the syntax tree of a command, and hands on each program and file that it finds.
+type script struct {
+	*findings
+	files    *files
+	programs *programs
+	// loops holds the variables of the enclosing for loops.
+	loops map[string]string
+}
+
+// text judges the text of a command, or of sh -c.
+func (s *script) text(text string, language syntax.LangVariant, in folders) {
 	if len(text) > maxCommand {
-		j.park("it is longer than %d KiB; split it up", maxCommand>>10)
+		s.park("it is longer than %d KiB; split it up", maxCommand>>10)
 		return
 	}
 	if strings.ContainsAny(text, "\x00\r") { // the parser drops these, and a shell does not
-		j.park("it holds a carriage return or a NUL; remove it")
+		s.park("it holds a carriage return or a NUL; remove it")
 	}
 	file, err := syntax.NewParser(syntax.Variant(language)).Parse(strings.NewReader(text), "")
 	switch {
 	case err != nil:
-		j.park("it does not parse: %v", err)
+		s.park("it does not parse: %v", err)
 	case len(file.Stmts) == 0:
-		j.park("it holds no command")
+		s.park("it holds no command")
 	default:
-		j.list(file.Stmts, in)
+		s.list(file.Stmts, in)
 	}
 }
 
 // list judges statements in turn, and returns where they may end.
-func (j *judgement) list(stmts []*syntax.Stmt, in folders) folders {
-	for _, s := range stmts {
-		ok, failed := j.statement(s, in)
+func (s *script) list(stmts []*syntax.Stmt, in folders) folders {
+	for _, stmt := range stmts {
+		ok, failed := s.statement(stmt, in)
 		in = ok.or(failed)
 	}
 	return in
 }
 
 // statement returns where the shell may be if s succeeds, and if it fails.
-func (j *judgement) statement(s *syntax.Stmt, in folders) (ok, failed folders) {
+func (s *script) statement(stmt *syntax.Stmt, in folders) (ok, failed folders) {
 	if len(in) > maxFolders {
-		j.park("it changes folder too often to follow; join each cd with &&")
+		s.park("it changes folder too often to follow; join each cd with &&")
 		in = in[:1]
 	}
-	if !j.step(len(in)) {
+	if !s.step(len(in)) {
 		return in, in
 	}
-	for _, r := range s.Redirs {
-		for _, j.dir = range in {
-			j.redirect(r)
+	for _, r := range stmt.Redirs {
+		for _, s.files.dir = range in {
+			s.redirect(r)
 		}
 	}
-	ok, failed = j.command(s.Cmd, in)
+	ok, failed = s.command(stmt.Cmd, in)
 	switch {
-	case s.Background:
-		j.doubt("it leaves a command running in the background")
+	case stmt.Background:
+		s.doubt("it leaves a command running in the background")
 		return in, in
-	case s.Negated || len(s.Redirs) > 0: // a redirection can fail before the command starts
+	case stmt.Negated || len(stmt.Redirs) > 0: // a redirection can fail before the command starts
 		all := ok.or(failed).or(in)
-		if s.Negated {
+		if stmt.Negated {
 			return all, all
 		}
 		return ok, all
@@ -79,37 +88,37 @@ func (j *judgement) statement(s *syntax.Stmt, in folders) (ok, failed folders) {
 	return ok, failed
 }
 
-func (j *judgement) command(cmd syntax.Command, in folders) (ok, failed folders) {
+func (s *script) command(cmd syntax.Command, in folders) (ok, failed folders) {
 	out := in
 	switch c := cmd.(type) {
 	case nil:
 	case *syntax.CallExpr:
-		for _, j.dir = range in {
-			succeeds, fails := j.simple(c)
+		for _, s.files.dir = range in {
+			succeeds, fails := s.simple(c)
 			ok, failed = ok.or(succeeds), failed.or(fails)
 		}
 		return ok, failed
 	case *syntax.BinaryCmd:
-		return j.binary(c, in)
+		return s.binary(c, in)
 	case *syntax.Subshell:
-		j.list(c.Stmts, in)
+		s.list(c.Stmts, in)
 	case *syntax.Block:
-		out = j.list(c.Stmts, in)
+		out = s.list(c.Stmts, in)
 	case *syntax.TimeClause:
 		if c.Stmt != nil {
-			return j.statement(c.Stmt, in)
+			return s.statement(c.Stmt, in)
 		}
 	case *syntax.IfClause:
 		for ; c != nil; c = c.Else {
-			in = j.list(c.Cond, in)
-			out = out.or(in).or(j.list(c.Then, in))
+			in = s.list(c.Cond, in)
+			out = out.or(in).or(s.list(c.Then, in))
 		}
 	case *syntax.ForClause:
-		j.loop(c, in)
+		s.loop(c, in)
 	default:
-		j.doubt("%s is not followed; use plain commands", construct(cmd))
-		for _, j.dir = range in {
-			j.inside(cmd)
+		s.doubt("%s is not followed; use plain commands", construct(cmd))
+		for _, s.files.dir = range in {
+			s.inside(cmd)
 		}
 	}
 	return out, out
@@ -131,22 +140,22 @@ func construct(cmd syntax.Command) string {
 	return "arithmetic or a coprocess"
 }
 
-func (j *judgement) binary(c *syntax.BinaryCmd, in folders) (ok, failed folders) {
-	ok, failed = j.statement(c.X, in)
+func (s *script) binary(c *syntax.BinaryCmd, in folders) (ok, failed folders) {
+	ok, failed = s.statement(c.X, in)
 	// A side that seems out of reach is judged all the same.
 	switch c.Op {
 	case syntax.AndStmt:
-		bothOK, secondFailed := j.statement(c.Y, ok)
+		bothOK, secondFailed := s.statement(c.Y, ok)
 		return bothOK, failed.or(secondFailed)
 	case syntax.OrStmt:
 		if len(failed) == 0 {
-			j.statement(c.Y, in)
+			s.statement(c.Y, in)
 			return ok, nil
 		}
-		secondOK, bothFailed := j.statement(c.Y, failed)
+		secondOK, bothFailed := s.statement(c.Y, failed)
 		return ok.or(secondOK), bothFailed
 	default:
-		j.statement(c.Y, in)
+		s.statement(c.Y, in)
 		return in, in
 	}
 }
@@ -155,106 +164,106 @@ func (j *judgement) binary(c *syntax.BinaryCmd, in folders) (ok, failed folders)
 var loopVariable = regexp.MustCompile(`^[a-z]+$`)
 
 // loop judges the body once for each value.
-func (j *judgement) loop(c *syntax.ForClause, in folders) {
+func (s *script) loop(c *syntax.ForClause, in folders) {
 	for _, dir := range in {
-		j.dir = dir
+		s.files.dir = dir
 		over, ok := c.Loop.(*syntax.WordIter)
 		if !ok || c.Select || len(over.Items) == 0 || !loopVariable.MatchString(over.Name.Value) {
-			j.doubt("only a for loop over listed words, with a variable in lower case, is followed")
-			j.inside(c)
+			s.doubt("only a for loop over listed words, with a variable in lower case, is followed")
+			s.inside(c)
 			continue
 		}
-		if j.loops == nil {
-			j.loops = map[string]string{}
+		if s.loops == nil {
+			s.loops = map[string]string{}
 		}
-		for _, value := range j.words(over.Items...) {
-			j.loops[over.Name.Value] = value
-			if !slices.Equal(j.list(c.Do, folders{dir}), folders{dir}) {
-				j.park("a cd in a loop is not followed; put it in ( )")
+		for _, value := range s.words(over.Items...) {
+			s.loops[over.Name.Value] = value
+			if !slices.Equal(s.list(c.Do, folders{dir}), folders{dir}) {
+				s.park("a cd in a loop is not followed; put it in ( )")
 			}
 		}
-		delete(j.loops, over.Name.Value)
+		delete(s.loops, over.Name.Value)
 	}
 }
 
 // inside judges what lies within a node that is not followed itself, so that nothing out of scope hides there.
-func (j *judgement) inside(node syntax.Node) {
-	dir := j.dir
+func (s *script) inside(node syntax.Node) {
+	dir := s.files.dir
 	in := folders{dir}
 	syntax.Walk(node, func(n syntax.Node) bool {
-		j.dir = dir
+		s.files.dir = dir
 		switch n := n.(type) {
 		case *syntax.Stmt:
-			in = j.list([]*syntax.Stmt{n}, in)
+			in = s.list([]*syntax.Stmt{n}, in)
 		case *syntax.Assign:
-			j.assign(n)
+			s.assign(n)
 		case *syntax.Word:
-			j.mention(j.words(n)...)
+			s.files.mention(s.words(n)...)
 		default:
 			return true
 		}
 		return false
 	})
-	j.dir = dir
+	s.files.dir = dir
 }
 
 // simple judges one program with its assignments and arguments.
-func (j *judgement) simple(c *syntax.CallExpr) (ok, failed folders) {
+func (s *script) simple(c *syntax.CallExpr) (ok, failed folders) {
 	for _, a := range c.Assigns {
-		j.assign(a)
+		s.assign(a)
 	}
-	here, argv := folders{j.dir}, j.words(c.Args...)
+	here, argv := folders{s.files.dir}, s.words(c.Args...)
 	if len(argv) > 0 && argv[0] == "cd" {
-		return j.cd(argv[1:])
+		return s.files.cd(argv[1:])
 	}
-	j.run(argv)
+	s.programs.run(argv)
 	return here, here
 }
 
-func (j *judgement) assign(a *syntax.Assign) {
+func (s *script) assign(a *syntax.Assign) {
 	if a.Index != nil || a.Array != nil {
-		j.doubt("arrays are not followed")
+		s.doubt("arrays are not followed")
 		if a.Index != nil {
-			j.inside(a.Index)
+			s.inside(a.Index)
 		}
 		if a.Array != nil {
-			j.inside(a.Array)
+			s.inside(a.Array)
 		}
 	}
 	var value string
 	if a.Value != nil {
-		value = strings.Join(j.words(a.Value), " ")
+		value = strings.Join(s.words(a.Value), " ")
 	}
 	if a.Name != nil {
-		j.setVariable(a.Name.Value, value)
+		s.programs.setVariable(a.Name.Value, value)
 	}
 }
 
 var descriptor = regexp.MustCompile(`^(\d+-?|-)$`)
 
-func (j *judgement) redirect(r *syntax.Redirect) {
+func (s *script) redirect(r *syntax.Redirect) {
 	if r.N != nil && !descriptor.MatchString(r.N.Value) {
-		j.doubt("the redirection %s sets a variable", r.N.Value)
+		s.doubt("the redirection %s sets a variable", r.N.Value)
 	}
 	switch r.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
 		if r.Hdoc != nil {
-			j.printed = append(j.printed, r.Hdoc.Lit())
-			j.literal(r.Hdoc.Parts)
+			s.programs.printed = append(s.programs.printed, r.Hdoc.Lit())
+			s.literal(r.Hdoc.Parts)
 		}
 	case syntax.WordHdoc:
-		j.printed = append(j.printed, j.words(r.Word)...)
+		s.programs.printed = append(s.programs.printed, s.words(r.Word)...)
 	case syntax.RdrIn:
 		if r.N != nil && r.N.Value != "0" { // /dev/stdout could then open the file for writing
-			j.park("only standard input may be read from a file")
+			s.park("only standard input may be read from a file")
 		}
-		j.read(j.words(r.Word)...)
+		s.files.read(s.words(r.Word)...)
 	default:
-		for _, target := range j.words(r.Word) {
+		for _, target := range s.words(r.Word) {
 			if r.Op != syntax.DplIn && r.Op != syntax.DplOut || !descriptor.MatchString(target) {
-				j.write(target)
+				s.files.write(target)
 			} else if !among(target, "1 2 -") {
-				j.park("only the descriptors 1 and 2 are followed")
+				s.park("only the descriptors 1 and 2 are followed")
 			}
 		}
 	}

@@ -19,19 +19,19 @@ const unknown = "$…"
 func known(word string) bool { return !strings.Contains(word, unknown) }
 
 // words expands quotes, braces, ~ and globs as the shell would now.
-func (j *judgement) words(words ...*syntax.Word) (fields []string) {
-	config := &expand.Config{Env: expand.FuncEnviron(j.variable), ReadDir2: j.readDir}
+func (s *script) words(words ...*syntax.Word) (fields []string) {
+	config := &expand.Config{Env: expand.FuncEnviron(s.variable), ReadDir2: s.readDir}
 	for _, word := range words {
-		j.checkGlob(word)
-		for field, err := range expand.FieldsSeq(config, &syntax.Word{Parts: j.literal(word.Parts)}) {
+		s.checkGlob(word)
+		for field, err := range expand.FieldsSeq(config, &syntax.Word{Parts: s.literal(word.Parts)}) {
 			if err != nil {
-				j.park("a word cannot be expanded: %v", err)
+				s.park("a word cannot be expanded: %v", err)
 			}
-			if err != nil || !j.step(1+len(field)/256) {
+			if err != nil || !s.step(1+len(field)/256) {
 				break
 			}
 			if strings.HasPrefix(field, "-") && strings.IndexAny(word.Lit(), "*?[") == 0 {
-				j.park("%s matches the file %s, which would pass for a flag; start it with ./", word.Lit(), field)
+				s.park("%s matches the file %s, which would pass for a flag; start it with ./", word.Lit(), field)
 			}
 			fields = append(fields, field)
 		}
@@ -40,18 +40,18 @@ func (j *judgement) words(words ...*syntax.Word) (fields []string) {
 }
 
 // checkGlob doubts a glob that may match a file which the same command writes first.
-func (j *judgement) checkGlob(word *syntax.Word) {
+func (s *script) checkGlob(word *syntax.Word) {
 	isGlob := slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
 		lit, ok := part.(*syntax.Lit)
 		return ok && pattern.HasMeta(lit.Value, 0)
 	})
-	if !isGlob || len(j.written) == 0 || !j.step(len(j.written)) {
+	if !isGlob || len(s.files.written) == 0 || !s.step(len(s.files.written)) {
 		return
 	}
-	glob := j.resolve(j.Env.Expand(word.Lit()))
-	for _, path := range j.written {
+	glob := s.files.resolve(s.files.Env.Expand(word.Lit()))
+	for _, path := range s.files.written {
 		if matches, err := doublestar.Match(glob, path); matches || err != nil || word.Lit() == "" {
-			j.doubt("a glob may match %s, which the same command writes; use two commands", j.short(path))
+			s.doubt("a glob may match %s, which the same command writes; use two commands", s.files.short(path))
 		}
 	}
 }
@@ -61,7 +61,7 @@ var plainEscapes = regexp.MustCompile(
 	`^(?:[^\\]|\\[abeEfnrtv\\'"?]|\\x(?:0[1-9a-fA-F]|[1-9a-fA-F][[:xdigit:]])|\\(?:0[1-7]|1[0-7])[0-7])*$`)
 
 // literal returns parts with unknown in place of each that is not literal, whose commands it judges.
-func (j *judgement) literal(parts []syntax.WordPart) []syntax.WordPart {
+func (s *script) literal(parts []syntax.WordPart) []syntax.WordPart {
 	kept := make([]syntax.WordPart, len(parts))
 	for i, part := range parts {
 		kept[i] = part
@@ -70,21 +70,21 @@ func (j *judgement) literal(parts []syntax.WordPart) []syntax.WordPart {
 			continue
 		case *syntax.SglQuoted:
 			if p.Dollar && !plainEscapes.MatchString(p.Value) {
-				j.park("%.60s has an escape that shells read differently; write the character out", source(p))
+				s.park("%.60s has an escape that shells read differently; write the character out", source(p))
 			}
 			continue
 		case *syntax.DblQuoted:
-			kept[i] = &syntax.DblQuoted{Parts: j.literal(p.Parts)}
+			kept[i] = &syntax.DblQuoted{Parts: s.literal(p.Parts)}
 			continue
 		case *syntax.ParamExp:
-			if p.Param != nil && j.variable(p.Param.Value) != "" && strings.Trim(source(p), "${}") == p.Param.Value {
+			if p.Param != nil && s.variable(p.Param.Value) != "" && strings.Trim(source(p), "${}") == p.Param.Value {
 				continue
 			}
 		}
-		if j.doubted == "" {
-			j.doubt("%.60s is not literal; write its value out", source(part))
+		if s.doubted == "" {
+			s.doubt("%.60s is not literal; write its value out", source(part))
 		}
-		j.inside(part)
+		s.inside(part)
 		kept[i] = &syntax.Lit{Value: unknown}
 	}
 	return kept
@@ -97,26 +97,26 @@ func source(node syntax.Node) string {
 }
 
 // variable returns a value that is known without running anything, or "".
-func (j *judgement) variable(name string) string {
+func (s *script) variable(name string) string {
 	switch {
 	case name == "HOME":
-		return j.Env("HOME")
+		return s.files.Env("HOME")
 	case name == "PWD":
-		return j.dir
+		return s.files.dir
 	case name == "?":
 		return "0" // any status is as harmless as another
 	case strings.HasPrefix(name, "HOME "): // how expand asks for ~name
-		j.park("~%s is not expanded; write the path out", name[len("HOME "):])
+		s.park("~%s is not expanded; write the path out", name[len("HOME "):])
 		return "/" + unknown
 	}
-	return j.loops[name]
+	return s.loops[name]
 }
 
-func (j *judgement) readDir(dir string) ([]fs.DirEntry, error) {
-	if !j.step(1) {
+func (s *script) readDir(dir string) ([]fs.DirEntry, error) {
+	if !s.step(1) {
 		return nil, nil
 	}
 	entries, err := os.ReadDir(dir)
-	j.step(len(entries) / 8)
+	s.step(len(entries) / 8)
 	return entries, err
 }

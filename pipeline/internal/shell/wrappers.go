@@ -18,18 +18,18 @@ var wrappers = map[string]flags{
 	"xargs": "-0rtx -nLPIds= -a< --null --no-run-if-empty --max-args= --max-procs=",
 }
 
-func (j *judgement) wrapper(name string, f flags, args []string) {
-	c := j.leading(name, f, args)
+func (p *programs) wrapper(name string, f flags, args []string) {
+	c := p.leading(name, f, args)
 	inner := c.operands
 	switch name {
 	case "env":
-		defer func(dir string) { j.dir = dir }(j.dir)
+		defer func(dir string) { p.files.dir = dir }(p.files.dir)
 		if dirs := c.values("-C", "--chdir"); len(dirs) > 0 {
-			j.dir = j.reach(dirs[len(dirs)-1])
+			p.files.dir = p.files.reach(dirs[len(dirs)-1])
 		}
 		for ; len(inner) > 0 && strings.Contains(inner[0], "="); inner = inner[1:] {
 			variable, value, _ := strings.Cut(inner[0], "=")
-			j.setVariable(variable, value)
+			p.setVariable(variable, value)
 		}
 	case "timeout":
 		_, inner = first(inner)
@@ -38,40 +38,53 @@ func (j *judgement) wrapper(name string, f flags, args []string) {
 			return
 		}
 	case "exec", "nohup", "setsid", "watch":
-		j.doubt("%s is not known to be safe", name)
+		p.doubt("%s is not known to be safe", name)
 	case "sudo", "doas":
-		j.park("%s runs a command as another user", name)
+		p.park("%s runs a command as another user", name)
 	case "xargs":
-		j.fed = true
+		p.fed = true
 		if marks := c.values("-I"); len(marks) > 0 {
-			j.feed(name, inner, marks[len(marks)-1])
+			p.feed(name, inner, marks[len(marks)-1])
 		} else if len(inner) > 0 {
-			j.feed(name, append(slices.Clip(inner), unknown), unknown)
+			p.feed(name, append(slices.Clip(inner), unknown), unknown)
 		}
 		return
 	}
-	j.run(inner)
+	p.run(inner)
 }
 
 // feed judges a command in which mark is replaced as it runs. Only a program that no argument makes harmful is granted.
-func (j *judgement) feed(by string, argv []string, mark string) {
+func (p *programs) feed(by string, argv []string, mark string) {
 	if name, _ := first(argv); !among(name, printers+" "+readers+" grep egrep fgrep") {
-		j.doubt("%s gives %s arguments that cannot be checked", by, name)
+		p.doubt("%s gives %s arguments that cannot be checked", by, name)
 	}
 	filled := make([]string, len(argv))
 	for i, arg := range argv {
 		filled[i] = strings.ReplaceAll(arg, mark, unknown)
 	}
-	j.run(filled)
+	p.run(filled)
 }
 
-func (j *judgement) shell(name string, args []string) {
-	c := j.leading(name, "-ceux -o=", args)
+// checkFed looks at what echo and here-documents print, if that may become a program's arguments.
+func (p *programs) checkFed() {
+	if !p.fed {
+		return
+	}
+	for _, text := range p.printed {
+		if strings.ContainsAny(text, `%\`) {
+			p.doubt("xargs gets text that is put together as it runs")
+		}
+		p.files.read(strings.Fields(text)...)
+	}
+}
+
+func (p *programs) shell(name string, args []string) {
+	c := p.leading(name, "-ceux -o=", args)
 	if !c.has("-c") && len(c.operands) == 0 {
-		j.park("%s runs whatever its input holds; use %[1]s -c", name)
+		p.park("%s runs whatever its input holds; use %[1]s -c", name)
 	}
 	if !c.has("-c") && !slices.Contains(args, "-lc") || len(c.operands) == 0 {
-		j.opaque(args, "%s runs a script that is not checked", name)
+		p.opaque(args, "%s runs a script that is not checked", name)
 		return
 	}
 	text, language := c.operands[0], bash
@@ -80,12 +93,12 @@ func (j *judgement) shell(name string, args []string) {
 	}
 	otherOption := slices.ContainsFunc(c.values("-o"), func(o string) bool { return !among(o, "pipefail errexit nounset") })
 	if name == "zsh" || otherOption || len(c.operands) > 1 || language == posix && strings.Contains(text, "$'") {
-		j.opaque(c.operands[1:], "%s may read this script differently; use a plain bash -c", name)
+		p.opaque(c.operands[1:], "%s may read this script differently; use a plain bash -c", name)
 	}
-	dir, loops := j.dir, j.loops
-	j.loops = nil
-	j.script(text, language, folders{dir})
-	j.dir, j.loops = dir, loops
+	dir, loops := p.files.dir, p.script.loops
+	p.script.loops = nil
+	p.script.text(text, language, folders{dir})
+	p.files.dir, p.script.loops = dir, loops
 }
 
 // The words of find's expression that only select or print.
@@ -96,11 +109,12 @@ const (
 		"-uid -gid -links -inum -mtime -mmin -atime -amin -ctime -cmin -newer -newermt -samefile -printf"
 )
 
-func (j *judgement) find(args []string) {
+func (p *programs) find(args []string) {
 	var starts []string
 	for rest := args; len(rest) > 0; {
 		var word string
-		switch word, rest = first(rest); {
+		word, rest = first(rest)
+		switch {
 		case among(word, findSwitches):
 		case among(word, findTests):
 			_, rest = first(rest)
@@ -110,23 +124,23 @@ func (j *judgement) find(args []string) {
 				end++
 			}
 			if word != "-exec" {
-				j.doubt("find %s is not followed; use -exec", word)
+				p.doubt("find %s is not followed; use -exec", word)
 			}
-			j.feed("find", rest[:end], "{}")
+			p.feed("find", rest[:end], "{}")
 			_, rest = first(rest[end:])
 		case word == "-delete":
-			j.doubt("find -delete deletes files")
+			p.doubt("find -delete deletes files")
 			if len(starts) == 0 {
 				starts = []string{"."}
 			}
 			for _, start := range starts {
-				j.writeAll(start)
+				p.files.writeAll(start)
 			}
 		case strings.HasPrefix(word, "-"):
-			j.opaque(args, "find %s is not known to be safe", word)
+			p.opaque(args, "find %s is not known to be safe", word)
 		default:
 			starts = append(starts, word)
-			j.read(word)
+			p.files.read(word)
 		}
 	}
 }

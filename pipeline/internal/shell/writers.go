@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/refine-tui/refine-tui/pipeline/internal/guard"
 )
 
 // writers are the programs that are granted inside the writable roots, with the flags of each.
@@ -21,41 +23,42 @@ var writers = map[string]flags{
 
 var specialMode = regexp.MustCompile(`[+=][rwxXt]*s|^[+=]?0*[2-7][0-7]{3}$`)
 
-func (j *judgement) writer(c call) {
+func (p *programs) writer(c call) {
 	switch c.name {
 	case "cp", "mv", "ln":
-		j.transfer(c)
+		p.files.transfer(c)
 	case "chmod":
 		if !c.has("-r", "-w", "-x") { // these are modes
 			var mode string
-			if mode, c.operands = first(c.operands); specialMode.MatchString(mode) {
-				j.park("chmod %s lets a file run as its owner", mode)
+			mode, c.operands = first(c.operands)
+			if specialMode.MatchString(mode) {
+				p.park("chmod %s lets a file run as its owner", mode)
 			}
 		}
 		for _, name := range c.operands {
-			j.writeAll(name)
+			p.files.writeAll(name)
 		}
 	default:
 		for _, name := range c.operands {
-			j.write(name)
+			p.files.write(name)
 		}
 	}
 }
 
 // transfer judges a copy, a move or a link, by every path that it would make.
-func (j *judgement) transfer(c call) {
+func (f *files) transfer(c call) {
 	sources, targets := c.operands, c.values("-t", "--target-directory")
 	intoFolder := len(targets) > 0 || len(sources) > 2
 	if len(targets) == 0 && len(sources) > 1 {
 		sources, targets = sources[:len(sources)-1], sources[len(sources)-1:]
 	}
 	if len(targets) != 1 {
-		j.mention(c.operands...)
-		j.park("%s needs one source or more, and one destination", c.name)
+		f.mention(c.operands...)
+		f.park("%s needs one source or more, and one destination", c.name)
 		return
 	}
 	target := targets[0]
-	info, err := os.Stat(j.reach(target))
+	info, err := os.Stat(f.reach(target))
 	var placed []string
 	for _, source := range sources {
 		// A target that is no folder now may be one by then.
@@ -66,43 +69,44 @@ func (j *judgement) transfer(c call) {
 		if !intoFolder && (err != nil || !info.IsDir() || c.has("-T") || c.name == "ln" && c.has("-n")) {
 			ends = append(ends, target)
 		}
-		if len(ends) == 2 && !j.wrote && !strings.HasSuffix(target, "/") {
+		if len(ends) == 2 && !f.wrote && !strings.HasSuffix(target, "/") {
 			ends = ends[1:]
 		}
 		for _, end := range ends {
-			placed = append(placed, j.place(c, source, end)...)
+			placed = append(placed, f.place(c, source, end)...)
 		}
 	}
-	j.placed = append(j.placed, placed...)
+	f.placed = append(f.placed, placed...)
 }
 
 // place judges the arrival of source at end. It returns end, resolved, if paths may then lead through it.
-func (j *judgement) place(c call, source, end string) []string {
+func (f *files) place(c call, source, end string) []string {
 	if c.name == "ln" && c.has("-s", "--symbolic") && !filepath.IsAbs(source) {
 		source = end[:strings.LastIndex(end, "/")+1] + source
 	}
-	j.read(source)
+	f.read(source)
 	if c.name != "cp" {
-		j.writeAll(source)
+		f.writeAll(source)
 	}
-	from, to := j.resolve(source), j.write(end)
-	if c.name != "cp" && below(to, "/dev") {
-		j.park("%s is a device", end)
+	from, to := f.resolve(source), f.write(end)
+	if c.name != "cp" && guard.Under(to, "/dev") {
+		f.park("%s is a device", end)
 	}
-	info, err := os.Lstat(j.absolute(source))
+	info, err := os.Lstat(f.absolute(source))
 	whole := c.name != "cp" || c.has("-r", "-R", "-a", "--recursive", "--archive")
 	if !whole || c.name != "ln" && err == nil && info.Mode().IsRegular() {
 		return nil
 	}
-	if j.aboveGuarded(to) {
-		j.park("%s holds guarded or hidden paths", end)
+	if f.aboveGuarded(to) {
+		f.park("%s holds guarded or hidden paths", end)
 	}
-	if err != nil && c.name != "ln" && len(j.placed) > 0 {
-		j.doubt("%s does not exist yet, so what it holds cannot be checked", source)
+	if err != nil && c.name != "ln" && len(f.placed) > 0 {
+		f.doubt("%s does not exist yet, so what it holds cannot be checked", source)
 	}
-	j.walk(from, func(inner string) {
-		if j.write(to + "/" + inner); j.hidden(filepath.Join(from, inner)) {
-			j.park("%s holds %s, which is out of this channel's reach", source, inner)
+	f.walk(from, func(inner string) {
+		f.write(to + "/" + inner)
+		if f.hidden(filepath.Join(from, inner)) {
+			f.park("%s holds %s, which is out of this channel's reach", source, inner)
 		}
 	})
 	return []string{to}
@@ -124,23 +128,23 @@ var plainSed = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:` + selected + `(?:\{|(?:` + strings.Join(commands, "|") + `) *\}?(?:[;\n]|$)|[aic]\\?[^\\\n]+(?:\n|$)))+\s*$`)
 })
 
-func (j *judgement) sed(args []string) {
-	c := j.parse("sed", "-nErsuz -e= -i? --quiet --silent --regexp-extended --expression= --in-place", args)
+func (p *programs) sed(args []string) {
+	c := p.parse("sed", "-nErsuz -e= -i? --quiet --silent --regexp-extended --expression= --in-place", args)
 	scripts, files := c.values("-e", "--expression"), c.operands
 	if len(scripts) == 0 && len(files) > 0 {
 		scripts, files = files[:1], files[1:]
 	}
 	if !plainSed().MatchString(strings.Join(scripts, "\n")) {
-		j.opaque(scripts, "this sed script may write a file or run a program; keep to s, p, d, a, i and c")
+		p.opaque(scripts, "this sed script may write a file or run a program; keep to s, p, d, a, i and c")
 	}
-	j.read(files...)
+	p.files.read(files...)
 	for _, suffix := range c.values("-i", "--in-place") {
 		if strings.ContainsAny(suffix, "*/") {
-			j.park("sed puts its backup elsewhere; use a plain suffix")
+			p.park("sed puts its backup elsewhere; use a plain suffix")
 		}
 		for _, file := range files {
-			j.write(file)
-			j.write(file + suffix)
+			p.files.write(file)
+			p.files.write(file + suffix)
 		}
 	}
 }
