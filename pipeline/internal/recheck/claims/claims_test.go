@@ -63,12 +63,12 @@ func FuzzFind(f *testing.F) {
 		f.Add(row[1])
 	}
 	f.Fuzz(func(t *testing.T, skill string) {
-		l := lookout{map[string]*watch{}, map[start][]form{}}
+		l := logSearch{map[string]*history{}, map[start][]form{}}
 		for _, c := range Find(skill) {
 			if len(c.Commands) == 0 || c.Line < 1 || c.Line > 1+strings.Count(skill, "\n") {
 				t.Errorf("%+v", c)
 			}
-			l.watch(c, Judge{})
+			l.historyOf(c, Judge{})
 		}
 	})
 }

@@ -124,7 +124,8 @@ func partsOf(command string) (parts []string, plain bool) {
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.CallExpr:
-			if plain = plain && len(n.Assigns) == 0; len(n.Args) > 0 {
+			plain = plain && len(n.Assigns) == 0
+			if len(n.Args) > 0 {
 				parts = append(parts, wrappers().ReplaceAllString(command[n.Args[0].Pos().Offset():n.End().Offset()], "$1"))
 			}
 		case *syntax.Redirect:

@@ -23,38 +23,38 @@ const (
 	enoughTurns = 3
 )
 
-// sighting is what became of a claim's command in a turn.
-type sighting struct {
+// attempt is what became of a claim's command in a turn.
+type attempt struct {
 	turn    model.TurnRef
 	at      time.Time
 	outcome Outcome
 }
 
-// watch gathers the latest sightings of one claim's commands in one channel, newest first.
-type watch struct {
+// history gathers the latest attempts of one claim's commands in one channel, newest first.
+type history struct {
 	says   Outcome
-	latest []sighting
+	latest []attempt
 }
 
-// see notes a sighting. A turn counts once, and for the claim if any of its steps does.
-func (w *watch) see(s sighting) {
-	if i := slices.IndexFunc(w.latest, func(l sighting) bool { return l.turn == s.turn }); i >= 0 {
-		if s.outcome == w.says {
-			w.latest[i] = s
+// see notes an attempt. A turn counts once, and for the claim if any of its steps does.
+func (h *history) see(s attempt) {
+	if i := slices.IndexFunc(h.latest, func(l attempt) bool { return l.turn == s.turn }); i >= 0 {
+		if s.outcome == h.says {
+			h.latest[i] = s
 		}
 		return
 	}
 	i := 0
-	for i < len(w.latest) && w.latest[i].at.After(s.at) {
+	for i < len(h.latest) && h.latest[i].at.After(s.at) {
 		i++
 	}
-	w.latest = slices.Insert(w.latest, i, s)
-	w.latest = w.latest[:min(len(w.latest), latestTurns)]
+	h.latest = slices.Insert(h.latest, i, s)
+	h.latest = h.latest[:min(len(h.latest), latestTurns)]
 }
 
 // showing returns the latest turns that had an outcome.
-func (w *watch) showing(outcome Outcome) (turns []model.TurnRef) {
-	for _, s := range w.latest {
+func (h *history) showing(outcome Outcome) (turns []model.TurnRef) {
+	for _, s := range h.latest {
 		if s.outcome == outcome {
 			turns = append(turns, s.turn)
 		}
@@ -63,40 +63,40 @@ func (w *watch) showing(outcome Outcome) (turns []model.TurnRef) {
 }
 
 // clear returns the outcome of the last turn if enough turns, and four in five, had it too.
-func (w *watch) clear() (Outcome, bool) {
-	if len(w.latest) < enoughTurns {
+func (h *history) clear() (Outcome, bool) {
+	if len(h.latest) < enoughTurns {
 		return "", false
 	}
-	last := w.latest[0].outcome
-	return last, 5*len(w.showing(last)) >= 4*len(w.latest)
+	last := h.latest[0].outcome
+	return last, 5*len(h.showing(last)) >= 4*len(h.latest)
 }
 
-// lookout matches logged commands to watches. It finds them by the literal words that they start with, so its cost
+// logSearch matches logged commands to histories. It finds them by the literal words that they start with, so its cost
 // for each step does not grow with the number of skills.
-type lookout struct {
-	watches map[string]*watch
-	byStart map[start][]form
+type logSearch struct {
+	histories map[string]*history
+	byStart   map[start][]form
 }
 
 type start struct{ channel, words string }
 
 type form struct {
 	pattern *regexp.Regexp
-	watch   *watch
+	history *history
 }
 
-// watch returns the watch for a claim in a judge's channel. Like claims share one.
-func (l *lookout) watch(c Claim, judge Judge) *watch {
+// historyOf returns the history for a claim in a judge's channel. Like claims share one.
+func (l *logSearch) historyOf(c Claim, judge Judge) *history {
 	var shapes []string
 	for _, command := range c.Commands {
 		shapes = append(shapes, shapeOf(command, c.general))
 	}
 	key := strings.Join(append([]string{judge.Name, string(c.Says)}, shapes...), "\n")
-	if w := l.watches[key]; w != nil {
-		return w
+	if h := l.histories[key]; h != nil {
+		return h
 	}
-	w := &watch{says: c.Says}
-	l.watches[key] = w
+	h := &history{says: c.Says}
+	l.histories[key] = h
 	// The outcome of a list or a pipe may be that of another part, so no placeholder stands for one.
 	const word, words = `(?:[^\s;&|<>(\x60'"]|'[^']*'|"[^"(\x60]*")+`, `(?:[^\n;&|<>(\x60'"]|'[^']*'|"[^"(\x60]*")*`
 	for _, shape := range shapes {
@@ -107,10 +107,10 @@ func (l *lookout) watch(c Claim, judge Judge) *watch {
 		}
 		for _, channel := range slices.Compact([]string{judge.Name, judge.LogName}) {
 			at := start{channel, wordsBefore(shape, hole+gap)}
-			l.byStart[at] = append(l.byStart[at], form{pattern, w})
+			l.byStart[at] = append(l.byStart[at], form{pattern, h})
 		}
 	}
-	return w
+	return h
 }
 
 // shapeOf marks what may vary in a command: its placeholders, and in an example of a kind all from the first path on.
@@ -130,15 +130,16 @@ func wordsBefore(command, chars string) string {
 	return command
 }
 
-// read makes one pass over the logs. Unless they are overheard or named, it passes over what cannot bear on a claim.
-func (l *lookout) read(ctx context.Context, from Logs, now time.Time) error {
+// read makes one pass over the logs. Unless they are named, or Overhear wants every turn, it passes over what cannot bear on a claim.
+func (l *logSearch) read(ctx context.Context, from Logs, now time.Time) error {
 	since := now.Add(-recent)
 	var filter query.Query
 	if from.Overhear == nil && !from.Named {
 		if len(l.byStart) == 0 {
 			return nil
 		}
-		filter, from.Files = l.filter(), slices.DeleteFunc(slices.Clone(from.Files), func(file string) bool {
+		filter = l.filter()
+		from.Files = slices.DeleteFunc(slices.Clone(from.Files), func(file string) bool {
 			info, err := os.Stat(file)
 			return err == nil && info.ModTime().Before(since)
 		})
@@ -158,11 +159,12 @@ func (l *lookout) read(ctx context.Context, from Logs, now time.Time) error {
 }
 
 // filter spares the scan the lines that have none of the commands, as long as seeking them costs less than parsing.
-func (l *lookout) filter() query.Query {
+func (l *logSearch) filter() query.Query {
 	const most = 8
 	phrases := map[string]query.Query{}
 	for at := range l.byStart {
-		if phrases[at.words] = query.Phrase(at.words); at.words == "" || len(phrases) > most {
+		phrases[at.words] = query.Phrase(at.words)
+		if at.words == "" || len(phrases) > most {
 			return query.Query{}
 		}
 	}
@@ -170,7 +172,7 @@ func (l *lookout) filter() query.Query {
 	return query.Any(all[0], all[1:]...)
 }
 
-func (l *lookout) see(t *model.Turn, step *model.Step) {
+func (l *logSearch) see(t *model.Turn, step *model.Step) {
 	const longest = 500 // bytes; more is a script
 	command := strings.TrimSpace(step.Summary)
 	if len(command) > longest {
@@ -181,8 +183,8 @@ func (l *lookout) see(t *model.Turn, step *model.Step) {
 			continue
 		}
 		for _, f := range l.byStart[start{t.Channel, command[:end]}] {
-			if outcome := shownBy(t, step, f.watch.says); outcome != "" && f.pattern.MatchString(command) {
-				f.watch.see(sighting{t.TurnRef, t.At, outcome})
+			if outcome := shownBy(t, step, f.history.says); outcome != "" && f.pattern.MatchString(command) {
+				f.history.see(attempt{t.TurnRef, t.At, outcome})
 			}
 		}
 	}

@@ -42,8 +42,8 @@ type Logs struct {
 // Stale returns a concern, unmasked, for each sentence and channel in which a judge or the recent logs contradict a claim.
 // It does so even if a log cannot be read. If ctx ends it returns none.
 func Stale(ctx context.Context, subjects []Subject, from Logs, now time.Time) (concerns []model.Concern, err error) {
-	var hearings []hearing
-	l := lookout{map[string]*watch{}, map[start][]form{}}
+	var checks []check
+	l := logSearch{map[string]*history{}, map[start][]form{}}
 	for i := range subjects {
 		s := &subjects[i]
 		if len(s.Channels) == 0 || ctx.Err() != nil {
@@ -52,20 +52,22 @@ func Stale(ctx context.Context, subjects []Subject, from Logs, now time.Time) (c
 		claims := Find(s.Text)
 		for _, judge := range s.Channels {
 			for _, c := range claims {
-				hearings = append(hearings, hearing{&s.Skill, c, judge, l.watch(c, judge)})
+				checks = append(checks, check{&s.Skill, c, judge, l.historyOf(c, judge)})
 			}
 		}
 	}
-	if err = l.read(ctx, from, now); ctx.Err() != nil {
+	err = l.read(ctx, from, now)
+	if ctx.Err() != nil {
 		return nil, err
 	}
-	var last hearing
-	for _, h := range hearings {
+	var last check
+	for _, h := range checks {
 		if h.skill == last.skill && h.judge.Name == last.judge.Name && h.Line == last.Line && h.Sentence == last.Sentence {
 			continue
 		}
 		if today, turns := h.contradiction(); today != "" {
-			last, concerns = h, append(concerns, model.Concern{
+			last = h
+			concerns = append(concerns, model.Concern{
 				Skill: h.skill.Name, Path: h.skill.Path, Rule: model.StaleClaim, Line: h.Line, Channel: h.judge.Name, Turns: turns,
 				Detail: fmt.Sprintf("it says “%s”, but %s", h.Sentence, today),
 			})
@@ -74,16 +76,16 @@ func Stale(ctx context.Context, subjects []Subject, from Logs, now time.Time) (c
 	return concerns, err
 }
 
-// hearing is one claim before one judge.
-type hearing struct {
+// check is one claim, to be checked against one judge and the logs of its channel.
+type check struct {
 	skill *model.Skill
 	Claim
 	judge Judge
-	seen  *watch
+	seen  *history
 }
 
 // contradiction says what happens today in place of what is claimed, and in which turns; or returns "".
-func (h hearing) contradiction() (string, []model.TurnRef) {
+func (h check) contradiction() (string, []model.TurnRef) {
 	logged, isClear := h.seen.clear()
 	if command, ruling, ok := h.overruled(); ok {
 		outcome := Outcome(ruling.Outcome)
@@ -105,7 +107,7 @@ func (h hearing) contradiction() (string, []model.TurnRef) {
 	return fmt.Sprintf("`%s` %s", oneLine(h.Commands[0].Text), h.inTheLogs(logged)), h.seen.showing(logged)
 }
 
-func (h hearing) inTheLogs(outcome Outcome) string {
+func (h check) inTheLogs(outcome Outcome) string {
 	past := map[Outcome]string{Runs: "ran", Parks: "waited for approval", Blocked: "was blocked", Fails: "failed"}[outcome]
 	if len(h.seen.latest) == 1 {
 		return past + " in the last turn that tried it"
@@ -118,7 +120,7 @@ func (o Outcome) present() string {
 }
 
 // overruled returns the first command that the judge rules otherwise than claimed, if it does so for most of them.
-func (h hearing) overruled() (first Command, ruling model.Ruling, ok bool) {
+func (h check) overruled() (first Command, ruling model.Ruling, ok bool) {
 	if h.judge.Rule == nil || h.Says == Fails {
 		return first, ruling, false
 	}
@@ -132,7 +134,7 @@ func (h hearing) overruled() (first Command, ruling model.Ruling, ok bool) {
 }
 
 // trusts reports whether a ruling is on the command, and not on what was made up for it or is missing from it.
-func (h hearing) trusts(r model.Ruling, c Command) bool {
+func (h check) trusts(r model.Ruling, c Command) bool {
 	isWhole := !placeholder().MatchString(c.Text) && strings.Contains(c.Text, " ") && (!h.general || !c.isBare())
 	if r.Outcome == model.Runs {
 		return isWhole || h.Says == Parks // what is blocked is most often so for its operands
