@@ -84,7 +84,11 @@ func newConsole(ctx context.Context, o Options, theme *themes.Theme, tty *termin
 func (c *console) Init() tea.Cmd {
 	c.Changed()
 	c.keepFresh()
-	work.Errand(c.env.Queue, func() (struct{}, error) { return struct{}{}, c.env.Workspace.Tidy() }, func(_ struct{}, err error) {
+	release := c.env.Queue.Hold()
+	work.Background(c.env.Queue, func() (struct{}, error) {
+		defer release()
+		return struct{}{}, c.env.Workspace.Tidy()
+	}, func(_ struct{}, err error) {
 		if err != nil {
 			c.Fail(err)
 		}
@@ -188,7 +192,7 @@ func (c *console) Copy(text string) {
 	if len(visible.Find(text)) > 0 {
 		text = visible.Text(text)
 	}
-	work.Aside(c.env.Queue, func() (int, error) { return io.WriteString(c.terminal, ansi.SetSystemClipboard(text)) }, func(_ int, err error) {
+	work.Background(c.env.Queue, func() (int, error) { return io.WriteString(c.terminal, ansi.SetSystemClipboard(text)) }, func(_ int, err error) {
 		if err != nil {
 			c.Fail(err)
 			return

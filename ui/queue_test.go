@@ -16,7 +16,7 @@ func (d *driver) rewording(name, to string) model.Proposal {
 	return p
 }
 
-func TestAQueueIsSievedAndItsStaleRunsDismissed(t *testing.T) {
+func TestAQueueIsFilteredAndItsStaleRunsDismissed(t *testing.T) {
 	t.Parallel()
 	d := newDriver(t)
 	d.addRun("r1", d.rewording("build", "One way."))

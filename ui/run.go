@@ -62,8 +62,8 @@ func Run(o Options) error {
 	c := newConsole(ctx, o, theme, tty, post, watcher.Focus)
 	program = tea.NewProgram(c,
 		tea.WithContext(ctx), tea.WithInput(tty.Keyboard), tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
-	work.Relay(c.env.Queue, watcher.Changes(), c.Changed)
-	c.watchRecords = sync.OnceFunc(func() { work.Relay(c.env.Queue, o.Workspace.WatchRecords(ctx), c.recordsChanged) })
+	c.env.Queue.Relay(watcher.Changes(), c.Changed)
+	c.watchRecords = sync.OnceFunc(func() { c.env.Queue.Relay(o.Workspace.WatchRecords(ctx), c.recordsChanged) })
 	go tty.Run(ctx, func() { post(func() {}) })
 	defer tty.Listen(ctx, program.Send)()
 	// Once the first page is up, a long queue is better served by a small heap than by few collections.

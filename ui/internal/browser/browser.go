@@ -74,7 +74,7 @@ func (b *Browser[T]) load() {
 		return
 	}
 	b.outdated = b.outdated && b.loading.Busy()
-	work.Glance(b.env.Queue, &b.loading, b.load, func() (*pager.Pager, error) {
+	work.Background(b.env.Queue.Single(&b.loading, b.load), func() (*pager.Pager, error) {
 		return pager.New(b.env.Theme, b.entries.Text(entry)), nil
 	}, func(text *pager.Pager, _ error) {
 		if b.text != nil && b.entries.Same(entry, b.textOf) {

@@ -56,7 +56,7 @@ func (s *Screen) Refresh() {
 
 // Recount reads the cards again, wherever the user is.
 func (s *Screen) Recount() {
-	work.Look(s.env.Queue, &s.loading, s.Recount, s.env.Workspace.Cards, s.set)
+	work.Read(s.env.Queue.Single(&s.loading, s.Recount), s.env.Workspace.Cards, s.set)
 }
 
 func (s *Screen) set(cards []model.Card, err error) {
@@ -96,7 +96,11 @@ func (s *Screen) hasRequests() bool {
 
 func (s *Screen) askCatalog() {
 	s.askedAt = time.Now()
-	work.Errand(s.env.Queue, func() (struct{}, error) { return struct{}{}, s.env.Workspace.RefreshRequests(s.env.Context) }, s.done(""))
+	release := s.env.Queue.Hold()
+	work.Background(s.env.Queue, func() (struct{}, error) {
+		defer release()
+		return struct{}{}, s.env.Workspace.RefreshRequests(s.env.Context)
+	}, s.done(""))
 }
 
 func (s *Screen) done(outcome string) func(struct{}, error) {
@@ -160,7 +164,7 @@ func (s *Screen) decline(c model.Card, verb, outcome string) {
 }
 
 func (s *Screen) openThread(c model.Card) {
-	work.Aside(s.env.Queue, func() ([]model.Turn, error) { return s.env.Workspace.CardTurns(s.env.Context, c) }, func(turns []model.Turn, err error) {
+	work.Background(s.env.Queue, func() ([]model.Turn, error) { return s.env.Workspace.CardTurns(s.env.Context, c) }, func(turns []model.Turn, err error) {
 		switch {
 		case err != nil:
 			s.env.Fail(err)

@@ -35,7 +35,7 @@ func New(env screen.Env) *Screen {
 
 // Refresh reads the history again.
 func (s *Screen) Refresh() {
-	work.Look(s.env.Queue, &s.loading, s.Refresh, s.env.Workspace.RepositoryHistory, func(events []model.Event, err error) {
+	work.Read(s.env.Queue.Single(&s.loading, s.Refresh), s.env.Workspace.RepositoryHistory, func(events []model.Event, err error) {
 		slices.Reverse(events)
 		s.all = events
 		s.placeholder = pager.Placeholder(s.env.Theme, err, "Nothing has been decided yet.",

@@ -31,7 +31,7 @@ func (s *Screen) loadDetail() {
 	if !known || row.TurnRef != s.selected() || d.text != nil && d.turn.TurnRef == row.TurnRef && (s.reading || d.turn.LastLine == row.LastLine) {
 		return
 	}
-	work.Glance(s.env.Queue, &s.detailing, s.loadDetail, func() (model.Turn, error) { return selection.Turn(at) }, func(turn model.Turn, err error) {
+	work.Background(s.env.Queue.Single(&s.detailing, s.loadDetail), func() (model.Turn, error) { return selection.Turn(at) }, func(turn model.Turn, err error) {
 		if row.TurnRef != s.selected() {
 			s.loadDetail()
 			return
@@ -99,7 +99,7 @@ func (s *Screen) showSkipped() {
 
 func (s *Screen) showLines(title string, places []model.SkippedLine, total int) {
 	t, logs, problems := s.env.Theme, s.logs, s.snapshot.progress.Problems
-	work.Aside(s.env.Queue, func() (lines []pager.Line, _ error) {
+	work.Background(s.env.Queue, func() (lines []pager.Line, _ error) {
 		for _, problem := range problems {
 			lines = append(lines, pager.Line{Text: problem, Style: t.Bad}, pager.Line{})
 		}

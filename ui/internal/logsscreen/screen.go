@@ -71,7 +71,7 @@ func (s *Screen) open(paths []string) {
 	logs := s.env.Workspace.OpenLogs(ctx, paths)
 	s.paths, s.logs, s.stop, s.snapshot, s.detail, s.reading = paths, logs, stop, snapshot{}, detail{}, false
 	s.cursor.Reset(0, 0)
-	work.Relay(s.env.Queue, logs.Changes(), s.load)
+	s.env.Queue.Relay(logs.Changes(), s.load)
 	s.load()
 }
 
@@ -122,7 +122,7 @@ func (p place) in(selection *pipeline.Selection) (at int, found bool) {
 
 func (s *Screen) load() {
 	logs, query, place, reach := s.logs, s.query, s.place(), max(s.cursor.PageSize(), 30)
-	work.Glance(s.env.Queue, &s.loading, s.load, func() (snapshot, error) {
+	work.Background(s.env.Queue.Single(&s.loading, s.load), func() (snapshot, error) {
 		found := snapshot{query: query, progress: logs.Progress(), rows: map[int]model.Turn{}}
 		var err error
 		if found.selection, err = logs.Select(query); err != nil {

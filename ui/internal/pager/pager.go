@@ -51,8 +51,8 @@ func (p *Pager) Append(lines []Line) {
 	}
 }
 
-// Glimpsed reports whether any row has been on screen.
-func (p *Pager) Glimpsed() bool { return p.Unshown(0, len(p.lines)) < len(p.rows) }
+// AnyShown reports whether any row has been on screen.
+func (p *Pager) AnyShown() bool { return p.Unshown(0, len(p.lines)) < len(p.rows) }
 
 // Fit wraps the text for a box, and returns how many rows it then has. The reader's place is kept,
 // and so is every line that was shown whole.

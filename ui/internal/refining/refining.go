@@ -47,7 +47,9 @@ func Start(env screen.Env, title string, job Job) {
 	d := &dialog{env: env, title: title, cancel: cancel, started: time.Now()}
 	env.Open(d)
 	d.tick()
-	work.Errand(env.Queue, func() (model.RunRef, error) {
+	release := env.Queue.Hold()
+	work.Background(env.Queue, func() (model.RunRef, error) {
+		defer release()
 		return job(ctx, func(p pipeline.Progress) { env.Queue.Post(func() { d.advance(p) }) })
 	}, d.end)
 }

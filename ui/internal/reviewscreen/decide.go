@@ -1,11 +1,8 @@
 package reviewscreen
 
 import (
-	"fmt"
-
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
-	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
 
@@ -22,23 +19,8 @@ func (v *runView) undecidable() string {
 		return "this proposal is no longer what you see; r shows it as it is now"
 	case v.page.item.Arriving:
 		return "this proposal is still being written"
-	case v.source != nil:
+	case v.evidence.open != nil:
 		return "a source covers the proposal; Esc goes back to it"
-	}
-	return ""
-}
-
-// unacceptable says why the page cannot be accepted, as far as can be told when its frame is drawn.
-func (v *runView) unacceptable() string {
-	if v.page == nil || v.page.text == nil {
-		return ""
-	}
-	if !v.page.item.Verdict.Passed {
-		return "the gate refused this proposal, and there is no override"
-	}
-	if rows, arrow := v.page.text.Ahead(v.page.mustShow); rows > 0 {
-		key := map[string]string{"↓": "Space", "↑": "b"}[arrow]
-		return fmt.Sprintf("%s not yet shown %s. Every row of the change must be; %s pages to them", draw.Count(rows, "row"), arrow, key)
 	}
 	return ""
 }
@@ -48,7 +30,7 @@ func (v *runView) choose(choice model.Choice) func() {
 	return func() {
 		p := v.page
 		switch {
-		case p.text == nil || !p.text.Glimpsed() || choice == model.Accepted && !p.allShown():
+		case p.text == nil || !p.text.AnyShown() || choice == model.Accepted && !p.allShown():
 			v.env.Warn("That key came before the proposal was on screen. Nothing was decided.")
 		case !p.item.Verdict.Passed && !p.allShown():
 			v.env.Warn("Not every objection has been on screen yet; Space pages to them.")
@@ -69,7 +51,7 @@ func (v *runView) noteSeen(p *page) {
 }
 
 func (v *runView) awaitsSeen() bool {
-	return v.undecidable() == "" && !v.page.item.Verdict.Passed && !v.page.seenAsked && v.selected().Choice() == ""
+	return v.undecidable() == "" && !v.page.item.Verdict.Passed && !v.page.seenAsked && v.proposals.selected().Choice() == ""
 }
 
 // record saves a decision, and shows it only then.

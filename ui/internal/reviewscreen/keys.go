@@ -7,25 +7,29 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/ui/internal/confirm"
+	"github.com/refine-tui/refine-tui/ui/internal/filter"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/refining"
-	"github.com/refine-tui/refine-tui/ui/internal/sieve"
+	"github.com/refine-tui/refine-tui/ui/internal/screen"
 )
 
 func (v *runView) keys() keys.Table {
-	return slices.Concat(v.decidingKeys(), v.revisingKeys(), v.writingKeys(), v.modelKeys(), v.paneKeys(), v.lookKeys(), v.scrollingKeys())
+	return slices.Concat(
+		v.decidingKeys(), reviser{v.env, v.run, v.page}.keys(v.proposals.selected(), v.undecidable()), v.writingKeys(),
+		modelKeys(v.env, v.run), v.paneKeys(), v.lookKeys(), v.scrollingKeys(),
+	)
 }
 
 func (v *runView) decidingKeys() keys.Table {
 	undecidable, none := v.undecidable(), keys.When(len(v.run.Items) == 0, "this run has no proposals")
-	reviewing := v.run.Frozen() == "" && none == "" && v.source == nil
+	reviewing := v.run.Frozen() == "" && none == "" && v.evidence.open == nil
 	hint := func(word string) string { return keys.When(reviewing, word) }
 	stale := v.page != nil && v.page.stale
 	return keys.Table{
 		keys.New(keys.Ordinary, "r", "show the proposal as it is now", v.turnToSelected).
 			Hinted(keys.When(stale, "reload")).Unless(keys.When(!stale, "nothing has changed")),
 		keys.New(keys.Deciding, "y", "accept, once every row of the change has been shown", v.choose(model.Accepted)).
-			Hinted(hint("accept")).Unless(undecidable, v.unacceptable()),
+			Hinted(hint("accept")).Unless(undecidable, v.page.unacceptable()),
 		keys.New(keys.Deciding, "x", "reject, with a reason if you like", v.choose(model.Rejected)).Hinted(hint("reject")).Unless(undecidable),
 		keys.New(keys.Deciding, "s", "leave for later: it moves to a follow-up run at apply", v.choose(model.Later)).
 			Hinted(keys.When(!v.run.AllOrNone, hint("later"))).
@@ -44,28 +48,29 @@ func (v *runView) writingKeys() keys.Table {
 	}
 	// The judging or a decision that is under way may unlock it. The pipeline checks again in any case.
 	locked := keys.When(v.lock != "" && v.judged && !v.env.Queue.Writing(), "apply is locked: "+v.lock)
-	written := v.run.State == model.RunApplied || v.run.State == model.RunInterrupted || v.run.State == model.RunUnreadable
+	state, item := v.run.State, v.proposals.selected()
+	written := state == model.RunApplied || state == model.RunInterrupted || state == model.RunUnreadable
 	return keys.Table{
 		keys.New(keys.Deciding, "A", "list what will be written; Y then applies it", ask(model.ActionApply, pipeline.WholeRun)).Unless(locked),
 		keys.New(keys.Deciding, "R", "preview a rollback of the run; Y then does it", ask(model.ActionRollback, pipeline.WholeRun)).
 			Unless(keys.When(!written, "this run is not applied")),
-		keys.New(keys.Deciding, "u", "preview a rollback of this proposal alone", ask(model.ActionRollback, v.selected().Index)).
-			Hinted(keys.When(v.selected().Outcome == model.Applied, "roll back this one")).
-			Unless(keys.When(v.selected().Outcome != model.Applied, "this proposal is not applied")),
+		keys.New(keys.Deciding, "u", "preview a rollback of this proposal alone", ask(model.ActionRollback, item.Index)).
+			Hinted(keys.When(item.Outcome == model.Applied, "roll back this one")).
+			Unless(keys.When(item.Outcome != model.Applied, "this proposal is not applied")),
 		keys.New(keys.Deciding, "U", "preview undoing the last rollback", ask(model.ActionRestore, pipeline.WholeRun)).
 			Hinted(keys.When(v.run.CanRestore, "undo rollback")).Unless(keys.When(!v.run.CanRestore, "there is no rollback to undo")),
 	}
 }
 
-func (v *runView) modelKeys() keys.Table {
-	ref, frozen := v.run.RunRef, v.run.Frozen()
-	propose := func() { refining.Refine(v.env, pipeline.RefineRequest{Run: ref}) }
+func modelKeys(env screen.Env, run model.Run) keys.Table {
+	ref, frozen := run.RunRef, run.Frozen()
+	propose := func() { refining.Refine(env, pipeline.RefineRequest{Run: ref}) }
 	verify := func() {
-		refining.Start(v.env, "Verifying", func(ctx context.Context, progress func(pipeline.Progress)) (model.RunRef, error) {
-			return ref, v.env.Workspace.Verify(ctx, ref, progress)
+		refining.Start(env, "Verifying", func(ctx context.Context, progress func(pipeline.Progress)) (model.RunRef, error) {
+			return ref, env.Workspace.Verify(ctx, ref, progress)
 		})
 	}
-	empty := v.run.State == model.RunEmpty
+	empty := run.State == model.RunEmpty
 	return keys.Table{
 		keys.New(keys.Deciding, "m", "ask the model for proposals", propose).
 			Hinted(keys.When(empty, "ask the model")).Unless(frozen, keys.When(!empty, "this run has proposals")),
@@ -76,27 +81,38 @@ func (v *runView) modelKeys() keys.Table {
 
 func (v *runView) paneKeys() keys.Table {
 	turn := func(by pane) func() { return func() { v.focus, v.zoomed = (v.focus+by)%panes, false } }
+	source := v.evidence.open
 	back := keys.New(keys.Ordinary, "esc", "up to the list of runs", v.leave).Hinted("runs")
-	if v.source != nil {
-		back = keys.New(keys.Ordinary, "esc", "back to the proposal", func() { v.source, v.focus, v.zoomed = nil, evidencePane, false }).Hinted("back")
+	if source != nil {
+		back = keys.New(keys.Ordinary, "esc", "back to the proposal", func() {
+			v.evidence.open, v.focus, v.zoomed = nil, evidencePane, false
+		}).Hinted("back")
 	}
-	closed := v.source != nil && v.source.source.Closed
+	closed := source != nil && source.source.Closed
+	cited := v.page.citedTurns(v.run.Manifest.Present)
 	table := keys.Table{
 		keys.New(keys.Moving, "tab l right", "next pane", turn(1)).Hinted("pane"),
 		keys.New(keys.Moving, "shift+tab h left", "previous pane", turn(panes-1)),
 		keys.New(keys.Ordinary, "z", "read at full width, and back", func() { v.focus, v.zoomed = readingPane, !v.zoomed }),
 		back,
-		keys.New(keys.Ordinary, "o", "open the cited turn in Logs; again for the next", v.openCited).
-			Unless(keys.When(len(v.citedTurns()) == 0, "this proposal cites no log")),
-		keys.New(keys.Deciding, "Y", "on a source outside the project: read it, and let it count as evidence", v.unclose).
-			Hinted(keys.When(closed, "read it")).Unless(keys.When(!closed, "there is nothing to confirm")),
+		keys.New(keys.Ordinary, "o", "open the cited turn in Logs; again for the next", func() {
+			v.env.ShowLog(cited[v.page.opened%len(cited)])
+			v.page.opened++
+		}).Unless(keys.When(len(cited) == 0, "this proposal cites no log")),
+		keys.New(keys.Deciding, "Y", "on a source outside the project: read it, and let it count as evidence", func() {
+			source.allow(v.refresh)
+		}).Hinted(keys.When(closed, "read it")).Unless(keys.When(!closed, "there is nothing to confirm")),
 	}
 	switch v.focus {
 	case proposalsPane:
-		return slices.Insert(table, 0, keys.New(keys.Ordinary, "enter", "read the proposal", func() { v.focus, v.source = readingPane, nil }).Hinted("read"))
+		return slices.Insert(table, 0, keys.New(keys.Ordinary, "enter", "read the proposal", func() {
+			v.focus, v.evidence.open = readingPane, nil
+		}).Hinted("read"))
 	case evidencePane:
-		none := keys.When(len(v.sources) == 0, "this run lists no evidence")
-		return slices.Insert(table, 0, keys.New(keys.Ordinary, "enter", "open the source", v.openSource).Hinted("open").Unless(none))
+		return slices.Insert(table, 0, keys.New(keys.Ordinary, "enter", "open the source", func() {
+			v.evidence.openSelected()
+			v.focus = readingPane
+		}).Hinted("open").Unless(keys.When(len(v.evidence.sources) == 0, "this run lists no evidence")))
 	default:
 		return table
 	}
@@ -107,17 +123,18 @@ func (v *runView) scrollingKeys() keys.Table {
 	switch {
 	case v.focus == proposalsPane:
 		regroup := func() {
-			v.sieve.Regroup(sieve.ByTarget, sieve.ByState)
-			v.sift()
+			v.proposals.filter.Regroup(filter.ByTarget, filter.ByState)
+			v.relist()
 		}
-		return append(keys.Scroll(&v.proposals),
-			keys.New(keys.Prompting, "/", "in the list of proposals: filter by words, target: and state:", func() { v.env.Ask("Filter: ", v.sieve.Query, v.filter) }).
-				Hinted("filter"),
+		return append(keys.Scroll(&v.proposals.cursor),
+			keys.New(keys.Prompting, "/", "in the list of proposals: filter by words, target: and state:", func() {
+				v.env.Ask("Filter: ", v.proposals.filter.Query, v.setFilter)
+			}).Hinted("filter"),
 			keys.New(keys.Ordinary, "v", "in the list of proposals: group by target or state", regroup).Hinted("group"))
 	case v.focus == evidencePane:
-		return keys.Scroll(&v.evidence)
-	case v.source != nil:
-		return append(keys.Scroll(v.source), v.source.text.Keys(v.env)...)
+		return keys.Scroll(&v.evidence.cursor)
+	case v.evidence.open != nil:
+		return append(keys.Scroll(v.evidence.open), v.evidence.open.text.Keys(v.env)...)
 	case v.page != nil && v.page.text != nil:
 		return append(keys.Scroll(v.page.text), v.page.text.Keys(v.env)...)
 	}

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"strconv"
+	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/themes"
-	"github.com/refine-tui/refine-tui/ui/internal/diffview"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
 )
@@ -32,7 +31,7 @@ type page struct {
 type layout struct {
 	sheet pipeline.Sheet
 	text  *pager.Pager
-	// mustShow counts the lines that step the proposal: the objections of a refused one, else all down to the change's end.
+	// mustShow counts the lines that step the proposal: a refused one's objections, else all down to the change's end.
 	mustShow int
 }
 
@@ -42,143 +41,86 @@ func (p *page) shows(item model.Item) bool {
 	return reflect.DeepEqual(item, p.item)
 }
 
-// hasChangeOf reports whether item is the page's proposal, with the same result.
-func (p *page) hasChangeOf(item model.Item) bool {
-	return item.Subject.Proposal == p.item.Subject.Proposal && item.Change == p.item.Change
+// givesWayTo reports whether the page may be replaced by item's without a word to the reader.
+func (p *page) givesWayTo(item model.Item, wasPartial bool) bool {
+	// Nobody is reading a page that only says that its proposal is on its way.
+	empty := p.text == nil || p.item.Arriving || p.item.Pending
+	revised := p.revising && p.item.Revision != item.Revision
+	// A proposal that was judged alone knew nothing of the others, so what they add is no news from the disk.
+	completed := wasPartial && item.Subject.Proposal == p.item.Subject.Proposal && item.Change == p.item.Change
+	return empty || revised || completed
 }
 
 func (p *page) allShown() bool { return p.text.Unshown(0, p.mustShow) == 0 }
 
-// pageWriter writes a page in sections.
-type pageWriter struct {
-	t     *themes.Theme
-	look  look
-	lines []pager.Line
+// unacceptable says why the page cannot be accepted, as far as can be told when its frame is drawn.
+func (p *page) unacceptable() string {
+	if p == nil || p.text == nil {
+		return ""
+	}
+	if !p.item.Verdict.Passed {
+		return "the gate refused this proposal, and there is no override"
+	}
+	if rows, arrow := p.text.Ahead(p.mustShow); rows > 0 {
+		key := map[string]string{"↓": "Space", "↑": "b"}[arrow]
+		return fmt.Sprintf("%s not yet shown %s. Every row of the change must be; %s pages to them",
+			draw.Count(rows, "row"), arrow, key)
+	}
+	return ""
 }
 
-func (w *pageWriter) section(lines ...pager.Line) {
-	if len(lines) > 0 && len(w.lines) > 0 {
-		w.lines = append(w.lines, pager.Line{})
+func (p *page) title(t *themes.Theme, width int) draw.Spans {
+	s := p.sheet
+	var facts draw.Spans
+	if s.Change.Before != s.Change.After {
+		facts = append(facts, draw.In(t.Muted, " · "+s.Diff.Stat()))
 	}
-	w.lines = append(w.lines, lines...)
-}
-
-func layOut(t *themes.Theme, item model.Item, look look) layout {
-	if item.Pending {
-		return layout{text: pager.New(t, pager.Paragraph(t.Muted, "Judging the run…"))}
-	}
-	l, w := layout{sheet: pipeline.SheetWithContext(item, contexts[look.context])}, &pageWriter{t: t, look: look}
-	s := l.sheet
-	if s.Arriving {
-		l.text = pager.New(t, pager.Paragraph(t.Muted, s.File+" is still being written. It shows as soon as it is whole."))
-		return l
-	}
-
-	w.section(w.findings(s.Verdict.Objections, t.Bad, "✗ ")...)
-	l.mustShow = len(w.lines)
-	w.section(w.revision(s.Revision)...)
-	if s.Proposal.Justification != "" {
-		w.section(pager.Paragraph(themes.Style{}, s.Proposal.Justification, draw.In(t.Accent, "Why  "))...)
-	}
-	w.section(w.findings(s.Verdict.Warnings, t.Warning, "! ")...)
-	w.section(w.verification(s.Verification)...)
-	w.section(w.effects(s.Effects)...)
-	w.section(w.change(s)...)
-	if s.Verdict.Passed {
-		l.mustShow = len(w.lines)
-	}
-	for _, citation := range s.Proposal.Evidence {
-		w.section(w.cited(citation, s.Excerpts)...)
-	}
-	l.text = pager.New(t, w.lines)
-	return l
-}
-
-func (w *pageWriter) findings(findings []model.Finding, style themes.Style, sign string) []pager.Line {
-	var lines []pager.Line
-	for _, f := range findings {
-		where := ""
-		if f.Line > 0 {
-			where = fmt.Sprintf(" · line %d", f.Line)
-		} else if f.OldLine > 0 {
-			where = fmt.Sprintf(" · removed line %d", f.OldLine)
-		}
-		heading := pager.Styled(draw.In(style.With(w.t.Strong), string(f.Rule)), draw.In(w.t.Muted, where))
-		heading.Gutter = draw.Spans{draw.In(style, sign)}
-		lines = append(append(lines, heading), pager.Paragraph(themes.Style{}, f.Detail, draw.Plain("  "))...)
-	}
-	return lines
-}
-
-// verification leaves a refutation out, since that stands among the objections.
-func (w *pageWriter) verification(v model.Verification) []pager.Line {
-	switch v.Outcome {
-	case model.Upheld:
-		return pager.Paragraph(w.t.Muted, "The verifier could not refute this. "+v.Detail, draw.In(w.t.Good, "✓ "))
-	case model.NotRun:
-		return pager.Paragraph(w.t.Warning, "The verifier was not run: "+v.Detail, draw.In(w.t.Warning, "! "))
+	switch {
+	case s.Arriving || p.item.Pending:
+	case s.Verdict.Passed:
+		facts = append(facts, draw.In(t.Muted, " · "), draw.In(t.Good, "passed the gate"))
 	default:
+		facts = append(facts, draw.In(t.Muted, " · "), draw.In(t.Bad.With(t.Strong), "refused by the gate"))
+	}
+	name := cmp.Or(s.Diff.Path, s.Proposal.TargetPath, p.item.File)
+	if draw.Width(name) > width-facts.Width() {
+		name = shortName(name)
+	}
+	const leastName = 12
+	if width-facts.Width() < leastName && len(facts) > 2 {
+		facts = facts[1:]
+	}
+	return append(draw.Spans{draw.In(t.Strong, name)}.Cut(max(width-facts.Width(), leastName)), facts...)
+}
+
+// status is given the proposal as it is now, with any decision that came after the page.
+func (p *page) status(t *themes.Theme, run model.Run, item model.Item) draw.Spans {
+	rows, arrow := p.text.Ahead(p.mustShow)
+	switch choice := item.Choice(); {
+	case p.stale || item.Arriving || item.Pending:
+		return nil
+	case choice == model.Rejected && item.Mark.Reason != "":
+		return draw.Spans{standingOf(t, run, item), draw.Plain(": " + item.Mark.Reason)}
+	case choice != "" || run.Frozen() != "":
+		return draw.Spans{standingOf(t, run, item)}
+	case rows > 0:
+		return draw.Spans{draw.In(t.Warning, fmt.Sprintf("%s not yet shown %s", draw.Count(rows, "row"), arrow))}
+	}
+	return draw.Spans{draw.In(t.Good, "all shown")}
+}
+
+// citedTurns returns where the page's citations point into logs.
+func (p *page) citedTurns(sources []model.Source) []model.TurnRef {
+	if p == nil {
 		return nil
 	}
-}
-
-func (w *pageWriter) effects(effects []model.Effect) []pager.Line {
-	styles := map[model.EffectKind]themes.Style{model.Gains: w.t.Warning, model.Loses: w.t.Good, model.Changes: w.t.Keyword}
-	var lines []pager.Line
-	for _, e := range effects {
-		lines = append(lines, pager.Paragraph(themes.Style{}, e.Text, draw.In(styles[e.Kind].With(w.t.Strong), fmt.Sprintf("%-6s", e.Kind)))...)
-	}
-	return lines
-}
-
-func (w *pageWriter) change(s pipeline.Sheet) []pager.Line {
-	t, d := w.t, s.Diff
-	if s.Change.Before == s.Change.After {
-		lines := []pager.Line{pager.Styled(draw.In(t.Strong, cmp.Or(d.Path, s.Proposal.TargetPath, s.File)), draw.In(t.Muted, " · no result, so nothing can be written"))}
-		if s.Proposal.Diff != "" {
-			lines = append(lines, pager.Line{Text: "The diff as it was proposed:", Style: t.Muted})
-			lines = append(lines, pager.Paragraph(t.Muted, s.Proposal.Diff, draw.In(t.Border, "  "))...)
+	var turns []model.TurnRef
+	for _, e := range p.item.Excerpts {
+		at := slices.IndexFunc(sources, func(s model.Source) bool { return s.Label == e.Citation.Source })
+		line := slices.IndexFunc(e.Lines, func(l model.SourceLine) bool { return l.FromLog })
+		if at >= 0 && line >= 0 {
+			turns = append(turns, model.TurnRef{File: sources[at].Path, Line: e.Lines[line].Number})
 		}
-		return lines
 	}
-	facts := draw.Size(d.SizeBefore) + " → " + draw.Size(d.SizeAfter)
-	if asked := s.Proposal.TargetPath; asked != d.Path {
-		facts += " · proposed as " + asked
-	}
-	lines := []pager.Line{{Text: d.Path, Style: t.Strong}, {Text: facts, Style: t.Muted}}
-	if w.look.sideBySide && !d.Created && !d.Deleted {
-		return append(lines, diffview.SideBySide(t, d, s.Verdict)...)
-	}
-	return append(lines, diffview.Lines(t, d, s.Verdict)...)
-}
-
-func (w *pageWriter) cited(c model.Citation, excerpts []model.Excerpt) []pager.Line {
-	t := w.t
-	heading := pager.Styled(draw.In(t.Strong, c.Source), draw.Plain(", "+c.Locator))
-	heading.Gutter, heading.Stop = draw.Spans{draw.In(t.Accent, "Cited  ")}, true
-	lines := []pager.Line{heading}
-	for _, e := range excerpts {
-		if e.Citation != c {
-			continue
-		}
-		if lines = append(lines, sourceLines(t, e.Lines)...); e.Omitted > 0 {
-			lines = append(lines, pager.Line{Text: "⋯ " + draw.Count(e.Omitted, "more line") + " in the source", Style: t.Muted})
-		}
-		break
-	}
-	return lines
-}
-
-func sourceLines(t *themes.Theme, source []model.SourceLine) []pager.Line {
-	var lines []pager.Line
-	for _, l := range source {
-		digits := max(len(strconv.Itoa(source[len(source)-1].Number)), 3)
-		lines = append(lines, pager.Paragraph(themes.Style{}, l.Text, draw.In(t.Muted, fmt.Sprintf("%*d  ", digits, l.Number)))...)
-	}
-	return lines
-}
-
-// targetOf names an item by the file that it would write, as far as that is known.
-func targetOf(item model.Item) string {
-	return cmp.Or(item.Change.Path, item.Proposal.TargetPath, item.File)
+	return turns
 }

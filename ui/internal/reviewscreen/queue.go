@@ -9,10 +9,10 @@ import (
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/confirm"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/filter"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
-	"github.com/refine-tui/refine-tui/ui/internal/sieve"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
 
@@ -26,26 +26,29 @@ func (s *Screen) stateOf(r model.RunSummary) model.RunState {
 	return r.State
 }
 
-// sift lists the runs anew, with the cursor on a run if that is listed.
-func (s *Screen) sift(selected model.RunRef) {
-	s.entries = s.sieve.Sift(len(s.runs), func(i int) sieve.Facts {
+// relist lists the runs anew, with the cursor on a run if that is listed.
+func (s *Screen) relist(selected model.RunRef) {
+	s.entries = s.filter.Apply(len(s.runs), func(i int) filter.Facts {
 		r := s.runs[i]
-		return sieve.Facts{Name: r.ID + " " + s.outlines[r.RunRef].Summary, State: string(s.stateOf(r)), Targets: s.outlines[r.RunRef].Targets, At: r.CreatedAt}
+		o := s.outlines[r.RunRef]
+		return filter.Facts{Name: r.ID + " " + o.Summary, State: string(s.stateOf(r)), Targets: o.Targets, At: r.CreatedAt}
 	}, -1)
-	at := slices.IndexFunc(s.entries, func(e sieve.Entry) bool { return s.runs[e.Index].RunRef == selected })
+	at := slices.IndexFunc(s.entries, func(e filter.Entry) bool { return s.runs[e.Index].RunRef == selected })
 	if at < 0 {
 		at = s.cursor.At()
 	}
 	s.cursor.Reset(len(s.entries), at)
 }
 
-func (s *Screen) survey() {
+// outline works out what each run would change, and whether it still applies.
+func (s *Screen) outline() {
 	runs := s.runs
-	work.Glance(s.env.Queue, &s.surveying, s.survey, func() (map[model.RunRef]model.Outline, error) {
-		return s.surveyor.Survey(runs), nil
+	work.Background(s.env.Queue.Single(&s.outlining, s.outline), func() (map[model.RunRef]model.Outline, error) {
+		return s.outliner.Survey(runs), nil
 	}, func(outlines map[model.RunRef]model.Outline, _ error) {
 		s.outlines = outlines
-		if s.sift(s.selected().RunRef); s.open != nil {
+		s.relist(s.selected().RunRef)
+		if s.open != nil {
 			s.open.findRivals()
 		}
 	})
@@ -53,7 +56,7 @@ func (s *Screen) survey() {
 
 // next opens the run after the open one that needs a person, in the list's order and under its filter.
 func (s *Screen) next() {
-	at := slices.IndexFunc(s.entries, func(e sieve.Entry) bool { return s.runs[e.Index].RunRef == s.open.run.RunRef })
+	at := slices.IndexFunc(s.entries, func(e filter.Entry) bool { return s.runs[e.Index].RunRef == s.open.run.RunRef })
 	if at < 0 {
 		at = s.cursor.At() - 1 // the filter has dropped it, and the cursor is on what followed
 	}
@@ -68,35 +71,37 @@ func (s *Screen) next() {
 
 func (s *Screen) listKeys() keys.Table {
 	r, none := s.selected(), keys.When(len(s.entries) == 0, "no run is listed")
-	filter := func(query string) {
-		if err := s.sieve.Filter(query); err != nil {
+	setFilter := func(query string) {
+		if err := s.filter.Set(query); err != nil {
 			s.env.Fail(err)
 			return
 		}
 		s.cursor.Reset(0, 0)
-		s.sift(r.RunRef)
+		s.relist(r.RunRef)
 	}
 	regroup := func() {
-		s.sieve.Regroup(sieve.ByTarget, sieve.ByState, sieve.ByAge)
-		s.sift(r.RunRef)
+		s.filter.Regroup(filter.ByTarget, filter.ByState, filter.ByAge)
+		s.relist(r.RunRef)
 	}
-	anyStale := slices.ContainsFunc(s.entries, func(e sieve.Entry) bool { return s.stateOf(s.runs[e.Index]) == stale })
+	anyStale := slices.ContainsFunc(s.entries, func(e filter.Entry) bool { return s.stateOf(s.runs[e.Index]) == stale })
 	return append(keys.Table{
 		keys.New(keys.Ordinary, "enter l right", "open the run", func() { s.Show(r.RunRef) }).Hinted("open").Unless(none),
-		keys.New(keys.Prompting, "/", "filter by words, target:, state:, older: and newer:; - negates", func() { s.env.Ask("Filter: ", s.sieve.Query, filter) }).
-			Hinted("filter"),
+		keys.New(keys.Prompting, "/", "filter by words, target:, state:, older: and newer:; - negates", func() {
+			s.env.Ask("Filter: ", s.filter.Query, setFilter)
+		}).Hinted("filter"),
 		keys.New(keys.Ordinary, "v", "group by target, state or age", regroup).Hinted("group"),
 		dismissKey(s.env, r).Hinted(keys.When(r.State.NeedsPerson(), "dismiss")).Unless(none),
 		keys.New(keys.Deciding, "X", "dismiss every listed run in which nothing applies any more", s.dismissStale).
 			Hinted(keys.When(anyStale, "dismiss stale")).Unless(keys.When(!anyStale, "no listed run is stale")),
-		keys.New(keys.Ordinary, "esc", "drop the filter", func() { filter("") }).Hinted(keys.When(s.sieve.Query != "", "all")),
+		keys.New(keys.Ordinary, "esc", "drop the filter", func() { setFilter("") }).Hinted(keys.When(s.filter.Query != "", "all")),
 	}, keys.Scroll(&s.cursor)...)
 }
 
 func dismissKey(env screen.Env, r model.RunSummary) keys.Binding {
 	save := func(outcome string, write func() error) {
 		work.Write(env.Queue, func() (string, error) { return outcome, write() }, func(outcome string, err error) {
-			if env.Changed(); err != nil {
+			env.Changed()
+			if err != nil {
 				env.Fail(err)
 			} else {
 				env.Say(outcome)

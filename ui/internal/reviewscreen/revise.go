@@ -6,68 +6,80 @@ import (
 	"path"
 	"strconv"
 
+	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/ui/internal/confirm"
 	"github.com/refine-tui/refine-tui/ui/internal/editor"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
+	"github.com/refine-tui/refine-tui/ui/internal/screen"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
 
-func (v *runView) revisingKeys() keys.Table {
-	undecidable, item, hunks := v.undecidable(), v.selected(), 0
-	if v.page != nil {
-		hunks = len(v.page.sheet.Diff.Hunks)
+// reviser makes the reviewer's own revisions of the proposal on a page.
+type reviser struct {
+	env  screen.Env
+	run  model.Run
+	page *page
+}
+
+// keys is told why the page takes no decision, if it takes none. The page may then be nil.
+func (r reviser) keys(item model.Item, undecidable string) keys.Table {
+	hunks := 0
+	if r.page != nil {
+		hunks = len(r.page.sheet.Diff.Hunks)
 	}
 	return keys.Table{
-		keys.New(keys.Deciding, "e", "edit the result in $VISUAL or $EDITOR, as a new revision", v.edit).
-			Hinted(keys.When(undecidable == "", "edit")).Unless(undecidable, keys.When(item.Change.Path == "", "this proposal has no target")),
-		keys.New(keys.Deciding, "d", "leave one hunk out, as a new revision", v.leaveOut).
+		keys.New(keys.Deciding, "e", "edit the result in $VISUAL or $EDITOR, as a new revision", r.edit).
+			Hinted(keys.When(undecidable == "", "edit")).
+			Unless(undecidable, keys.When(item.Change.Path == "", "this proposal has no target")),
+		keys.New(keys.Deciding, "d", "leave one hunk out, as a new revision", r.leaveOut).
 			Unless(undecidable, keys.When(hunks < 2, "the change has no second hunk; x rejects it")),
-		keys.New(keys.Deciding, "E", "go back to the revision before; Y then does it", v.unrevise).Unless(undecidable, keys.When(item.Revision.Number == 0, "this is the original")),
+		keys.New(keys.Deciding, "E", "go back to the revision before; Y then does it", r.unrevise).
+			Unless(undecidable, keys.When(item.Revision.Number == 0, "this is the original")),
 	}
 }
 
-func (v *runView) edit() {
-	run, item := v.run, v.page.item
-	v.page.revising = true
+func (r reviser) edit() {
+	run, item := r.run, r.page.item
+	r.page.revising = true
 	text := cmp.Or(item.Change.After, item.Change.Before).Text // of a deletion, there is only the old text to edit
-	editor.Edit(v.env, editor.Job[struct{}]{
+	editor.Edit(r.env, editor.Job[struct{}]{
 		Name: path.Base(item.Change.Path), Load: func() (string, error) { return text, nil },
-		Save:  func(_, after string) (struct{}, error) { return struct{}{}, v.env.Workspace.Revise(run, item, after) },
-		Saved: func(none struct{}) { v.revised(none, nil) },
+		Save:  func(_, after string) (struct{}, error) { return struct{}{}, r.env.Workspace.Revise(run, item, after) },
+		Saved: func(none struct{}) { r.revised(none, nil) },
 	})
 }
 
-func (v *runView) leaveOut() {
-	run, item, hunks := v.run, v.page.item, v.page.sheet.Diff.Hunks
-	v.page.revising = true
-	v.env.Ask(fmt.Sprintf("Leave out which hunk, 1 to %d? ", len(hunks)), "", func(answer string) {
+func (r reviser) leaveOut() {
+	run, item, hunks := r.run, r.page.item, r.page.sheet.Diff.Hunks
+	r.page.revising = true
+	r.env.Ask(fmt.Sprintf("Leave out which hunk, 1 to %d? ", len(hunks)), "", func(answer string) {
 		n, _ := strconv.Atoi(answer)
 		if n < 1 || n > len(hunks) {
-			v.env.Warn(fmt.Sprintf("There is no hunk “%s”. Nothing was changed.", answer))
+			r.env.Warn(fmt.Sprintf("There is no hunk “%s”. Nothing was changed.", answer))
 			return
 		}
-		work.Write(v.env.Queue, func() (struct{}, error) { return struct{}{}, v.env.Workspace.LeaveOut(run, item, hunks[n-1]) }, v.revised)
+		work.Write(r.env.Queue, func() (struct{}, error) { return struct{}{}, r.env.Workspace.LeaveOut(run, item, hunks[n-1]) }, r.revised)
 	})
 }
 
-func (v *runView) unrevise() {
-	run, p := v.run, v.page
+func (r reviser) unrevise() {
+	run, p := r.run, r.page
 	p.revising = true
-	confirm.Ask(v.env, func() (confirm.Question, error) {
+	confirm.Ask(r.env, func() (confirm.Question, error) {
 		return confirm.Question{
 			Title: fmt.Sprintf("Drop revision %d", p.item.Revision.Number), Verb: "drop it", Outcome: "Went back. That version needs a new decision.",
-			Lines: pager.Paragraph(v.env.Theme.Warning, "The proposal goes back to what it was before your last edit. Only History keeps that edit."),
-			Do:    func() error { return v.env.Workspace.Unrevise(run, p.item) },
+			Lines: pager.Paragraph(r.env.Theme.Warning, "The proposal goes back to what it was before your last edit. Only History keeps that edit."),
+			Do:    func() error { return r.env.Workspace.Unrevise(run, p.item) },
 		}, nil
 	})
 }
 
-func (v *runView) revised(_ struct{}, err error) {
+func (r reviser) revised(_ struct{}, err error) {
 	if err != nil {
-		v.env.Fail(err)
+		r.env.Fail(err)
 		return
 	}
-	v.env.Say("Saved. It is gated again, and needs a new decision.")
-	v.env.Changed()
+	r.env.Say("Saved. It is gated again, and needs a new decision.")
+	r.env.Changed()
 }

@@ -15,6 +15,7 @@ import (
 
 // rivalry is the waiting proposals, of any run, that a page's proposal stands in the way of.
 type rivalry struct {
+	run   model.RunRef
 	some  []model.Rival
 	total int
 }
@@ -28,17 +29,18 @@ func (v *runView) findRivals() {
 		p.rivals = rivalry{}
 		return
 	}
-	work.Glance(v.env.Queue, &v.comparing, v.findRivals, func() (r rivalry, _ error) {
-		r.some, r.total = v.surveyor.Rivals(run, p.item)
+	work.Background(v.env.Queue.Single(&v.comparing, v.findRivals), func() (rivalry, error) {
+		r := rivalry{run: run.RunRef}
+		r.some, r.total = v.outliner.Rivals(run, p.item)
 		return r, nil
 	}, func(r rivalry, _ error) { p.rivals = r })
 }
 
-func (v *runView) nameOf(r model.Rival) string {
-	if r.Run == v.run.RunRef {
-		return fmt.Sprintf("proposal %d", r.Index)
+func (r rivalry) nameOf(rival model.Rival) string {
+	if rival.Run == r.run {
+		return fmt.Sprintf("proposal %d", rival.Index)
 	}
-	return fmt.Sprintf("%s #%d", r.Run.ID, r.Index)
+	return fmt.Sprintf("%s #%d", rival.Run.ID, rival.Index)
 }
 
 func fateOf(t *themes.Theme, r model.Rival) draw.Span {
@@ -48,25 +50,26 @@ func fateOf(t *themes.Theme, r model.Rival) draw.Span {
 	return draw.In(t.Muted, " same lines")
 }
 
-// drawRivals returns no rows where there is no rival.
-func (v *runView) drawRivals(width, most int) []string {
-	if v.page == nil || v.page.rivals.total == 0 {
+// draw returns no rows where there is no rival.
+func (r rivalry) draw(t *themes.Theme, width, most int) []string {
+	if r.total == 0 {
 		return nil
 	}
-	t, rivals := v.env.Theme, v.page.rivals
 	box := draw.Box{
-		Width: width, Height: min(len(rivals.some)+2, most),
-		Title: draw.Spans{draw.In(t.Warning.With(t.Strong), draw.Count(rivals.total, "rival"))}, Status: draw.Spans{draw.In(t.Accent, "w"), draw.Plain(" compare")},
+		Width: width, Height: min(len(r.some)+2, most),
+		Title:  draw.Spans{draw.In(t.Warning.With(t.Strong), draw.Count(r.total, "rival"))},
+		Status: draw.Spans{draw.In(t.Accent, "w"), draw.Plain(" compare")},
 	}
 	var rows []string
-	for _, r := range rivals.some {
-		rows = append(rows, draw.Spans{draw.Plain(" " + v.nameOf(r))}.Against(draw.Spans{fateOf(t, r), draw.Plain(" ")}, width-2).Render())
+	for _, rival := range r.some {
+		name, fate := draw.Spans{draw.Plain(" " + r.nameOf(rival))}, draw.Spans{fateOf(t, rival), draw.Plain(" ")}
+		rows = append(rows, name.Against(fate, width-2).Render())
 	}
 	return box.Around(t, rows)
 }
 
-func (v *runView) showRivals() {
-	t, p := v.env.Theme, v.page
+func (p *page) showRivals(env screen.Env) {
+	t := env.Theme
 	section := func(heading pager.Line, why string, diff model.Diff) []pager.Line {
 		heading.Stop, diff.Hunks = true, slices.Clone(diff.Hunks)
 		for i, hunk := range diff.Hunks { // the context is the same for all, and would push them apart
@@ -76,10 +79,11 @@ func (v *runView) showRivals() {
 	}
 	lines := section(pager.Line{Text: "This proposal", Style: t.Accent}, p.sheet.Proposal.Justification, p.sheet.Diff)
 	for _, r := range p.rivals.some {
-		lines = append(lines, section(pager.Styled(draw.In(t.Accent, v.nameOf(r)+" ·"), fateOf(t, r)), r.Justification, r.Diff)...)
+		heading := pager.Styled(draw.In(t.Accent, p.rivals.nameOf(r)+" ·"), fateOf(t, r))
+		lines = append(lines, section(heading, r.Justification, r.Diff)...)
 	}
 	if more := p.rivals.total - len(p.rivals.some); more > 0 {
 		lines = append(lines, pager.Line{Text: "⋯ " + draw.Count(more, "more rival"), Style: t.Muted})
 	}
-	screen.Read(v.env, "Rivals for "+p.sheet.Diff.Path, lines)
+	screen.Read(env, "Rivals for "+p.sheet.Diff.Path, lines)
 }

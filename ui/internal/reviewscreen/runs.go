@@ -8,9 +8,9 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/filter"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
-	"github.com/refine-tui/refine-tui/ui/internal/sieve"
 )
 
 func (s *Screen) drawRuns(width, height int) screen.Frame {
@@ -33,7 +33,7 @@ func (s *Screen) drawRuns(width, height int) screen.Frame {
 	if stales > 0 {
 		box.Title = append(box.Title, draw.In(t.Muted, fmt.Sprintf(", %d stale", stales)))
 	}
-	if how := s.sieve.String(); how != "" {
+	if how := s.filter.String(); how != "" {
 		box.Title = append(box.Title, draw.In(t.Muted, " · "), draw.In(t.Accent, how), draw.In(t.Muted, fmt.Sprintf(" · %d listed", len(s.entries))))
 	}
 	return screen.Frame{Rows: s.cursor.Draw(t, box, func(i, width int) []draw.Spans {
@@ -46,7 +46,7 @@ func (s *Screen) drawRuns(width, height int) screen.Frame {
 }
 
 // headed puts the heading of a group above its first row.
-func headed(t *themes.Theme, e sieve.Entry, row draw.Spans) []draw.Spans {
+func headed(t *themes.Theme, e filter.Entry, row draw.Spans) []draw.Spans {
 	if e.Heading == "" {
 		return []draw.Spans{row}
 	}

@@ -8,10 +8,10 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/filter"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/list"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
-	"github.com/refine-tui/refine-tui/ui/internal/sieve"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
 
@@ -24,9 +24,9 @@ type Screen struct {
 	started, listed bool
 
 	outlines  map[model.RunRef]model.Outline
-	surveying work.Single
-	sieve     sieve.Sieve
-	entries   []sieve.Entry
+	outlining work.Single
+	filter    filter.Filter
+	entries   []filter.Entry
 	cursor    list.List
 
 	open *runView
@@ -35,17 +35,17 @@ type Screen struct {
 // shared is what the list of runs lends to the run that is open.
 type shared struct {
 	env            screen.Env
-	surveyor       *pipeline.Surveyor
+	outliner       *pipeline.Surveyor
 	look           *look
 	leave, nextRun func()
-	// resurvey waits for the open run to be judged, so as not to hold up its first page.
-	resurvey func()
+	// outlineRuns waits for the open run to be judged, so as not to hold up its first page.
+	outlineRuns func()
 }
 
 // New returns the screen, which will open on a run, or else on the oldest that needs a decision.
 func New(env screen.Env, first model.RunRef) *Screen {
 	s := &Screen{cursor: list.List{Headed: true}}
-	s.shared = shared{env, env.Workspace.NewSurveyor(), &look{}, s.showList, s.next, s.survey}
+	s.shared = shared{env, env.Workspace.NewSurveyor(), &look{}, s.showList, s.next, s.outline}
 	if first != (model.RunRef{}) {
 		s.open = newRunView(s.shared, first)
 	}
@@ -55,16 +55,16 @@ func New(env screen.Env, first model.RunRef) *Screen {
 // Show opens a run.
 func (s *Screen) Show(ref model.RunRef) {
 	if s.open != nil {
-		s.open.close()
+		s.open.closed = true
 	}
 	s.open = newRunView(s.shared, ref)
 	s.open.refresh()
-	s.sift(ref)
+	s.relist(ref)
 }
 
 func (s *Screen) showList() {
-	s.sift(s.open.run.RunRef)
-	s.open.close()
+	s.relist(s.open.run.RunRef)
+	s.open.closed = true
 	s.open = nil
 	s.list()
 }
@@ -73,8 +73,9 @@ func (s *Screen) showList() {
 func (s *Screen) Refresh() {
 	if !s.started && s.open == nil {
 		// With thousands of runs, the first is found and shown well before they are all listed.
-		work.Look(s.env.Queue, &s.listing, s.Refresh, s.env.Workspace.FirstWaiting, func(first model.RunRef, _ error) {
-			if s.started = true; s.open == nil && first != (model.RunRef{}) {
+		work.Read(s.env.Queue.Single(&s.listing, s.Refresh), s.env.Workspace.FirstWaiting, func(first model.RunRef, _ error) {
+			s.started = true
+			if s.open == nil && first != (model.RunRef{}) {
 				s.Show(first)
 			}
 			s.list() // which meets any error again
@@ -88,19 +89,21 @@ func (s *Screen) Refresh() {
 	s.list()
 }
 
-func (s *Screen) list() { work.Look(s.env.Queue, &s.listing, s.list, s.env.Workspace.Runs, s.setRuns) }
+func (s *Screen) list() {
+	work.Read(s.env.Queue.Single(&s.listing, s.list), s.env.Workspace.Runs, s.setRuns)
+}
 
 func (s *Screen) setRuns(runs []model.RunSummary, err error) {
 	known, selected, first := s.runs, s.selected().RunRef, !s.listed
 	s.runs, s.problem, s.listed = runs, err, true
-	s.sift(selected)
+	s.relist(selected)
 	if first {
 		s.start()
 	} else {
 		s.announce(known)
 	}
 	if s.open == nil || s.open.judged && !s.open.run.Glimpsed {
-		s.survey()
+		s.outline()
 	}
 }
 
@@ -117,7 +120,7 @@ func (s *Screen) start() {
 		s.cursor.Reset(len(s.entries), len(s.entries)-1)
 		return
 	}
-	s.sift(s.open.run.RunRef)
+	s.relist(s.open.run.RunRef)
 	for _, r := range s.runs {
 		if r.State == model.RunInterrupted && r.RunRef != s.open.run.RunRef {
 			s.env.Warn(fmt.Sprintf("A write of run %s was interrupted. Open that run and roll it back first.", r.ID))

@@ -25,13 +25,29 @@ func (v *runView) draw(width, height int) screen.Frame {
 	if side > 0 {
 		frame.Rows = draw.Beside(v.drawSidebar(side, height), frame.Rows)
 	}
-	frame.Rows, frame.Status = slices.Concat(banner, frame.Rows), v.status()
+	frame.Rows = slices.Concat(banner, frame.Rows)
+	frame.Status = v.status()
 	return frame
+}
+
+// drawSidebar gives the proposals the rows that they need, and the evidence at least a third.
+func (v *runView) drawSidebar(width, height int) []string {
+	var rivals []string
+	if v.page != nil && height >= 9 { // three boxes, of a row each
+		rivals = v.page.rivals.draw(v.env.Theme, width, max(height/4, 3))
+	}
+	height -= len(rivals)
+	upper := min(v.proposals.height(), height-min(max(height/3, 3), v.evidence.height()))
+	return slices.Concat(
+		v.proposals.draw(draw.Box{Width: width, Height: upper, Focused: v.focus == proposalsPane}, v.unstepped),
+		rivals,
+		v.evidence.draw(draw.Box{Width: width, Height: height - upper, Focused: v.focus == evidencePane}),
+	)
 }
 
 // banner says what the reviewer must know before reading on.
 func (v *runView) banner() draw.Span {
-	t, item := v.env.Theme, v.selected()
+	t, item := v.env.Theme, v.proposals.selected()
 	switch {
 	case v.run.State == model.RunInterrupted:
 		return draw.In(t.Bad, "! A write of this run was interrupted, so the tree may be half changed. R rolls it back.")
@@ -48,7 +64,8 @@ func (v *runView) banner() draw.Span {
 	case v.run.ManifestProblem != "":
 		return draw.In(t.Warning, "! "+v.run.ManifestProblem)
 	case v.run.State == model.RunRequested:
-		return draw.In(t.Link, fmt.Sprintf("%s · opened %s", cmp.Or(v.run.Request.URL, "Branch "+v.run.Request.Branch), draw.Age(v.run.Request.OpenedAt)))
+		r := v.run.Request
+		return draw.In(t.Link, cmp.Or(r.URL, "Branch "+r.Branch)+" · opened "+draw.Age(r.OpenedAt))
 	case v.run.Destination != "":
 		return draw.In(t.Link, "This run is bound for the catalog "+v.env.Workspace.Abbreviate(v.run.Destination)+".")
 	case v.run.Foreign:
@@ -90,14 +107,14 @@ func (v *runView) status() draw.Spans {
 func (v *runView) drawReading(box draw.Box) screen.Frame {
 	t, p := v.env.Theme, v.page
 	switch {
-	case v.source != nil:
-		return screen.Frame{Rows: v.source.draw(box)}
+	case v.evidence.open != nil:
+		return screen.Frame{Rows: v.evidence.open.draw(box)}
 	case p == nil || p.text == nil:
 		return screen.Frame{Rows: pager.New(t, v.placeholder()).Draw(box)}
 	}
 
 	p.text.Fit(box)
-	box.Title, box.Status = v.pageTitle(box.Width-4), v.pageStatus()
+	box.Title, box.Status = p.title(t, box.Width-4), p.status(t, v.run, v.proposals.selected())
 	frame := screen.Frame{Rows: p.text.Draw(box)}
 	expose := p.text.Exposure()
 	if expose != nil || v.awaitsSeen() && p.allShown() {
@@ -126,44 +143,4 @@ func (v *runView) placeholder() []pager.Line {
 		{Text: "After a retrospective, that is a normal result: most work teaches nothing that is worth a change."}, {},
 		{Text: "If none has been run, m asks the model. A proposal that comes later shows here."},
 	}
-}
-
-func (v *runView) pageTitle(width int) draw.Spans {
-	t, s := v.env.Theme, v.page.sheet
-	var facts draw.Spans
-	if s.Change.Before != s.Change.After {
-		facts = append(facts, draw.In(t.Muted, " · "+s.Diff.Stat()))
-	}
-	switch {
-	case s.Arriving || v.page.item.Pending:
-	case s.Verdict.Passed:
-		facts = append(facts, draw.In(t.Muted, " · "), draw.In(t.Good, "passed the gate"))
-	default:
-		facts = append(facts, draw.In(t.Muted, " · "), draw.In(t.Bad.With(t.Strong), "refused by the gate"))
-	}
-	name := cmp.Or(s.Diff.Path, s.Proposal.TargetPath, v.page.item.File)
-	if draw.Width(name) > width-facts.Width() {
-		name = shortName(name)
-	}
-	const leastName = 12
-	if width-facts.Width() < leastName && len(facts) > 2 {
-		facts = facts[1:]
-	}
-	return append(draw.Spans{draw.In(t.Strong, name)}.Cut(max(width-facts.Width(), leastName)), facts...)
-}
-
-func (v *runView) pageStatus() draw.Spans {
-	t, p, item := v.env.Theme, v.page, v.selected()
-	rows, arrow := p.text.Ahead(p.mustShow)
-	switch choice := item.Choice(); {
-	case p.stale || item.Arriving || item.Pending:
-		return nil
-	case choice == model.Rejected && item.Mark.Reason != "":
-		return draw.Spans{standingOf(t, v.run, item), draw.Plain(": " + item.Mark.Reason)}
-	case choice != "" || v.run.Frozen() != "":
-		return draw.Spans{standingOf(t, v.run, item)}
-	case rows > 0:
-		return draw.Spans{draw.In(t.Warning, fmt.Sprintf("%s not yet shown %s", draw.Count(rows, "row"), arrow))}
-	}
-	return draw.Spans{draw.In(t.Good, "all shown")}
 }

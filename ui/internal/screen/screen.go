@@ -44,7 +44,7 @@ type Env struct {
 	Context   context.Context
 	Workspace *pipeline.Workspace
 	Theme     *themes.Theme
-	Queue     *work.Queue
+	Queue     work.Queue
 	Edits     *Edits
 }
 

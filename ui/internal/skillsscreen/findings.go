@@ -72,7 +72,7 @@ func (s *Screen) markChecked(e entry) {
 		} else {
 			s.env.Say("✓ Marked " + name + " as checked.")
 		}
-		s.lookAfresh()
+		s.recheckNow()
 	})
 }
 

@@ -38,19 +38,20 @@ type Screen struct {
 	skills      *browser.Browser[entry]
 
 	// The re-check is slow, and so is done again only once something has changed.
-	studying  work.Single
-	studied   sight
-	studiedAt time.Time
-	study     study
+	checking  work.Single
+	checked   snapshot
+	checkedAt time.Time
+	report    report
 }
 
-// sight is the skills at one moment, and the stamps of what the re-check reads.
-type sight struct {
+// snapshot is the skills at one moment, and the stamps of what the re-check reads.
+type snapshot struct {
 	skills      []model.Skill
 	files, logs pipeline.Stamp
 }
 
-type study struct {
+// report is what the re-check found.
+type report struct {
 	uses   map[string]model.Use
 	funnel []model.FunnelStage
 	// concerns and aftereffects are by path.
@@ -63,12 +64,12 @@ func New(env screen.Env) *Screen { return &Screen{env: env, skills: browser.New(
 
 // Refresh lists the definitions again, and re-checks them if anything has changed.
 func (s *Screen) Refresh() {
-	work.Glance(s.env.Queue, &s.listing, s.Refresh, func() (now sight, err error) {
+	work.Background(s.env.Queue.Single(&s.listing, s.Refresh), func() (now snapshot, err error) {
 		w := s.env.Workspace
 		now.files, now.logs = w.SkillsStamp(), w.LogsStamp()
 		now.skills, err = w.Skills()
 		return now, err
-	}, func(now sight, err error) {
+	}, func(now snapshot, err error) {
 		skills := now.skills
 		s.all = skills
 		s.placeholder = pager.Placeholder(s.env.Theme, err, "No skills or agents.",
@@ -78,27 +79,27 @@ func (s *Screen) Refresh() {
 		}
 		s.filter(s.query)
 		if s.isOutdated(now) {
-			s.studied = now
-			s.restudy()
+			s.checked = now
+			s.recheck()
 		}
 	})
 }
 
 // isOutdated is slow to follow the logs, which grow all the time, and the rest of the tree, which has no stamp.
-func (s *Screen) isOutdated(now sight) bool {
-	age := time.Since(s.studiedAt)
-	return now.files != s.studied.files || !reflect.DeepEqual(now.skills, s.studied.skills) ||
-		now.logs != s.studied.logs && age > 20*time.Second || age > 5*time.Minute
+func (s *Screen) isOutdated(now snapshot) bool {
+	age := time.Since(s.checkedAt)
+	return now.files != s.checked.files || !reflect.DeepEqual(now.skills, s.checked.skills) ||
+		now.logs != s.checked.logs && age > 20*time.Second || age > 5*time.Minute
 }
 
-func (s *Screen) lookAfresh() {
-	s.studiedAt = time.Time{}
+func (s *Screen) recheckNow() {
+	s.checkedAt = time.Time{}
 	s.Refresh()
 }
 
-func (s *Screen) restudy() {
-	s.studiedAt = time.Now()
-	work.Glance(s.env.Queue, &s.studying, s.restudy, func() (found study, err error) {
+func (s *Screen) recheck() {
+	s.checkedAt = time.Now()
+	work.Background(s.env.Queue.Single(&s.checking, s.recheck), func() (found report, err error) {
 		// Each gives what it could find out along with its error, such as one log that cannot be read.
 		w, ctx := s.env.Workspace, s.env.Context
 		var errs [4]error
@@ -112,8 +113,8 @@ func (s *Screen) restudy() {
 			found.concerns[c.Path] = append(found.concerns[c.Path], c)
 		}
 		return found, cmp.Or(errs[:]...)
-	}, func(found study, err error) {
-		if s.study = found; err != nil {
+	}, func(found report, err error) {
+		if s.report = found; err != nil {
 			s.env.Fail(err)
 		}
 		s.filter(s.query)
@@ -124,7 +125,7 @@ func (s *Screen) filter(query string) {
 	s.query = query
 	var listed []entry
 	for _, skill := range s.all {
-		e := entry{skill, s.study.uses[skill.Name], s.study.uses != nil, s.study.concerns[skill.Path], s.study.aftereffects[skill.Path]}
+		e := entry{skill, s.report.uses[skill.Name], s.report.uses != nil, s.report.concerns[skill.Path], s.report.aftereffects[skill.Path]}
 		about := strings.ToLower(fmt.Sprintln(e.Name, e.Kind, e.Description, e.Path, loadedBy(skill), rulesOf(e.concerns)))
 		if !slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool { return !strings.Contains(about, word) }) {
 			listed = append(listed, e)
@@ -147,19 +148,19 @@ func (s *Screen) Keys() keys.Table {
 		keys.New(keys.Prompting, "/", "filter by words", func() { s.env.Ask("Filter: ", s.query, s.filter) }).Hinted("filter"),
 		keys.New(keys.Ordinary, "esc", "drop the filter", func() { s.filter("") }).Hinted(keys.When(s.query != "", "all")),
 		keys.New(keys.Ordinary, "S", "chart the funnel from turns to skills in use", s.showFunnel).
-			Hinted("funnel").Unless(keys.When(len(s.study.funnel) == 0, "the logs are still being read")),
-		keys.New(keys.Ordinary, "r", "look at the skills and the logs again", s.lookAfresh),
+			Hinted("funnel").Unless(keys.When(len(s.report.funnel) == 0, "the logs are still being read")),
+		keys.New(keys.Ordinary, "r", "look at the skills and the logs again", s.recheckNow),
 	)
 }
 
 // showFunnel scales the bars to the second stage where the first, the turns, would dwarf all the others.
 func (s *Screen) showFunnel() {
 	t, most := s.env.Theme, 1
-	for _, stage := range s.study.funnel[1:] {
+	for _, stage := range s.report.funnel[1:] {
 		most = max(most, stage.Count)
 	}
 	var lines []pager.Line
-	for _, stage := range s.study.funnel {
+	for _, stage := range s.report.funnel {
 		row := append(draw.Spans{draw.Plain(fmt.Sprintf("%-11s %7d ", stage.Stage, stage.Count))}, draw.Bar(t, stage.Count, most, 30)...)
 		if stage.Count > most {
 			row = append(row, draw.In(t.Link, "▸"))
@@ -173,8 +174,8 @@ func (s *Screen) showFunnel() {
 func (s *Screen) Draw(width, height int) screen.Frame {
 	t := s.env.Theme
 	box := draw.Box{Width: width, Height: height, Title: draw.Spans{draw.In(t.Strong, "Skills"), draw.In(t.Muted, " · "+draw.Count(s.skills.Len(), "definition"))}}
-	switch n := len(s.study.concerns); {
-	case s.study.concerns == nil:
+	switch n := len(s.report.concerns); {
+	case s.report.concerns == nil:
 		box.Status = draw.Spans{draw.In(t.Muted, "re-checking…")}
 	case n > 0:
 		box.Status = draw.Spans{draw.In(t.Warning, fmt.Sprintf("%d with findings", n))}

@@ -1,4 +1,5 @@
-// Package work does the console's I/O away from its event loop.
+// Package work does the console's I/O away from its event loop. A job is a Read, a Write or Background work,
+// and its result is handed to a function on the event loop.
 package work
 
 import "sync"
@@ -6,39 +7,38 @@ import "sync"
 // Done is the end of a job. The event loop gets it as a message, and calls it.
 type Done func()
 
-// Queue runs jobs one after another, so that a look at the disk sees every write that was asked for before it.
-// Only the event loop may use it.
+// Queue takes jobs. Only the event loop may use it.
 type Queue struct {
-	post      func(Done)
-	last      chan struct{}
-	lastWrite chan struct{}
-	writes    int
-	running   int
-	errands   sync.WaitGroup
+	*jobs
+	single *Single
+	again  func()
+}
+
+// jobs is what is under way.
+type jobs struct {
+	post func(Done)
+	// last is closed when every read and write so far has ended, and lastWrite when every write has.
+	last, lastWrite <-chan struct{}
+	writes, running int
+	held            sync.WaitGroup
 }
 
 // NewQueue returns a queue that hands the end of each job to post.
-func NewQueue(post func(Done)) *Queue {
+func NewQueue(post func(Done)) Queue {
 	idle := make(chan struct{})
 	close(idle)
-	return &Queue{post: post, last: idle, lastWrite: idle}
+	return Queue{jobs: &jobs{post: post, last: idle, lastWrite: idle}}
 }
 
-// Read runs a job in its turn, and then done on the event loop.
-func Read[T any](q *Queue, job func() (T, error), done func(T, error)) {
-	earlier, finished := q.last, make(chan struct{})
-	q.last = finished
-	q.running++
-	go func() {
-		defer close(finished)
-		<-earlier
-		result, err := job()
-		q.finish(func() { done(result, err) })
-	}()
+// Read runs a job after the reads and writes that were asked for before it, and so sees what they wrote.
+func Read[T any](q Queue, job func() (T, error), done func(T, error)) {
+	if ended := start(q, q.last, job, done); ended != nil {
+		q.last = ended
+	}
 }
 
-// Write is Read for a job that must not be abandoned.
-func Write[T any](q *Queue, job func() (T, error), done func(T, error)) {
+// Write is Read for a job that must not be abandoned: the console does not quit before it ends.
+func Write[T any](q Queue, job func() (T, error), done func(T, error)) {
 	q.writes++
 	Read(q, job, func(result T, err error) {
 		q.writes--
@@ -47,83 +47,76 @@ func Write[T any](q *Queue, job func() (T, error), done func(T, error)) {
 	q.lastWrite = q.last
 }
 
-// Aside runs a job at once, for one that depends on no write and must hold up none.
-func Aside[T any](q *Queue, job func() (T, error), done func(T, error)) {
+// Background runs a job at once. It is for one that depends on no write, and must hold up none.
+func Background[T any](q Queue, job func() (T, error), done func(T, error)) { start(q, nil, job, done) }
+
+// start runs a job once turn, if there is one, is closed. It returns nil if the job is left to its Single.
+func start[T any](q Queue, turn <-chan struct{}, job func() (T, error), done func(T, error)) <-chan struct{} {
+	s := q.single
+	if s == nil {
+		s = &Single{}
+	}
+	s.wanted = s.busy
+	if s.busy {
+		return nil
+	}
+	s.busy = true
 	q.running++
+	ended := make(chan struct{})
 	go func() {
+		defer close(ended)
+		if turn != nil {
+			<-turn
+		}
 		result, err := job()
-		q.finish(func() { done(result, err) })
+		q.post(func() {
+			q.running--
+			s.busy = false
+			done(result, err)
+			if s.wanted && !s.busy {
+				q.again()
+			}
+		})
 	}()
+	return ended
 }
 
-// Errand is Aside for a job that has to clear up after itself. It must end soon after the console's context does.
-func Errand[T any](q *Queue, job func() (T, error), done func(T, error)) {
-	q.errands.Add(1)
-	Aside(q, func() (T, error) {
-		defer q.errands.Done()
-		return job()
-	}, done)
+// Single is a job of which only one is under way at a time, such as the refresh of a list.
+type Single struct{ busy, wanted bool }
+
+// Busy reports whether the job is under way.
+func (s *Single) Busy() bool { return s.busy }
+
+// Single returns a queue that drops its job while s is busy, and then calls again, once, when s has ended.
+// It is not for a Write.
+func (q Queue) Single(s *Single, again func()) Queue { return Queue{q.jobs, s, again} }
+
+// Hold keeps the process alive until release is called, for a background job that clears up when its context ends.
+func (j *jobs) Hold() (release func()) {
+	j.held.Add(1)
+	return j.held.Done
 }
 
-// Post calls do on the event loop. It is for jobs, which may call it from any goroutine.
-func (q *Queue) Post(do func()) { q.post(do) }
+// Post calls do on the event loop. A job may call it, from any goroutine.
+func (j *jobs) Post(do func()) { j.post(do) }
 
-func (q *Queue) finish(done Done) {
-	q.post(func() {
-		q.running--
-		done()
-	})
+// Relay calls do on the event loop for each value from signals, until that is closed.
+func (j *jobs) Relay(signals <-chan struct{}, do func()) {
+	go func() {
+		for range signals {
+			j.post(do)
+		}
+	}()
 }
 
 // Writing reports whether a write has yet to end.
-func (q *Queue) Writing() bool { return q.writes > 0 }
+func (j *jobs) Writing() bool { return j.writes > 0 }
 
 // Idle reports whether every job has ended.
-func (q *Queue) Idle() bool { return q.running == 0 }
+func (j *jobs) Idle() bool { return j.running == 0 }
 
-// Wait returns when every write and errand has ended. It is for after the event loop has.
-func (q *Queue) Wait() {
-	<-q.lastWrite
-	q.errands.Wait()
-}
-
-// Single lets only one look at the disk be under way. Calls that come meanwhile become one more look.
-type Single struct{ busy, again bool }
-
-// Busy reports whether a look is under way.
-func (s *Single) Busy() bool { return s.busy }
-
-// Look is Read, unless the last look has not ended. Then again is called when it has.
-func Look[T any](q *Queue, s *Single, again func(), job func() (T, error), done func(T, error)) {
-	single(Read[T], q, s, again, job, done)
-}
-
-// Glance is to Aside as Look is to Read.
-func Glance[T any](q *Queue, s *Single, again func(), job func() (T, error), done func(T, error)) {
-	single(Aside[T], q, s, again, job, done)
-}
-
-type runner[T any] func(*Queue, func() (T, error), func(T, error))
-
-func single[T any](run runner[T], q *Queue, s *Single, again func(), job func() (T, error), done func(T, error)) {
-	if s.again = s.busy; s.busy {
-		return
-	}
-	s.busy = true
-	run(q, job, func(result T, err error) {
-		wanted := s.again
-		s.busy = false
-		if done(result, err); wanted && !s.busy {
-			again()
-		}
-	})
-}
-
-// Relay calls do on the event loop for each value from signals, until that is closed.
-func Relay(q *Queue, signals <-chan struct{}, do func()) {
-	go func() {
-		for range signals {
-			q.post(do)
-		}
-	}()
+// Wait returns when every write has ended and every hold is released. It is for after the event loop has ended.
+func (j *jobs) Wait() {
+	<-j.lastWrite
+	j.held.Wait()
 }

@@ -1,5 +1,5 @@
-// Package sieve filters and groups a queue by target, state and age.
-package sieve
+// Package filter narrows and groups a queue by target, state and age.
+package filter
 
 import (
 	"cmp"
@@ -12,15 +12,15 @@ import (
 
 const day = 24 * time.Hour
 
-// Facts is what a run or a proposal is sieved by.
+// Facts is what a run or a proposal is filtered by.
 type Facts struct {
 	Name, State string
 	Targets     []string
 	At          time.Time
 }
 
-// Sieve is a filter and a grouping. The zero Sieve keeps everything, in its order.
-type Sieve struct {
+// Filter is a query and a grouping. The zero Filter keeps everything, in its order.
+type Filter struct {
 	Query string
 	By    Grouping
 	terms []func(Facts) bool
@@ -37,10 +37,10 @@ const (
 )
 
 // Regroup takes the next of some groupings, and after the last, none.
-func (s *Sieve) Regroup(among ...Grouping) { s.By = append(among, "")[slices.Index(among, s.By)+1] }
+func (f *Filter) Regroup(among ...Grouping) { f.By = append(among, "")[slices.Index(among, f.By)+1] }
 
-// Filter sets the query, unless it has a fault.
-func (s *Sieve) Filter(query string) error {
+// Set sets the query, unless it has a fault.
+func (f *Filter) Set(query string) error {
 	var terms []func(Facts) bool
 	for word := range strings.FieldsSeq(strings.ToLower(query)) {
 		word, negated := strings.CutPrefix(word, "-")
@@ -48,9 +48,9 @@ func (s *Sieve) Filter(query string) error {
 		if err != nil {
 			return err
 		}
-		terms = append(terms, func(f Facts) bool { return holds(f) != negated })
+		terms = append(terms, func(facts Facts) bool { return holds(facts) != negated })
 	}
-	s.Query, s.terms = query, terms
+	f.Query, f.terms = query, terms
 	return nil
 }
 
@@ -78,23 +78,23 @@ func termOf(word string) (func(Facts) bool, error) {
 	return nil, fmt.Errorf("there is no filter %s; use target:, state:, older:, newer: or words", word)
 }
 
-// Entry is an index that the sieve kept. The first of a group has its heading.
+// Entry is an index that the filter kept. The first of a group has its heading.
 type Entry struct {
 	Index   int
 	Heading string
 }
 
-// Sift returns the entries that pass, and the one that is to stay whatever the filter says, or -1.
+// Apply returns the entries that pass, and the one that is to stay whatever the filter says, or -1.
 // Groups come in the order of their first entries.
-func (s *Sieve) Sift(count int, facts func(i int) Facts, stays int) []Entry {
+func (f *Filter) Apply(count int, factsOf func(i int) Facts, stays int) []Entry {
 	var names []string
 	groups := map[string][]Entry{}
 	for i := range count {
-		f := facts(i)
-		if i != stays && slices.ContainsFunc(s.terms, func(holds func(Facts) bool) bool { return !holds(f) }) {
+		facts := factsOf(i)
+		if i != stays && slices.ContainsFunc(f.terms, func(holds func(Facts) bool) bool { return !holds(facts) }) {
 			continue
 		}
-		name := s.groupOf(f)
+		name := f.groupOf(facts)
 		if groups[name] == nil {
 			names = append(names, name)
 		}
@@ -102,7 +102,7 @@ func (s *Sieve) Sift(count int, facts func(i int) Facts, stays int) []Entry {
 	}
 	var entries []Entry
 	for _, name := range names {
-		if s.By != "" {
+		if f.By != "" {
 			groups[name][0].Heading = fmt.Sprintf("%s (%d)", name, len(groups[name]))
 		}
 		entries = append(entries, groups[name]...)
@@ -110,15 +110,15 @@ func (s *Sieve) Sift(count int, facts func(i int) Facts, stays int) []Entry {
 	return entries
 }
 
-func (s *Sieve) groupOf(f Facts) string {
-	switch age := time.Since(f.At); {
-	case s.By == ByTarget && len(f.Targets) > 1:
+func (f *Filter) groupOf(facts Facts) string {
+	switch age := time.Since(facts.At); {
+	case f.By == ByTarget && len(facts.Targets) > 1:
 		return "several files"
-	case s.By == ByTarget:
-		return cmp.Or(strings.Join(f.Targets, ""), "no file")
-	case s.By == ByState:
-		return f.State
-	case s.By != ByAge:
+	case f.By == ByTarget:
+		return cmp.Or(strings.Join(facts.Targets, ""), "no file")
+	case f.By == ByState:
+		return facts.State
+	case f.By != ByAge:
 		return ""
 	case age < day:
 		return "the last day"
@@ -130,10 +130,10 @@ func (s *Sieve) groupOf(f Facts) string {
 	return "older"
 }
 
-// String says how the sieve is set, or is empty.
-func (s *Sieve) String() string {
-	if s.By == "" {
-		return s.Query
+// String says how the filter is set, or is empty.
+func (f *Filter) String() string {
+	if f.By == "" {
+		return f.Query
 	}
-	return strings.TrimSpace(s.Query + " by " + string(s.By))
+	return strings.TrimSpace(f.Query + " by " + string(f.By))
 }

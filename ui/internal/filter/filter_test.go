@@ -1,4 +1,4 @@
-package sieve
+package filter
 
 import (
 	"fmt"
@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-func TestSift(t *testing.T) {
+func TestApply(t *testing.T) {
 	t.Parallel()
 	queue := []Facts{
 		{"a", "waiting", []string{"skills/Deploy.md"}, time.Now().Add(-10 * day)},
@@ -25,14 +25,14 @@ func TestSift(t *testing.T) {
 		{"", ByTarget, "[{0 skills/Deploy.md (2)} {2 } {1 skills/lint.md (1)}]"},
 		{"is:waiting", ByAge, "[{0 the last month (1)} {2 the last day (1)}]"},
 	} {
-		s := Sieve{By: c.by}
-		err := s.Filter(c.query)
-		if got := fmt.Sprint(s.Sift(len(queue), func(i int) Facts { return queue[i] }, -1)); got != c.want || err != nil {
+		s := Filter{By: c.by}
+		err := s.Set(c.query)
+		if got := fmt.Sprint(s.Apply(len(queue), func(i int) Facts { return queue[i] }, -1)); got != c.want || err != nil {
 			t.Errorf("%q by %q: got %s (%v), want %s", c.query, c.by, got, err, c.want)
 		}
 	}
 	for _, bad := range []string{"older:7", "older:d", "colour:red"} {
-		if new(Sieve).Filter(bad) == nil {
+		if new(Filter).Set(bad) == nil {
 			t.Errorf("%q passes", bad)
 		}
 	}

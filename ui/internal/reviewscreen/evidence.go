@@ -1,0 +1,96 @@
+package reviewscreen
+
+import (
+	"fmt"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/model/visible"
+	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/list"
+	"github.com/refine-tui/refine-tui/ui/internal/screen"
+)
+
+// evidenceList is the pane that lists a run's sources.
+type evidenceList struct {
+	env              screen.Env
+	run              model.RunRef
+	sources          []listedSource
+	present, missing int
+	cursor           list.List
+	// open is the source that covers the page, or nil.
+	open *sourceView
+}
+
+// listedSource is an entry of the evidence pane.
+type listedSource struct {
+	model.Source
+	missing bool
+	// uncitable marks the proposers' own room, which is there to be read and is no evidence.
+	uncitable bool
+}
+
+func (l *evidenceList) set(run model.Run) {
+	var sources []listedSource
+	for _, s := range run.Manifest.Present {
+		sources = append(sources, listedSource{Source: s})
+	}
+	for _, s := range run.Manifest.Missing {
+		sources = append(sources, listedSource{Source: s, missing: true})
+	}
+	if run.Room.Path != "" {
+		sources = append(sources, listedSource{Source: run.Room, uncitable: true})
+	}
+	l.sources, l.present, l.missing = sources, len(run.Manifest.Present), len(run.Manifest.Missing)
+	l.cursor.Reset(len(sources), l.cursor.At())
+}
+
+func (l *evidenceList) openSelected() {
+	l.open = &sourceView{env: l.env, run: l.run, source: l.sources[l.cursor.At()]}
+	l.open.begin()
+}
+
+// height returns about how many rows the pane needs, with its border. The reason for a missing source takes two.
+func (l *evidenceList) height() int { return len(l.sources) + 2*l.missing + 3 }
+
+func (l *evidenceList) draw(box draw.Box) []string {
+	t := l.env.Theme
+	box.Title = draw.Spans{draw.In(t.Strong, "Evidence")}
+	box.Status = draw.Spans{draw.In(t.Muted, fmt.Sprintf("%d present, %d missing", l.present, l.missing))}
+	return l.cursor.Draw(t, box, l.rows)
+}
+
+func (l *evidenceList) rows(i, width int) []draw.Spans {
+	t := l.env.Theme
+	source := l.sources[i]
+	if source.uncitable {
+		return []draw.Spans{
+			{draw.In(t.Muted, "◇ "), draw.Plain(source.Label)},
+			{draw.In(t.Muted, "  cannot be cited")},
+		}
+	}
+	if source.Closed {
+		return []draw.Spans{
+			{draw.In(t.Warning, "! "), draw.Plain(source.Label)},
+			{draw.In(t.Muted, "  not read: "), draw.Plain(l.env.Workspace.Abbreviate(source.Path))},
+		}
+	}
+	if !source.missing {
+		row := draw.Spans{draw.In(t.Good, "● "), draw.Plain(source.Label)}
+		if source.Bytes != nil {
+			if size := " " + draw.Size(*source.Bytes); row.Width()+len(size) <= width {
+				row = row.Against(draw.Spans{draw.In(t.Muted, size)}, width)
+			}
+		}
+		return []draw.Spans{row}
+	}
+	rows := []draw.Spans{{draw.In(t.Warning, "○ "), draw.Plain(source.Label)}}
+	reason := visible.Line(source.Reason)
+	for range 2 {
+		n := draw.Break(reason, width-2)
+		if n < len(reason) {
+			rows = append(rows, draw.Spans{draw.In(t.Muted, "  "+reason[:n])})
+			reason = reason[n:]
+		}
+	}
+	return append(rows, draw.Spans{draw.In(t.Muted, "  "+reason)})
+}

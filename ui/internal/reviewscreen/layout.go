@@ -1,0 +1,160 @@
+package reviewscreen
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/themes"
+	"github.com/refine-tui/refine-tui/ui/internal/diffview"
+	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/pager"
+)
+
+// pageWriter writes a page in sections.
+type pageWriter struct {
+	t     *themes.Theme
+	look  look
+	lines []pager.Line
+}
+
+func (w *pageWriter) section(lines ...pager.Line) {
+	if len(lines) > 0 && len(w.lines) > 0 {
+		w.lines = append(w.lines, pager.Line{})
+	}
+	w.lines = append(w.lines, lines...)
+}
+
+func layOut(t *themes.Theme, item model.Item, look look) layout {
+	if item.Pending {
+		return layout{text: pager.New(t, pager.Paragraph(t.Muted, "Judging the run…"))}
+	}
+	l := layout{sheet: pipeline.SheetWithContext(item, contexts[look.context])}
+	s := l.sheet
+	if s.Arriving {
+		l.text = pager.New(t, pager.Paragraph(t.Muted, s.File+" is still being written. It shows as soon as it is whole."))
+		return l
+	}
+
+	w := &pageWriter{t: t, look: look}
+	w.section(w.findings(s.Verdict.Objections, t.Bad, "✗ ")...)
+	l.mustShow = len(w.lines)
+	w.section(w.revision(s.Revision)...)
+	if s.Proposal.Justification != "" {
+		w.section(pager.Paragraph(themes.Style{}, s.Proposal.Justification, draw.In(t.Accent, "Why  "))...)
+	}
+	w.section(w.findings(s.Verdict.Warnings, t.Warning, "! ")...)
+	w.section(w.verification(s.Verification)...)
+	w.section(w.effects(s.Effects)...)
+	w.section(w.change(s)...)
+	if s.Verdict.Passed {
+		l.mustShow = len(w.lines)
+	}
+	for _, citation := range s.Proposal.Evidence {
+		w.section(w.cited(citation, s.Excerpts)...)
+	}
+	l.text = pager.New(t, w.lines)
+	return l
+}
+
+func (w *pageWriter) findings(findings []model.Finding, style themes.Style, sign string) []pager.Line {
+	var lines []pager.Line
+	for _, f := range findings {
+		where := ""
+		if f.Line > 0 {
+			where = fmt.Sprintf(" · line %d", f.Line)
+		} else if f.OldLine > 0 {
+			where = fmt.Sprintf(" · removed line %d", f.OldLine)
+		}
+		heading := pager.Styled(draw.In(style.With(w.t.Strong), string(f.Rule)), draw.In(w.t.Muted, where))
+		heading.Gutter = draw.Spans{draw.In(style, sign)}
+		lines = append(append(lines, heading), pager.Paragraph(themes.Style{}, f.Detail, draw.Plain("  "))...)
+	}
+	return lines
+}
+
+func (w *pageWriter) revision(r model.Revision) []pager.Line {
+	if r.Number == 0 {
+		return nil
+	}
+	return []pager.Line{pager.Styled(
+		draw.In(w.t.Keyword.With(w.t.Strong), "Revised by "+r.Who),
+		draw.In(w.t.Muted, ", "+draw.Moment(r.At)+". The original is kept; E goes back."),
+	)}
+}
+
+// verification leaves a refutation out, since that stands among the objections.
+func (w *pageWriter) verification(v model.Verification) []pager.Line {
+	switch v.Outcome {
+	case model.Upheld:
+		return pager.Paragraph(w.t.Muted, "The verifier could not refute this. "+v.Detail, draw.In(w.t.Good, "✓ "))
+	case model.NotRun:
+		return pager.Paragraph(w.t.Warning, "The verifier was not run: "+v.Detail, draw.In(w.t.Warning, "! "))
+	default:
+		return nil
+	}
+}
+
+func (w *pageWriter) effects(effects []model.Effect) []pager.Line {
+	styles := map[model.EffectKind]themes.Style{model.Gains: w.t.Warning, model.Loses: w.t.Good, model.Changes: w.t.Keyword}
+	var lines []pager.Line
+	for _, e := range effects {
+		lines = append(lines, pager.Paragraph(themes.Style{}, e.Text, draw.In(styles[e.Kind].With(w.t.Strong), fmt.Sprintf("%-6s", e.Kind)))...)
+	}
+	return lines
+}
+
+func (w *pageWriter) change(s pipeline.Sheet) []pager.Line {
+	t, d := w.t, s.Diff
+	if s.Change.Before == s.Change.After {
+		lines := []pager.Line{pager.Styled(draw.In(t.Strong, cmp.Or(d.Path, s.Proposal.TargetPath, s.File)), draw.In(t.Muted, " · no result, so nothing can be written"))}
+		if s.Proposal.Diff != "" {
+			lines = append(lines, pager.Line{Text: "The diff as it was proposed:", Style: t.Muted})
+			lines = append(lines, pager.Paragraph(t.Muted, s.Proposal.Diff, draw.In(t.Border, "  "))...)
+		}
+		return lines
+	}
+	facts := draw.Size(d.SizeBefore) + " → " + draw.Size(d.SizeAfter)
+	if asked := s.Proposal.TargetPath; asked != d.Path {
+		facts += " · proposed as " + asked
+	}
+	lines := []pager.Line{{Text: d.Path, Style: t.Strong}, {Text: facts, Style: t.Muted}}
+	if w.look.sideBySide && !d.Created && !d.Deleted {
+		return append(lines, diffview.SideBySide(t, d, s.Verdict)...)
+	}
+	return append(lines, diffview.Lines(t, d, s.Verdict)...)
+}
+
+func (w *pageWriter) cited(c model.Citation, excerpts []model.Excerpt) []pager.Line {
+	t := w.t
+	heading := pager.Styled(draw.In(t.Strong, c.Source), draw.Plain(", "+c.Locator))
+	heading.Gutter, heading.Stop = draw.Spans{draw.In(t.Accent, "Cited  ")}, true
+	lines := []pager.Line{heading}
+	for _, e := range excerpts {
+		if e.Citation != c {
+			continue
+		}
+		lines = append(lines, sourceLines(t, e.Lines)...)
+		if e.Omitted > 0 {
+			lines = append(lines, pager.Line{Text: "⋯ " + draw.Count(e.Omitted, "more line") + " in the source", Style: t.Muted})
+		}
+		break
+	}
+	return lines
+}
+
+func sourceLines(t *themes.Theme, source []model.SourceLine) []pager.Line {
+	var lines []pager.Line
+	for _, l := range source {
+		digits := max(len(strconv.Itoa(source[len(source)-1].Number)), 3)
+		lines = append(lines, pager.Paragraph(themes.Style{}, l.Text, draw.In(t.Muted, fmt.Sprintf("%*d  ", digits, l.Number)))...)
+	}
+	return lines
+}
+
+// targetOf names an item by the file that it would write, as far as that is known.
+func targetOf(item model.Item) string {
+	return cmp.Or(item.Change.Path, item.Proposal.TargetPath, item.File)
+}

@@ -1,0 +1,134 @@
+package reviewscreen
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/themes"
+	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/filter"
+	"github.com/refine-tui/refine-tui/ui/internal/list"
+)
+
+// proposalList is the pane that lists a run's proposals.
+type proposalList struct {
+	theme  *themes.Theme
+	run    *model.Run
+	filter filter.Filter
+	// entries are the proposals that are listed, in the list's order.
+	entries     []filter.Entry
+	cursor      list.List
+	maskedPaths map[string]string
+}
+
+// relist lists the proposals anew. The one in that file, if any, is listed and selected whatever the filter says.
+func (l *proposalList) relist(file string) {
+	stays := slices.IndexFunc(l.run.Items, func(item model.Item) bool { return file != "" && item.File == file })
+	l.entries = l.filter.Apply(len(l.run.Items), func(i int) filter.Facts {
+		item := l.run.Items[i]
+		_, state, _ := strings.Cut(standingOf(l.theme, *l.run, item).Text, " ")
+		return filter.Facts{State: state, Targets: []string{l.masked(targetOf(item))}, At: l.run.CreatedAt}
+	}, stays)
+	at := l.placeOf(stays)
+	if at < 0 {
+		at = l.cursor.At()
+	}
+	l.cursor.Reset(len(l.entries), at)
+}
+
+// placeOf returns where the run's proposal of that index is listed, or -1.
+func (l *proposalList) placeOf(index int) int {
+	return slices.IndexFunc(l.entries, func(e filter.Entry) bool { return e.Index == index })
+}
+
+func (l *proposalList) itemAt(i int) model.Item { return l.run.Items[l.entries[i].Index] }
+
+func (l *proposalList) selected() model.Item {
+	if len(l.entries) == 0 {
+		return model.Item{}
+	}
+	return l.itemAt(l.cursor.At())
+}
+
+// height returns how many rows the pane would need, with its border, if every proposal had a heading of its own.
+func (l *proposalList) height() int {
+	rows := max(len(l.entries), 1) + 2
+	if l.filter.By != "" {
+		rows += len(l.entries)
+	}
+	return rows
+}
+
+func (l *proposalList) draw(box draw.Box, unstepped int) []string {
+	t := l.theme
+	box.Title = draw.Spans{draw.In(t.Strong, "Run "+l.run.ID)}
+	if how := l.filter.String(); how != "" {
+		box.Title = draw.Spans{draw.In(t.Accent, how)}
+	}
+	if n := len(l.run.Items); l.run.Frozen() == "" && n > 0 {
+		box.Status = draw.Spans{draw.In(t.Muted, fmt.Sprintf("%d of %d stepped", n-unstepped, n))}
+	}
+	return l.cursor.Draw(t, box, l.row)
+}
+
+func (l *proposalList) row(i, width int) []draw.Spans {
+	t, item := l.theme, l.itemAt(i)
+	number := fmt.Sprintf("%*d ", len(strconv.Itoa(len(l.run.Items)-1)), item.Index)
+	row := append(draw.Spans{draw.In(t.Muted, number)}, draw.Spans{standingOf(t, *l.run, item)}.Fit(11)...)
+	entry := l.entries[i]
+	entry.Heading = draw.Tail(l.masked(entry.Heading), width)
+	return headed(t, entry, append(row, draw.Plain(shortName(l.masked(targetOf(item))))))
+}
+
+// masked hides the secrets in a path. It remembers its answers, since every frame asks for the same ones.
+func (l *proposalList) masked(path string) string {
+	if _, known := l.maskedPaths[path]; !known {
+		l.maskedPaths[path] = pipeline.Mask(path)
+	}
+	return l.maskedPaths[path]
+}
+
+// standingOf says in a word where a proposal stands. A dot before it means that it has yet to be stepped through.
+func standingOf(t *themes.Theme, run model.Run, item model.Item) draw.Span {
+	switch choice := item.Choice(); {
+	case item.Outcome == model.Applied:
+		return draw.In(t.Good.With(t.Strong), "● applied")
+	case item.Outcome == model.RolledBack && (run.State == model.RunApplied || choice == model.Accepted):
+		return draw.In(t.Muted, "↺ undone")
+	case item.Pending:
+		return draw.In(t.Muted, "… judging")
+	case item.Arriving:
+		return draw.In(t.Muted, "… arriving")
+	case choice == model.Accepted:
+		return draw.In(t.Good, "✓ accepted")
+	case choice == model.Rejected:
+		return draw.In(t.Bad, "✗ rejected")
+	case choice == model.Later:
+		return draw.In(t.Warning, "» later")
+	case choice == model.Seen:
+		return draw.In(t.Bad, "✗ refused")
+	case run.Frozen() != "":
+		return draw.In(t.Muted, "– left out")
+	case item.Lapse() != "":
+		return draw.In(t.Warning, "· lapsed")
+	case !item.Verdict.Passed:
+		return draw.In(t.Bad, "· refused")
+	}
+	return draw.Plain("· unread")
+}
+
+// shortName is what people call a skill or an agent: its folder's name, or its file's.
+func shortName(target string) string {
+	if dir, file := path.Split(target); strings.EqualFold(file, "SKILL.md") && dir != "" {
+		return path.Base(dir)
+	}
+	if skill, rest, found := strings.Cut(target, "/references/"); found {
+		return path.Base(skill) + "/" + strings.TrimSuffix(rest, ".md")
+	}
+	return strings.TrimSuffix(path.Base(target), ".md")
+}
