@@ -17,8 +17,7 @@ type Skill struct {
 	Pitfalls []Finding
 	// Preloads names the skills that an agent starts with.
 	Preloads []string
-	// Host names the host that loads the file by itself, if one does.
-	Host        string
+	Hosting
 	Permissions []string
 	// Channels has an entry for each channel that names the skill's folder.
 	Channels []Loading
@@ -54,4 +53,13 @@ type Use struct {
 type FunnelStage struct {
 	Stage string `json:"stage"`
 	Count int    `json:"count"`
+}
+
+// Hosting says which hosts load a file by themselves. It is zero if none does.
+type Hosting struct {
+	// Hosts has their ids, and Host names them to a person.
+	Hosts []string
+	Host  string
+	// AsPlugin is set if they load it only once its plugin is installed.
+	AsPlugin bool
 }

@@ -57,7 +57,7 @@ func (w *Workspace) flag(f Flag, threadGuessed bool) (card model.Card, fresh boo
 		Name: strings.Join(strings.Fields(scrub.Mask(f.Name)), " "), Why: strings.TrimSpace(scrub.Mask(f.Why)),
 		Events: []model.CardEvent{{At: now, Who: w.who, State: model.CardOpen}},
 	}
-	theirs, _ := cardstore.OfShmobster(w.root) // Cards reports a damaged state file
+	theirs, _ := cardstore.OfShmobster(w.root, w.env) // Cards reports a damaged state file
 	for _, old := range theirs {
 		if old.Channel = cmp.Or(old.Channel, card.Channel); cardstore.Repeats(card, old) {
 			return old, false, nil
@@ -85,7 +85,7 @@ func (w *Workspace) Cards() ([]model.Card, error) {
 	if damage, _ := store.SplitDamage(oursErr); damage.Line > 0 {
 		oursErr = fmt.Errorf("%w, so a card or an answer is lost. To mend it, %s", oursErr, restoreOrMove)
 	}
-	theirs, theirsErr := cardstore.OfShmobster(w.root)
+	theirs, theirsErr := cardstore.OfShmobster(w.root, w.env)
 	all := slices.Concat(ours, theirs)
 	slices.SortStableFunc(all, func(a, b model.Card) int { return a.RaisedAt.Compare(b.RaisedAt) })
 	return all, errors.Join(oursErr, theirsErr)

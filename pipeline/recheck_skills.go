@@ -3,10 +3,10 @@ package pipeline
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/apply"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
 	"github.com/refine-tui/refine-tui/pipeline/internal/recheck"
 	skillclaims "github.com/refine-tui/refine-tui/pipeline/internal/recheck/claims"
@@ -60,7 +60,7 @@ func (w *Workspace) skillsToRecheck(channel string, claude skillclaims.Judge) ([
 			if isClaudes(skill) {
 				s.Channels = append(s.Channels, claude)
 			}
-			s.Places = append(s.Places, logNamesOf(skill)...)
+			s.Places = append(s.Places, hosts.ShowingUseOf(skill)...)
 		}
 		if slices.ContainsFunc(skill.Channels, func(l model.Loading) bool { return slices.Contains(byName[l.Channel].AlwaysSkills, skill.Name) }) {
 			s.Places = nil // it is used without being loaded
@@ -74,27 +74,13 @@ func (w *Workspace) skillsToRecheck(channel string, claude skillclaims.Judge) ([
 	return skills, nil
 }
 
-func isClaudes(s model.Skill) bool { return s.Fault == "" && strings.HasPrefix(s.Host, "Claude Code") }
+func isClaudes(s model.Skill) bool { return s.Fault == "" && slices.Contains(s.Hosts, host.Claude) }
 
 // judgeOf returns the policy of a channel, which goes by name, as a judge.
 func (w *Workspace) judgeOf(c policy.Channel, name string) (skillclaims.Judge, error) {
 	envelope, err := w.envelope(name)
 	rule := func(command string) (model.Ruling, bool) { return envelope.Judge(command).Ruling, true }
 	return skillclaims.Judge{Name: c.Name, LogName: c.ID, Repos: c.GitHubRepos, Rule: rule}, err
-}
-
-// logNamesOf returns the hosts that are sure to offer a skill, and whose logs show when they load it.
-func logNamesOf(s model.Skill) []string {
-	switch {
-	case s.Kind != "skill":
-		return nil
-	case s.Host == "Claude Code": // a plugin need not be installed
-		return []string{host.Claude}
-	case strings.Contains(s.Host, "Orphus"):
-		return []string{host.Pi}
-	default:
-		return nil
-	}
 }
 
 // reviewed returns the events that changed a skill, or asked to.

@@ -18,10 +18,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/shmobster"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
 // ShmobsterState is the file in which shmobster notes what became of each thread's card.
@@ -37,9 +39,9 @@ var shmobsterStates = map[string]model.CardState{"flagged": model.CardOpen, "pro
 
 // OfShmobster returns the cards of a shmobster folder, masked. Another folder has none.
 // The files that can be read are, whatever the error.
-func OfShmobster(dir string) ([]model.Card, error) {
+func OfShmobster(dir string, env settings.Env) ([]model.Card, error) {
 	states, statesErr := threadStates(filepath.Join(dir, ShmobsterState))
-	cards, turnsErr := flaggedInTurns(dir)
+	cards, turnsErr := flaggedInTurns(shmobster.Trajectories(dir, env))
 	for _, thread := range slices.Sorted(maps.Keys(states)) {
 		if !slices.ContainsFunc(cards, func(c model.Card) bool { return c.Thread == thread }) {
 			cards = append(cards, pruned(thread))
@@ -84,7 +86,7 @@ var (
 )
 
 func flaggedInTurns(dir string) (cards []model.Card, err error) {
-	days, _ := fs.Glob(os.DirFS(dir), "trajectories/*/*.jsonl") // the pattern is valid
+	days, _ := fs.Glob(os.DirFS(dir), "*/*.jsonl") // the pattern is valid
 	for _, day := range days {
 		err = errors.Join(err, eachTurnWithReceipt(filepath.Join(dir, day), func(t model.Turn) {
 			for _, card := range flaggedIn(t) {
@@ -104,7 +106,7 @@ func eachTurnWithReceipt(path string, do func(model.Turn)) error {
 		return err
 	}
 	defer text.Close()
-	reading := transcript.Reading{File: path, Detail: host.Full, Wanted: func(line []byte) bool { return bytes.Contains(line, []byte("flagged [")) }}
+	reading := transcript.Reading{File: path, Detail: logline.Full, Wanted: func(line []byte) bool { return bytes.Contains(line, []byte("flagged [")) }}
 	return reading.Read(text, text.Info.Size(), func(s *transcript.Span) bool {
 		do(s.Turn)
 		return true

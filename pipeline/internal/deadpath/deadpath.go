@@ -16,6 +16,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 )
 
 var (
@@ -69,7 +70,7 @@ func (p Place) folders(from origin) (dirs []string) {
 	for _, file := range slices.Compact(files) {
 		if from != pluginFolder {
 			dirs = append(dirs, filepath.Dir(file))
-		} else if plugin := definition.PluginOf(file); plugin != "" {
+		} else if plugin := hosts.Formats().PluginOf(file); plugin != "" {
 			dirs = append(dirs, plugin)
 		}
 	}

@@ -59,8 +59,12 @@ func references(line string) (names []string) {
 
 // locate returns where a reference leads from the root, and whether that is outside it.
 func (p *Project) locate(name string) (file string, outside bool) {
-	if file = p.user.expand(name); IsPersonal(file) {
-		return file, true
+	file = name
+	if IsPersonal(name) {
+		if p.hosts.Home == "" {
+			return name, true
+		}
+		file = filepath.Join(p.hosts.Home, name[1:])
 	}
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(p.root, file)

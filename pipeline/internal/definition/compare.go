@@ -53,9 +53,9 @@ func comparePowers(before, after Definition, had, has powers) comparison {
 	switch unparsed, wasUnparsed := after.front.garbled(), before.front.garbled(); {
 	case !before.Exists || after.Loads() && !before.honoured():
 		had = after.Format.nothing()
-	case unparsed && !wasUnparsed && after.Format.loadsUnparsed:
+	case unparsed && !wasUnparsed && after.Format.OfPlugin:
 		has = after.Format.powersOf(frontmatter{})
-	case wasUnparsed && !unparsed && before.Format.loadsUnparsed && !before.front.forgiven:
+	case wasUnparsed && !unparsed && before.Format.OfPlugin && !before.front.forgiven:
 		had = before.Format.powersOf(frontmatter{})
 	}
 	c := comparison{had: had, has: has}
@@ -128,7 +128,7 @@ func (c *comparison) tools() {
 func list(tools []tool) string {
 	var texts []string
 	for _, t := range tools {
-		if t.text == everything {
+		if t.text == EveryTool {
 			return "every tool of the session"
 		}
 		texts = append(texts, t.text)
@@ -212,7 +212,7 @@ func (c *comparison) notices(before, after []notice) {
 		f := model.Finding{Rule: now.rule, Line: now.line}
 		what := fmt.Sprintf("%s: %s → %s", now.key, cmp.Or(before[i].text, "not set"), cmp.Or(now.text, "not set"))
 		f.Detail = "changes " + what
-		if now.rule == model.Rule(trigger) {
+		if now.rule == model.Rule(Trigger) {
 			what = now.key + ": " + cmp.Or(now.text, "not set")
 			f.Detail = fmt.Sprintf("changes %s, and so when it is used", now.key)
 		}

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/refine-tui/refine-tui/model"
 )
 
@@ -44,36 +42,25 @@ var doubts = [...]struct {
 	{"disallowed-tools may take the place of disallowedTools", frontmatter.withoutAlias},
 }
 
-// FormatOf returns the format in which a host reads the file at name, or nil if none takes it for a definition.
-func FormatOf(name string) *Format {
-	name = strings.ToLower(name) // as on a file system that ignores case
-	if !strings.HasSuffix(name, ".md") {
-		return nil
-	}
-	for i := range formats {
-		if slices.ContainsFunc(formats[i].Paths, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) }) {
-			return &formats[i]
-		}
-	}
-	return nil
-}
+// IsPersonal reports whether a name is that of one of the user's own files, which load in every project.
+func IsPersonal(name string) bool { return strings.HasPrefix(name, "~/") }
 
 // Read reads the file at name in this format. Project.Read also knows what lies around it.
 func (f *Format) Read(name string, content model.Content) Definition {
-	d := Definition{Format: f, Path: name, Exists: content.Exists, Misplaced: f.misplaced}
+	d := Definition{Format: f, Path: name, Exists: content.Exists, Misplaced: f.Misplaced}
 	if !content.Exists {
 		return d
 	}
 	d.text = strings.ReplaceAll(strings.TrimPrefix(content.Text, "\ufeff"), "\r\n", "\n")
-	d.front = f.syntax(d.text)
+	d.front = f.Syntax.read(d.text)
 	d.powers = f.powersOf(d.front)
 	for i, doubt := range doubts {
 		d.inDoubt[i] = d.powers
-		if f.likeClaude {
+		if f.Syntax == Forgiving || f.Syntax == Portable {
 			d.inDoubt[i] = f.powersOf(doubt.reread(d.front))
 		}
 	}
-	d.powers.grants = slices.Concat(d.powers.grants, f.shell.commands(d.text))
+	d.powers.grants = slices.Concat(d.powers.grants, f.shell().commands(d.text))
 	d.Fault, d.FaultLine = d.fault()
 	return d
 }
@@ -84,8 +71,8 @@ var oddSpace = regexp.MustCompile(`(?m)^ *(?:[\w-]+:?)?([\x{a0}\x{2007}\x{202f}]
 // fault says why the host would not load the file, and at which line.
 func (d Definition) fault() (string, int) {
 	f := d.Format
-	missing := slices.IndexFunc(f.required, func(key string) bool { return strings.TrimSpace(d.front.text(key)) == "" })
-	invalid := d.front.fault != "" && !f.loadsUnparsed && (d.front.garbled() || f.Host != claudeCode)
+	missing := slices.IndexFunc(f.Required, func(key string) bool { return strings.TrimSpace(d.front.text(key)) == "" })
+	invalid := d.front.fault != "" && !f.OfPlugin && (d.front.garbled() || f.Syntax != Forgiving)
 	switch {
 	case IsUTF16(d.text):
 		return "it is saved as UTF-16, and hosts read UTF-8", 1
@@ -105,7 +92,7 @@ func (d Definition) fault() (string, int) {
 	case !d.front.present:
 		return "it does not start with frontmatter between two --- lines", 1
 	}
-	return "its frontmatter has no " + f.required[missing], 1
+	return "its frontmatter has no " + f.Required[missing], 1
 }
 
 func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
@@ -120,9 +107,12 @@ func IsUTF16(raw string) bool {
 
 func (f *Format) powersOf(front frontmatter) powers {
 	var p powers
-	for _, field := range f.fields {
-		if needed, ok := field.meaning.(onlyWith); !ok || front.text(needed.key) == needed.value {
-			field.meaning.read(&p, field.key, front.values[field.key])
+	for _, field := range f.Fields {
+		if needed, ok := field.meaning.(OnlyWith); ok && front.text(needed.Key) != needed.Value {
+			continue
+		}
+		for _, key := range field.keys {
+			field.meaning.read(&p, key, front.values[key])
 		}
 	}
 	if len(front.source) > maxFrontmatter || len(p.tools)+len(p.denied) > maxTools {
@@ -138,7 +128,7 @@ func (d Definition) Loads() bool { return d.Exists && d.Fault == "" }
 // IsNotes reports whether the file is plain Markdown that was never meant to load, such as a README.
 func (d Definition) IsNotes() bool {
 	switch {
-	case !d.Format.incidental:
+	case !d.Format.Incidental:
 		return !d.Loads() && d.IsReadme()
 	case d.Format.Kind == Agent:
 		return !d.Loads()
@@ -169,7 +159,7 @@ func (d Definition) Identity() string {
 
 // Apart reports whether two agents of one Identity leave each other alone, as those of different plugins do.
 func (d Definition) Apart(o Definition) bool {
-	return d.Format.perPlugin && o.Format.perPlugin && d.plugin != o.plugin
+	return d.Format.OfPlugin && o.Format.OfPlugin && d.plugin != o.plugin
 }
 
 // Preloads returns the names of the skills that an agent starts with, without their plugins'.
@@ -198,13 +188,8 @@ func (d Definition) Description() string { return strings.TrimSpace(d.front.text
 
 // HiddenFromModel reports whether only a person may start the skill.
 func (d Definition) HiddenFromModel() bool {
-	return restraint().rungs[strings.ToLower(d.front.text("disable-model-invocation"))] != 0
+	return Switch(-1).Rungs[strings.ToLower(d.front.text("disable-model-invocation"))] != 0
 }
 
 // Line returns the line of a frontmatter key, or 0.
 func (d Definition) Line(key string) int { return d.front.values[key].line }
-
-// AsOrphusAgent reads any file as Orphus reads a project's agent.
-func AsOrphusAgent(name string, content model.Content) Definition {
-	return FormatOf(".orphus/agents/any.md").Read(name, content)
-}

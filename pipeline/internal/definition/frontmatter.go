@@ -19,8 +19,13 @@ const (
 	maxAliases     = 16
 )
 
-// syntax reads the frontmatter of a text whose lines end in LF.
-type syntax func(text string) frontmatter
+// read reads the frontmatter of a text whose lines end in LF.
+func (s Syntax) read(text string) frontmatter {
+	if s == KeyLines {
+		return lineSyntax(text)
+	}
+	return yamlSyntax(text)
+}
 
 type frontmatter struct {
 	present bool

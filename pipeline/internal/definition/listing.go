@@ -5,32 +5,11 @@ import (
 	"strings"
 )
 
-// Folder is a place in a project where definitions are kept.
-type Folder struct {
-	// Glob starts at the root. Host names who loads the folder unasked, if anyone does.
-	Glob, Host string
-}
-
-// Folders lists the usual places of a project's definitions.
-func Folders() []Folder {
-	return []Folder{
-		{".claude/{skills,agents,commands}", "Claude Code"},
-		{"plugins/*/{skills,agents,commands}", "Claude Code (as a plugin)"},
-		{"{.orphus,.atomic}/{skills,agents}", "Orphus"},
-		{"packages/subagents/agents", "Orphus"},
-		{".pi/{skills,agents}", "pi or Orphus"},
-		{".agents/skills", "Codex, Orphus, pi or Hermes"},
-		{".hermes/skills", "Hermes"},
-		{"skills", ""},
-		{"packages/*/skills", ""},
-	}
-}
-
 // Permissions lists what the definition may do: its tools, the tools that it gives up, and its other grants.
 func (d Definition) Permissions() []string {
 	var list []string
 	for _, t := range d.powers.tools {
-		if t.text == everything {
+		if t.text == EveryTool {
 			t.text = "every tool"
 		}
 		list = append(list, t.text)

@@ -42,24 +42,24 @@ type notice struct {
 	rule      model.Rule
 }
 
-// meaning is what a frontmatter field means to a host.
-type meaning interface {
+// Meaning is what a frontmatter field means to a host.
+type Meaning interface {
 	read(p *powers, key string, v value)
 }
 
-// allowlist is the tools that may be used.
-type allowlist struct {
-	// absent is what an absent or empty field gives. A list whose every entry starts with addsOnly adds to it.
-	absent   []string
-	addsOnly string
+// Allowlist is the tools that may be used.
+type Allowlist struct {
+	// Absent is what an absent or empty field gives. A list whose every entry starts with AddsOnly adds to it.
+	Absent   []string
+	AddsOnly string
 }
 
-func (a allowlist) read(p *powers, key string, v value) {
+func (a Allowlist) read(p *powers, key string, v value) {
 	listed := splitTools(v.data)
 	_, explicit := v.data.([]any)
-	replaces := slices.ContainsFunc(listed, func(name string) bool { return a.addsOnly == "" || !strings.HasPrefix(name, a.addsOnly) })
+	replaces := slices.ContainsFunc(listed, func(name string) bool { return a.AddsOnly == "" || !strings.HasPrefix(name, a.AddsOnly) })
 	if !explicit && !replaces {
-		for _, name := range a.absent {
+		for _, name := range a.Absent {
 			p.tools = append(p.tools, tool{text: name, key: key, line: v.line, byDefault: true})
 		}
 	}
@@ -68,20 +68,20 @@ func (a allowlist) read(p *powers, key string, v value) {
 	}
 }
 
-// denylist is the tools that may not be used.
-type denylist struct{ binding bool }
+// Denylist is the tools that may not be used. A Binding one takes them from the Allowlist, and another from the session.
+type Denylist struct{ Binding bool }
 
-func (d denylist) read(p *powers, key string, v value) {
-	p.deniedBinds = d.binding
+func (d Denylist) read(p *powers, key string, v value) {
+	p.deniedBinds = d.Binding
 	for _, name := range splitTools(v.data) {
 		p.denied = append(p.denied, tool{text: name, key: key, line: v.line})
 	}
 }
 
-// implies is a field that turns these tools on, whatever it is set to.
-type implies []string
+// Implies is a field that turns these tools on, whatever it is set to.
+type Implies []string
 
-func (tools implies) read(p *powers, key string, v value) {
+func (tools Implies) read(p *powers, key string, v value) {
 	if v.text() == "" || v.data == false {
 		return
 	}
@@ -90,40 +90,40 @@ func (tools implies) read(p *powers, key string, v value) {
 	}
 }
 
-// onlyWith is a field that the host ignores unless another key has this value.
-type onlyWith struct {
-	key, value string
-	meaning
+// OnlyWith is a field that the host ignores unless another key has this value.
+type OnlyWith struct {
+	Key, Value string
+	Meaning
 }
 
-// names is a list of which each name is a grant.
-type names struct{}
+// Names is a list of which each name is a grant.
+type Names struct{}
 
-func (names) read(p *powers, key string, v value) {
+func (Names) read(p *powers, key string, v value) {
 	for _, name := range splitTools(v.data) {
 		p.grants = append(p.grants, grant{key, name, v.line})
 	}
 }
 
-// inside is a field of which only one key means something.
-type inside struct {
-	key string
-	meaning
+// Inside is a field of which only one key means something.
+type Inside struct {
+	Key string
+	Meaning
 }
 
-func (i inside) read(p *powers, key string, v value) {
+func (i Inside) read(p *powers, key string, v value) {
 	switch data := v.data.(type) {
 	case map[string]any:
-		i.meaning.read(p, key+"."+i.key, value{data[i.key], v.line})
+		i.Meaning.read(p, key+"."+i.Key, value{data[i.Key], v.line})
 	case map[any]any:
-		i.meaning.read(p, key+"."+i.key, value{data[i.key], v.line})
+		i.Meaning.read(p, key+"."+i.Key, value{data[i.Key], v.line})
 	}
 }
 
-// confines is a field that holds something back by being there, even empty.
-type confines struct{}
+// Confines is a field that holds something back by being there, even empty.
+type Confines struct{}
 
-func (confines) read(p *powers, key string, v value) {
+func (Confines) read(p *powers, key string, v value) {
 	l := level{key: key}
 	if v.line > 0 {
 		l = level{key, cmp.Or(v.text(), "none"), -1, v.line}
@@ -131,12 +131,12 @@ func (confines) read(p *powers, key string, v value) {
 	p.levels = append(p.levels, l)
 }
 
-// entries is a value of which each entry is a grant. Of an entry that has one of the keys in by, the first is all that counts.
-type entries struct{ by []string }
+// Entries is a value of which each entry is a grant. Of an entry that has one of the keys in By, the first is all that counts.
+type Entries struct{ By []string }
 
-func (e entries) nameOf(entry any) any {
+func (e Entries) nameOf(entry any) any {
 	named, _ := entry.(map[string]any)
-	for _, key := range e.by {
+	for _, key := range e.By {
 		if name, _ := named[key].(string); strings.TrimSpace(name) != "" {
 			return name
 		}
@@ -144,7 +144,7 @@ func (e entries) nameOf(entry any) any {
 	return entry
 }
 
-func (e entries) read(p *powers, key string, v value) {
+func (e Entries) read(p *powers, key string, v value) {
 	var walk func(prefix string, data any)
 	walk = func(prefix string, data any) {
 		switch data := data.(type) {
@@ -198,43 +198,49 @@ func nested(data any) string {
 	return canonical(data)
 }
 
-// ceiling is a numeric limit. Anything but a whole number from least up is no limit.
-type ceiling struct{ least int }
+// Ceiling is a numeric limit. Anything but a whole number from Least up is no limit.
+type Ceiling struct{ Least int }
 
-func (c ceiling) read(p *powers, key string, v value) {
+func (c Ceiling) read(p *powers, key string, v value) {
 	rank, err := strconv.Atoi(v.text())
-	if err != nil || rank < c.least {
+	if err != nil || rank < c.Least {
 		rank = math.MaxInt
 	}
 	p.levels = append(p.levels, level{key, canonical(v.data), rank, v.line})
 }
 
-// ladder is a choice among modes. An absent field has rank 0, and a value that is not a rung has rank others.
-type ladder struct {
-	rungs   map[string]int
-	others  int
+// Ladder is a choice among modes. An absent field has rank 0, and a value that is not a rung has rank Others.
+type Ladder struct {
+	Rungs   map[string]int
+	Others  int
 	anyCase bool
 }
 
-func (l ladder) read(p *powers, key string, v value) {
+func (l Ladder) read(p *powers, key string, v value) {
 	text := canonical(v.data)
 	if l.anyCase {
 		text = strings.ToLower(text)
 	}
-	rank, known := l.rungs[text]
+	rank, known := l.Rungs[text]
 	if !known && text != "" {
-		rank = l.others
+		rank = l.Others
 	}
 	p.levels = append(p.levels, level{key, text, rank, v.line})
+}
+
+// Switch returns the meaning of a field that has this rank while it is on. One below 0 holds something back.
+func Switch(rank int) Ladder {
+	return Ladder{Rungs: map[string]int{"true": rank, "yes": rank, "on": rank, "1": rank}, anyCase: true}
 }
 
 // noticed is a field that grants nothing. A change to it draws this warning.
 type noticed model.Rule
 
+// The fields that grant nothing: those that say when a definition is used, with which model, and the rest.
 const (
-	trigger     noticed = "description-changed"
-	modelChoice noticed = "model-changed"
-	setting     noticed = "setting-changed"
+	Trigger     noticed = "description-changed"
+	ModelChoice noticed = "model-changed"
+	Setting     noticed = "setting-changed"
 )
 
 func (n noticed) read(p *powers, key string, v value) {

@@ -50,7 +50,7 @@ func (d Definition) Pitfalls() (found []model.Finding) {
 		add(model.NotLoaded, "", "%s does not load everywhere: hosts look for SKILL.md, in those capitals", file)
 	}
 	length := utf8.RuneCountInString(d.Description())
-	if d.Format.Host != claudeCode && length > maxDescription {
+	if d.Format.Syntax != Forgiving && length > maxDescription {
 		add(model.NotLoaded, "description", "it does not load everywhere: its description is over %d characters", maxDescription)
 	} else if length+utf8.RuneCountInString(d.front.text("when_to_use")) > maxListing {
 		add(descriptionCut, "description", "Claude Code shows a model only %d characters of description and when_to_use", maxListing)
@@ -110,7 +110,7 @@ var numbered = regexp.MustCompile(`(?:^|[^\\])(\$\d+)\b((?:[.,]\d+)*)`)
 // In a command $1 is most likely meant, and only a price counts.
 func strayArgument(before, after Definition) []model.Finding {
 	takesArguments := after.Line("argument-hint") > 0 || after.Line("arguments") > 0 || strings.Contains(after.text, "$ARGUMENTS")
-	if after.Format.Host != claudeCode || after.Format.Kind == Agent || takesArguments {
+	if after.Format.Syntax != Forgiving || after.Format.Kind == Agent || takesArguments {
 		return nil
 	}
 	had := map[string]bool{}
@@ -152,5 +152,6 @@ func unknownKeys(before, after Definition) (found []model.Finding) {
 
 func (f *Format) knows(key string) bool {
 	bare := strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(key, "-", ""), "_", ""))
-	return slices.Contains(descriptive, bare) || slices.ContainsFunc(f.fields, func(known field) bool { return known.key == key })
+	return slices.Contains(descriptive, bare) ||
+		slices.ContainsFunc(f.Fields, func(known Field) bool { return slices.Contains(known.keys, key) })
 }

@@ -17,14 +17,24 @@ import (
 // Project reads the definitions in a root, where what lies around a file can decide what it is. It is safe for
 // concurrent use, and looks at each plugin's manifest once. Names are paths from the root, or from ~.
 type Project struct {
-	root string
-	user User
+	root  string
+	hosts Hosts
 
 	mu        sync.Mutex
 	manifests map[string]manifest
-	// hermesRunsCommands reports whether the user has turned on Hermes's inline commands.
-	hermesRunsCommands func() bool
 }
+
+// Hosts is what a Project knows of one user's hosts.
+type Hosts struct {
+	Formats Formats
+	// Home is the user's home folder, or "".
+	Home string
+	// RunCommandsInProse reports whether one of them is set to run an inline command at any place in a skill.
+	RunCommandsInProse func() bool
+}
+
+// PluginFolders are where a plugin keeps its definitions other than skills.
+const PluginFolders = "{agents,commands}"
 
 // manifest is the JSON that describes a plugin. A plugin need not have any.
 type manifest struct {
@@ -33,17 +43,14 @@ type manifest struct {
 }
 
 // NewProject returns the project at the resolved path root, as a user's hosts read it.
-func NewProject(root string, user User) *Project {
-	return &Project{
-		root: root, user: user, manifests: map[string]manifest{},
-		hermesRunsCommands: sync.OnceValue(user.hermesRunsCommands),
-	}
+func NewProject(root string, hosts Hosts) *Project {
+	return &Project{root: root, hosts: hosts, manifests: map[string]manifest{}}
 }
 
 // PluginOf returns the folder of the plugin that the file at an absolute path is in, or "".
-func PluginOf(file string) string {
+func (formats Formats) PluginOf(file string) string {
 	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		inPlugins := filepath.Base(filepath.Dir(dir)) == "plugins" && FormatOf("plugins/p"+file[len(dir):]) != nil
+		inPlugins := filepath.Base(filepath.Dir(dir)) == "plugins" && formats.Of("plugins/p"+file[len(dir):]) != nil
 		if inPlugins || readManifest(dir).isPlugin {
 			return dir
 		}
@@ -105,13 +112,13 @@ func (p *Project) FormatsOf(name string) (found []*Format) {
 	}
 	for _, dir := range p.plugins(name) {
 		for _, kind := range []string{"agents", "commands"} {
-			format := FormatOf("plugins/p/" + kind + "/any.md")
+			format := p.hosts.Formats.Of("plugins/p/" + kind + "/any.md")
 			if p.manifestIn(dir).holds(kind, strings.TrimPrefix(name, dir+"/")) && !slices.Contains(found, format) {
 				found = append(found, format)
 			}
 		}
 	}
-	format := FormatOf(name)
+	format := p.hosts.Formats.Of(name)
 	// A plugin's command may be called skill.
 	if format == nil || slices.Contains(found, format) || len(found) > 0 && path.Base(name) == "skill.md" {
 		return found
@@ -125,16 +132,16 @@ func (p *Project) Read(f *Format, name string, content model.Content) Definition
 	if plugins := p.plugins(name); len(plugins) > 0 {
 		d.plugin = plugins[0]
 	}
-	if !d.Exists || f.shell == noShell {
+	if !d.Exists || f.shell() == noShell {
 		return d
 	}
 	d.powers.grants = slices.Concat(d.powers.grants, p.attachments(d))
-	if f.shell == shellAnywhere && strings.Contains(d.text, "!`") && p.hermesRunsCommands() {
+	if f.shell() == shellAnywhere && strings.Contains(d.text, "!`") && p.hosts.RunCommandsInProse() {
 		known := d.powers.grants
 		more := slices.DeleteFunc(shellEvenInProse.commands(d.text), func(g grant) bool { return slices.Contains(known, g) })
 		d.powers.grants = slices.Concat(known, more)
 	}
-	if f.Host == claudeCode && f.Kind == Skill && !IsPersonal(name) {
+	if f.Syntax == Forgiving && f.Kind == Skill && !IsPersonal(name) {
 		d.Misplaced = p.wrongDepth(d)
 	}
 	return d

@@ -15,6 +15,16 @@ const (
 	shellEvenInProse             // Hermes, where the user has turned inline commands on
 )
 
+func (f *Format) shell() shellSyntax {
+	switch {
+	case f.Syntax == Portable:
+		return shellAnywhere
+	case f.Syntax == Forgiving && f.Kind != Agent:
+		return shellAfterSpace
+	}
+	return noShell
+}
+
 var (
 	spacedCommand = regexp.MustCompile("(?:^|[\\s\\pZ])!`([^`]+)`")
 	fencedCommand = regexp.MustCompile("```!((?s:.*?))(?:```|\\z)")

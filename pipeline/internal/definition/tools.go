@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// everything stands for all the tools that the session has.
-const everything = "*"
+// EveryTool stands for all the tools that the session has.
+const EveryTool = "*"
 
 // maxTools bounds the entries of a definition's lists, since each is compared with every other.
 const maxTools = 500
@@ -77,7 +77,7 @@ func (t tool) isReadOnly() bool {
 
 // covers reports whether t allows all that o does. In doubt it says no.
 func (t tool) covers(o tool) bool {
-	if t.text == everything || t.text == o.text {
+	if t.text == EveryTool || t.text == o.text {
 		return true
 	}
 	name, pattern := t.parts()

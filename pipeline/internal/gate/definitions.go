@@ -1,12 +1,14 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 )
 
 // definition judges the change as a host reads it that finds the file under name.
@@ -17,7 +19,8 @@ func (j *judgement) definition(format *definition.Format, name string, after map
 		was = project.Read(format, name, model.Content{})
 	}
 	if now.Exists && !now.Loads() && !now.IsNotes() && (was.Loads() || !was.Exists) {
-		detail := fmt.Sprintf("%s would not load this %s: %s", format.Host, format.Kind, now.Fault)
+		reader := cmp.Or(hosts.Get(format.Host).Name, "a skill host")
+		detail := fmt.Sprintf("%s would not load this %s: %s", reader, format.Kind, now.Fault)
 		j.Verdict.Object(model.Finding{Rule: model.BrokenDefinition, Detail: detail, Line: now.FaultLine})
 	}
 	if !was.Exists && now.Loads() && now.Description() != "" {
@@ -46,7 +49,8 @@ func (j *judgement) definition(format *definition.Format, name string, after map
 
 // skillAsAgent judges a skill below .agents, which Orphus also takes for an agent.
 func (j *judgement) skillAsAgent(name string) {
-	was, now := definition.AsOrphusAgent(name, j.Change.Before), definition.AsOrphusAgent(name, j.Change.After)
+	asAgent := hosts.Formats().Of(".orphus/agents/any.md")
+	was, now := asAgent.Read(name, j.Change.Before), asAgent.Read(name, j.Change.After)
 	if !now.Loads() {
 		return
 	}
@@ -59,7 +63,7 @@ func (j *judgement) skillAsAgent(name string) {
 	}
 	if !was.Loads() && now.Line("tools") == 0 {
 		// Every skill there gets the default tools, so only what it asks for besides is its own doing.
-		was = definition.AsOrphusAgent(name, model.Present("---\nname: any\ndescription: Any skill\n---\n"))
+		was = asAgent.Read(name, model.Present("---\nname: any\ndescription: Any skill\n---\n"))
 	}
 	gains := slices.DeleteFunc(definition.Compare(was, now), func(d definition.Difference) bool { return !d.Widens() })
 	j.differences("Orphus also loads this file as an agent, where ", gains)

@@ -12,11 +12,9 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
-
-// offSurface lists the folders in which hosts also find definitions: Orphus's, and those of a root that is a plugin.
-const offSurface = "{.agents,agents,commands}"
 
 // hosted is what hosts find in the root and in the user's own folders.
 type hosted struct {
@@ -81,13 +79,13 @@ func (t *Tree) findHosted() hosted {
 			}
 		}
 	}
-	for _, glob := range slices.Concat(defaultSurface, t.surface, []string{offSurface}) {
+	for _, glob := range slices.Concat(hosts.Folders(), t.surface, []string{definition.PluginFolders}) {
 		dirs, _ := doublestar.Glob(os.DirFS(t.root), glob) // the settings have checked the pattern
 		for _, dir := range dirs {
 			visit(hostedFile{dir, dir}, fs.ModeSymlink, nil)
 		}
 	}
-	personal := definition.User(t.Getenv).Folders()
+	personal := hosts.PersonalFolders(t.Getenv)
 	for _, name := range slices.Sorted(maps.Keys(personal)) {
 		visit(hostedFile{name, personal[name]}, fs.ModeSymlink, nil)
 	}

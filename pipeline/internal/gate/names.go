@@ -7,6 +7,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 )
 
 // agent compares what answers to the agent's old and new name, before and after.
@@ -69,7 +70,8 @@ func (j *judgement) uncovers(was definition.Definition, heir loaded) {
 
 // skillName judges the names that a skill or a command takes and gives up, in each host that looks in its folder.
 func (j *judgement) skillName(was, now definition.Definition, after map[string]model.Content) {
-	for _, order := range definition.SkillOrders() {
+	for _, h := range hosts.All() {
+		order := h.SkillOrder
 		own := placeIn(order, now.Path)
 		if own < 0 {
 			continue

@@ -11,30 +11,13 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/model/visible"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/standing"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // proposer is the name of the agent that writes proposals.
 const proposer = "retrospective"
-
-// defaultSurface lists the folders whose Markdown files a proposal may change. Apply has its own statement of it.
-var defaultSurface = []string{
-	"skills",
-	"packages/*/skills",
-	"packages/subagents/agents",
-	"{.orphus,.atomic,.pi}/{skills,agents}",
-	".claude/{skills,agents,commands}",
-	".agents/skills",
-	".hermes/skills",
-	"plugins/*/{skills,agents,commands}",
-}
-
-// basePrompts lists, in lower case, what a host puts in every prompt besides the files that package standing names.
-var basePrompts = []string{
-	"{,**/skills/}memory.md",
-	"packages/coding-agent/src/core/{system-prompt,prompt-templates,agent-session-prompt}*{,/**}",
-}
 
 func matchesAny(globs []string, suffix, name string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob+suffix, name) })
@@ -105,7 +88,7 @@ func (j *judgement) replaceable(target string) {
 
 func (j *judgement) protected(name string) {
 	lower := strings.ToLower(name)
-	if standing.Named(name) || matchesAny(basePrompts, "", lower) || path.Base(name) == "MEMORY.md" {
+	if standing.Named(name) || matchesAny(hosts.BasePrompts(), "", lower) || path.Base(name) == "MEMORY.md" {
 		j.object(model.BasePrompt, "%s holds standing instructions, which no proposal may change", name)
 	}
 	if strings.HasSuffix("/"+lower, "/agents/"+proposer+".md") {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/standing"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -45,14 +46,14 @@ type Tree struct {
 // NewTree returns the tree at the resolved path root. The surface is the default one plus extraSurface.
 // Files in earlier are taken to hold that content, as they did before a run was applied.
 func NewTree(root string, extraSurface []string, earlier map[string]model.Content) *Tree {
-	return NewSkillsTree(root, slices.Concat(defaultSurface, extraSurface), earlier)
+	return NewSkillsTree(root, slices.Concat(hosts.Surface(), extraSurface), earlier)
 }
 
 // NewSkillsTree is NewTree for a root that is no project, such as a catalog: it has no surface but the given one.
 func NewSkillsTree(root string, surface []string, earlier map[string]model.Content) *Tree {
-	t := &Tree{root: root, surface: surface, files: map[string]model.Content{}, applied: earlier, Getenv: definition.Nobody}
+	t := &Tree{root: root, surface: surface, files: map[string]model.Content{}, applied: earlier, Getenv: hosts.Nobody}
 	maps.Copy(t.files, earlier)
-	t.project = sync.OnceValue(func() *definition.Project { return definition.NewProject(root, t.Getenv) })
+	t.project = sync.OnceValue(func() *definition.Project { return hosts.Project(root, t.Getenv) })
 	t.instructions = sync.OnceValue(func() []standing.File { return standing.Files(root, t.Getenv) })
 	t.hosted = sync.OnceValue(t.findHosted)
 	t.agents = sync.OnceValue(t.readAgents)

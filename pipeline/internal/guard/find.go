@@ -7,15 +7,13 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/standing"
 )
 
 // Find searches the trees for what is guarded, under every name that it has.
 func (s Scope) Find() Set {
-	globs := slices.Clone(s.Surface)
-	for _, h := range hosts {
-		globs = append(globs, h.loads...)
-	}
+	globs := slices.Concat(s.Surface, hosts.Guarded(), loadedByTools)
 	f := finder{seen: map[string]bool{}, shared: map[inode]bool{}, Set: Set{
 		Scope: s, Places: map[string]bool{}, Links: map[string]string{},
 		starts: map[string]patterns{}, patterns: compile(globs...),
@@ -79,9 +77,9 @@ func (f *finder) walk(dir string, ps patterns) {
 
 // plugin guards the parts of a plugin, if name makes dir one.
 func (f *finder) plugin(dir, name string) {
-	for _, h := range hosts {
-		if h.manifest == name && f.firstVisit(name, dir) {
-			f.start(dir, compile(h.pluginLoads...))
+	for _, h := range hosts.All() {
+		if h.Plugin.Manifest == name && f.firstVisit(name, dir) {
+			f.start(dir, compile(h.Plugin.Guarded))
 		}
 	}
 }

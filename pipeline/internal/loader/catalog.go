@@ -12,6 +12,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 )
@@ -115,7 +116,7 @@ func (l *Loader) loadMemory(set *Set, writable reach) {
 }
 
 func parse(files []*file) []Skill {
-	format := definition.FormatOf("SKILL.md")
+	format := hosts.Formats().Of("SKILL.md")
 	skills := make([]Skill, len(files))
 	for i, f := range files {
 		d := format.Read(f.path, model.Present(f.text))

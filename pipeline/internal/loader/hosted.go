@@ -11,71 +11,73 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // InRoot lists the definitions in the root's usual folders and in those that the globs name, as they are on the disk.
 func InRoot(root string, globs []string) []model.Skill {
-	folders := definition.Folders()
-	if definition.PluginOf(filepath.Join(root, "agents")) == root {
-		folders = append(folders, definition.Folder{Glob: "{agents,commands}", Host: "Claude Code (as a plugin)"})
+	l := listing{root: root, project: hosts.Project(root, hosts.Nobody), seen: map[string]bool{}}
+	folders := hosts.Folders()
+	l.isPlugin = hosts.Formats().PluginOf(filepath.Join(root, "agents")) == root
+	if l.isPlugin {
+		folders = append(folders, definition.PluginFolders)
 	}
-	for _, glob := range globs {
-		folders = append(folders, definition.Folder{Glob: glob})
-	}
-	s := survey{root: root, project: definition.NewProject(root, definition.Nobody), seen: map[string]bool{}}
-	for _, folder := range folders {
-		dirs, _ := doublestar.Glob(os.DirFS(root), folder.Glob) // the settings have checked the pattern
+	for _, glob := range slices.Concat(folders, globs) {
+		dirs, _ := doublestar.Glob(os.DirFS(root), glob) // the settings have checked the pattern
 		for _, dir := range dirs {
-			s.walk(dir, folder.Host, nil)
+			l.walk(dir, nil)
 		}
 	}
-	return s.found
+	return l.found
 }
 
 // HostOf names the host that loads the file at name, a path from the root, or returns "".
-func HostOf(name string) string {
-	for _, folder := range definition.Folders() {
-		if doublestar.MatchUnvalidated(folder.Glob+"/**", name) {
-			return folder.Host
-		}
-	}
-	return ""
-}
+func HostOf(name string) string { return hosts.Loading(name).Host }
 
-type survey struct {
-	root    string
-	project *definition.Project
-	seen    map[string]bool
-	found   []model.Skill
+type listing struct {
+	root     string
+	isPlugin bool
+	project  *definition.Project
+	seen     map[string]bool
+	found    []model.Skill
 }
 
 // walk follows links, as hosts do, but never into a folder that it is in.
-func (s *survey) walk(name, host string, inside []fs.FileInfo) {
+func (l *listing) walk(name string, inside []fs.FileInfo) {
 	const deepest = 8
-	file := filepath.Join(s.root, name)
+	file := filepath.Join(l.root, name)
 	info, err := os.Stat(file)
-	if err != nil || s.seen[name] || len(inside) > deepest || path.Base(name) == "node_modules" ||
+	if err != nil || l.seen[name] || len(inside) > deepest || path.Base(name) == "node_modules" ||
 		slices.ContainsFunc(inside, func(dir fs.FileInfo) bool { return os.SameFile(dir, info) }) {
 		return
 	}
-	if s.seen[name] = true; info.IsDir() {
+	l.seen[name] = true
+	if info.IsDir() {
 		entries, _ := os.ReadDir(file) // a host cannot read it either
 		for _, e := range entries {
-			s.walk(path.Join(name, e.Name()), host, append(inside, info))
+			l.walk(path.Join(name, e.Name()), append(inside, info))
 		}
 		return
 	}
-	formats := s.project.FormatsOf(name)
+	formats := l.project.FormatsOf(name)
 	if len(formats) == 0 {
 		return
 	}
 	content, err := store.Read(file, maxSkill)
-	if d := s.project.Read(formats[0], name, content); !d.IsReadme() && !d.IsNotes() {
+	if d := l.project.Read(formats[0], name, content); !d.IsReadme() && !d.IsNotes() {
 		skill := describe(d)
-		if skill.Path, skill.Host = file, host; err != nil {
+		skill.Path, skill.Hosting = file, l.hosting(name)
+		if err != nil {
 			skill.Fault = "cannot be read: " + store.Cause(err).Error()
 		}
-		s.found = append(s.found, skill)
+		l.found = append(l.found, skill)
 	}
+}
+
+func (l *listing) hosting(name string) model.Hosting {
+	if l.isPlugin && doublestar.MatchUnvalidated(definition.PluginFolders+"/**", name) {
+		name = "plugins/root/" + name
+	}
+	return hosts.Loading(name)
 }

@@ -7,16 +7,13 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 )
 
 // Paths returns what to watch for a change to a definition, and reads none of it: all that is in the root's usual folders,
 // in those that the globs name and in dirs, and the places at the top of the root where such a folder could be made.
 func Paths(root string, globs, dirs []string) (paths []string) {
-	globs, dirs = slices.Clone(globs), slices.Clone(dirs)
-	for _, folder := range definition.Folders() {
-		globs = append(globs, folder.Glob)
-	}
+	globs, dirs = slices.Concat(globs, hosts.Folders()), slices.Clone(dirs)
 	paths = append(paths, root)
 	for _, glob := range globs {
 		if base, _ := doublestar.SplitPattern(glob); base != "." {

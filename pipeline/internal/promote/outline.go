@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 )
 
 // How much of a thread an outline quotes: turns, steps of each list, and characters of each text.
@@ -68,7 +68,7 @@ func failedAndWorked(steps []model.Step) (failed, worked []string) {
 		switch {
 		case wentWrong(step):
 			failed, room = append(failed, failure(step)), reach
-		case room > 0 && step.Disposition.Kind() == model.Ran && step.Summary != "" && (host.IsShell(step.Tool) || isEdit(step.Tool)):
+		case room > 0 && step.Disposition.Kind() == model.Ran && step.Summary != "" && (hosts.IsShell(step.Tool) || hosts.IsEdit(step.Tool)):
 			worked, room = append(worked, fenced(call(step))), room-1
 		}
 	}
@@ -95,12 +95,8 @@ func wentWrong(step model.Step) bool {
 	return step.Disposition.IsProblem() && step.Disposition.Kind() != model.Parked
 }
 
-func isEdit(tool string) bool {
-	return slices.Contains([]string{"edit", "multiedit", "write", "apply_patch"}, strings.ToLower(tool))
-}
-
 func call(step model.Step) string {
-	if host.IsShell(step.Tool) {
+	if hosts.IsShell(step.Tool) {
 		return "$ " + quoted(step.Summary, outlineText)
 	}
 	return oneLine(step.Tool, maxName) + " " + quoted(step.Summary, outlineText)

@@ -10,8 +10,9 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/forge"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
 )
 
 // The limits of the Agent Skills specification.
@@ -43,16 +44,7 @@ func Name(called string) string {
 }
 
 // HostFolder returns the folder of a root from which a host loads skills by itself.
-func HostFolder(name string) string {
-	switch name {
-	case host.Claude:
-		return ".claude/skills"
-	case host.Pi: // Orphus reads it too, and would take a skill in .agents for an agent
-		return ".pi/skills"
-	default:
-		return ".agents/skills"
-	}
-}
+func HostFolder(id string) string { return cmp.Or(hosts.Get(id).Drafts, host.SharedSkills) }
 
 // Covering returns the names of the skills that would cover a new one, best first: its own, then those that the thread
 // loaded and whose names have most of their words in it.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
 )
 
 // rowBytes is how much of one line a page of many shows.
@@ -45,7 +44,7 @@ func (s Scope) read(ctx context.Context, a readArgs) (string, error) {
 		var row string
 		if inWords && isRecord(l.raw) {
 			row, _ = transcript.Describe([]byte(l.raw))
-			if row == "" && len(l.raw) < maxLine && isOfLog(l.raw) {
+			if row == "" && len(l.raw) < maxLine && transcript.IsOfLog(l.raw) {
 				wordless = true
 				return true
 			}
@@ -78,11 +77,4 @@ func (l line) part(from, width int) string {
 		return fmt.Sprintf("%s [cut; read this line with column %d]", head(text, width), from+width+1)
 	}
 	return head(text, width)
-}
-
-// isOfLog tells a host's bookkeeping, which is left out of the turns, from any other JSON.
-func isOfLog(record string) bool {
-	reader := host.Reader{Detail: host.Outline}
-	_, err := reader.Read([]byte(record))
-	return err == nil
 }

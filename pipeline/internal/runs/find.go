@@ -6,9 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -65,24 +65,7 @@ func exists(path string) bool {
 }
 
 // OrphusSessions returns the session directories in which Orphus, or pi, keeps the sessions of root.
-func OrphusSessions(root string, env settings.Env) []string {
-	var dirs []string
-	name := "--" + strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimPrefix(root, "/")) + "--"
-	for _, prefix := range []string{"ORPHUS", "PI"} {
-		if dir := env(prefix + "_CODING_AGENT_SESSION_DIR"); dir != "" {
-			dirs = append(dirs, env.Expand(dir))
-		}
-		if dir := env(prefix + "_CODING_AGENT_DIR"); dir != "" {
-			dirs = append(dirs, filepath.Join(env.Expand(dir), "sessions", name))
-		}
-	}
-	for _, home := range []string{".orphus", ".atomic", ".pi"} {
-		if dir := filepath.Join(env("HOME"), home, "agent"); env("HOME") != "" && exists(dir) {
-			dirs = append(dirs, filepath.Join(dir, "sessions", name))
-		}
-	}
-	return dirs
-}
+func OrphusSessions(root string, env settings.Env) []string { return hosts.Sessions(root, env) }
 
 // Ref returns the run of that id in the session, which need not exist.
 func (s Session) Ref(id string) model.RunRef {

@@ -42,16 +42,6 @@ func TestSessionAt(t *testing.T) {
 	}
 }
 
-func TestOrphusSessions(t *testing.T) {
-	home := t.TempDir()
-	storetest.Must(t, os.MkdirAll(filepath.Join(home, ".orphus/agent"), 0o755))
-	env := map[string]string{"HOME": home, "PI_CODING_AGENT_DIR": "~/pi", "ORPHUS_CODING_AGENT_SESSION_DIR": "/sessions"}
-	got := runs.OrphusSessions("/src/a:b", func(name string) string { return env[name] })
-	if want := []string{"/sessions", home + "/pi/sessions/--src-a-b--", home + "/.orphus/agent/sessions/--src-a-b--"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestProposalFiles(t *testing.T) {
 	ref := newSession(t).Ref("r1")
 	for _, name := range []string{"1000.json", "999.json", "000.json", ".000.json", "000.json~"} {

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/guard"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 )
 
 const (
 	harmlessDevices = "/dev/null /dev/stdin /dev/stdout /dev/stderr"
-	// credentials lists the places in a home folder where logins are kept.
-	credentials = ".ssh .aws .gnupg .netrc .git-credentials .npmrc .pypirc .kube .docker .config/gh .config/gcloud " +
-		".claude/.credentials.json .codex/auth.json"
-	maxLinks = 40
+	// credentials lists the places in a home folder where logins are kept, besides the hosts' own.
+	credentials = ".ssh .aws .gnupg .netrc .git-credentials .npmrc .pypirc .kube .docker .config/gh .config/gcloud"
+	maxLinks    = 40
 )
 
 // files checks the paths that a command reads and writes.
@@ -91,6 +91,8 @@ func (f *files) read(names ...string) {
 			f.park("%s is a device", name)
 		case guard.Under(path, "/proc") && strings.Count(path, "/") > 2:
 			f.park("%s leads into a process", name)
+		case hosts.IsLogin(f.Env, path):
+			f.park("%s may hold credentials", name)
 		}
 		if inHome, ok := strings.CutPrefix(path, f.Env("HOME")+"/"); ok && guard.Under(inHome, strings.Fields(credentials)...) {
 			f.park("%s may hold credentials", name)

@@ -10,17 +10,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // These names count in any folder and letter case.
-var (
-	prompts = []string{
-		"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", ".hermes.md", ".cursorrules",
-		".claude/CLAUDE.md", ".github/copilot-instructions.md",
-	}
-	ruleFolders = []string{".claude/rules", ".cursor/rules", ".github/instructions"}
-)
+var prompts, ruleFolders = hosts.Prompts(), hosts.RuleFolders()
 
 // maxHops is how far Claude Code follows imports of imports.
 const maxHops = 4
@@ -62,9 +57,8 @@ func Files(root string, getenv func(string) string) []File {
 		dir = filepath.Dir(dir)
 		s.in(dir)
 	}
-	if own := s.expand(cmp.Or(getenv("CLAUDE_CONFIG_DIR"), "~/.claude")); filepath.IsAbs(own) {
-		s.add(filepath.Join(own, "CLAUDE.md"))
-		s.add(filepath.Join(own, "rules"))
+	for _, own := range hosts.PersonalPrompts(getenv) {
+		s.add(own)
 	}
 	for range maxHops {
 		s.followImports()

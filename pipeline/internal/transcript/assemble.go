@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
 // patience is for how many further turns one waits for a result, which can come late after an interrupt.
@@ -75,22 +75,22 @@ func (a *assembler) add(l *line, yield func(*Span) bool) bool {
 	return true
 }
 
-func (a *assembler) apply(l *line, e *host.Event) {
+func (a *assembler) apply(l *line, e *logline.Event) {
 	switch e.Kind {
-	case host.Prompt:
+	case logline.Prompt:
 		a.prompt(l, e)
-	case host.Answer:
+	case logline.Answer:
 		s := a.current(l)
 		s.Answer, s.fresh = cmp.Or(e.Text, s.Answer), false
-	case host.SkillLoad:
+	case logline.SkillLoad:
 		if s := a.current(l); e.Text != "" && !slices.Contains(s.Skills, e.Text) {
 			s.Skills = append(s.Skills, e.Text)
 		}
-	case host.Call:
+	case logline.Call:
 		a.call(l, e)
-	case host.Result:
+	case logline.Result:
 		a.settle(l, e)
-	case host.Completed:
+	case logline.Completed:
 		if e.ID == 0 || !a.settle(l, e) {
 			e.Step.ResultLine = l.Line
 			a.addStep(l, e)
@@ -117,7 +117,7 @@ func (a *assembler) current(l *line) *Span {
 	return s
 }
 
-func (a *assembler) prompt(l *line, e *host.Event) {
+func (a *assembler) prompt(l *line, e *logline.Event) {
 	if n := len(a.open); n > 0 {
 		switch s := a.open[n-1]; {
 		case s.fresh && s.echo != e.Echo:
@@ -138,7 +138,7 @@ func (a *assembler) prompt(l *line, e *host.Event) {
 // lookBack bounds the search for a call, so that the time for a turn does not grow with the square of its steps.
 const lookBack = 1000
 
-func (a *assembler) call(l *line, e *host.Event) {
+func (a *assembler) call(l *line, e *logline.Event) {
 	s := a.current(l)
 	for i := len(s.calls) - 1; i >= max(0, len(s.calls)-lookBack); i-- {
 		c, step := &s.calls[i], &s.Steps[i]
@@ -154,15 +154,15 @@ func (a *assembler) call(l *line, e *host.Event) {
 	a.addStep(l, e)
 }
 
-func (a *assembler) addStep(l *line, e *host.Event) {
+func (a *assembler) addStep(l *line, e *logline.Event) {
 	s := a.current(l)
 	e.Step.Line, s.fresh = l.Line, false
-	s.Steps, s.calls = append(s.Steps, e.Step), append(s.calls, call{e.ID, e.Key, e.Kind == host.Completed, e.Step.Skill})
+	s.Steps, s.calls = append(s.Steps, e.Step), append(s.calls, call{e.ID, e.Key, e.Kind == logline.Completed, e.Step.Skill})
 	s.creditSkill(len(s.Steps) - 1)
 }
 
 // settle gives an outcome to its call, and reports whether there is one.
-func (a *assembler) settle(l *line, e *host.Event) bool {
+func (a *assembler) settle(l *line, e *logline.Event) bool {
 	for _, s := range slices.Backward(a.open) {
 		i := s.callFor(e.ID)
 		if i < 0 {

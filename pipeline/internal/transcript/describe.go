@@ -7,14 +7,14 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
 // Describe returns a line of any host's log as short readable text: a line for each prompt, call, result or answer in it.
 // It reports false for a line that has none. The text is masked, since that must come before it is shortened.
 func Describe(text []byte) (string, bool) {
-	r := host.Reader{Detail: host.Full}
-	e, err := r.Read(host.Trim(text))
+	r := newReader(logline.Full)
+	e, err := r.Read(logline.Trim(text))
 	if err != nil {
 		return "", false
 	}
@@ -33,15 +33,15 @@ func Describe(text []byte) (string, bool) {
 	}
 	for _, event := range e.Events {
 		switch step := event.Step; event.Kind {
-		case host.Prompt:
+		case logline.Prompt:
 			add("user", short(event.Text))
-		case host.Answer:
+		case logline.Answer:
 			add("agent", short(event.Text))
-		case host.SkillLoad:
+		case logline.SkillLoad:
 			add("skill", short(event.Text))
-		case host.Call:
+		case logline.Call:
 			add(short(step.Tool), describeStep(step))
-		case host.Result, host.Completed:
+		case logline.Result, logline.Completed:
 			add(short(step.Tool), string(step.Disposition), describeStep(step))
 		}
 	}

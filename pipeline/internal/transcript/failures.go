@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
 // Failure stands for a command together with the error that it met.
@@ -38,7 +39,7 @@ func (fs *Failures) Add(t *model.Turn, failures []Failure) {
 		fs.threads = map[Failure]uint64{}
 	}
 	for _, f := range failures {
-		thread := host.Hash(t.Channel, t.Thread)
+		thread := logline.Hash(t.Channel, t.Thread)
 		if first, ok := fs.threads[f]; !ok {
 			fs.threads[f] = thread
 		} else if first != thread && first != several {
@@ -82,8 +83,8 @@ func failureOf(t *model.Turn, i int) (Failure, string) {
 		return 0, ""
 	}
 	// An edit that misses, or a look at a file that is not there, is part of every day.
-	isLook := strings.EqualFold(step.Tool, "read") || host.IsShell(step.Tool) && isProbe(words) && !saysMisuse(step.Result)
-	if step.Disposition.Kind() == model.Failed && (isEdit(step.Tool) || isLook) {
+	isLook := hosts.IsRead(step.Tool) || hosts.IsShell(step.Tool) && isProbe(words) && !saysMisuse(step.Result)
+	if step.Disposition.Kind() == model.Failed && (hosts.IsEdit(step.Tool) || isLook) {
 		return 0, ""
 	}
 	message := tellingLine(step.Result)
@@ -93,7 +94,7 @@ func failureOf(t *model.Turn, i int) (Failure, string) {
 		}
 		return r
 	}, message)
-	return Failure(host.Hash(words...) ^ host.Hash(step.Tool, withoutNumbers)), message
+	return Failure(logline.Hash(words...) ^ logline.Hash(step.Tool, withoutNumbers)), message
 }
 
 // tellingLine returns the first line of a result that speaks of an error, or else its last line. A bare status does not count.

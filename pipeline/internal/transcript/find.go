@@ -6,12 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 )
 
@@ -45,18 +45,11 @@ func sniff(r io.Reader) (h head) {
 	return h
 }
 
-// place is a file or a folder in which to look.
-type place struct {
-	path string
-	// shared is set where other roots' logs lie too.
-	shared bool
-}
-
 // Finder finds logs, and finds them again quickly. It is not safe for concurrent use.
 type Finder struct {
 	root   string
 	named  bool
-	places func() []place
+	places func() []host.Place
 	heads  map[string]sniffed
 }
 
@@ -76,64 +69,26 @@ type Found struct {
 
 // In returns a Finder of the given files, and of the logs anywhere in the given folders.
 func In(paths []string) *Finder {
-	var places []place
+	var places []host.Place
 	for _, path := range paths {
-		places = append(places, place{path: path})
+		places = append(places, host.Place{Path: path})
 	}
-	return &Finder{named: true, places: func() []place { return places }, heads: map[string]sniffed{}}
+	return &Finder{named: true, places: func() []host.Place { return places }, heads: map[string]sniffed{}}
 }
 
 // OfRoot returns a Finder of a root's logs, in each host's usual place and in dirs.
 func OfRoot(root string, env settings.Env, dirs ...string) *Finder {
-	return &Finder{root: root, heads: map[string]sniffed{}, places: func() []place {
-		var places []place
-		if dir := hostHome(env, "CLAUDE_CONFIG_DIR", ".claude"); dir != "" {
-			places = claudeProjects(filepath.Join(dir, "projects"), root)
-		}
-		if dir := hostHome(env, "CODEX_HOME", ".codex"); dir != "" {
-			places = append(places, place{filepath.Join(dir, "sessions"), true}, place{filepath.Join(dir, "archived_sessions"), true})
-		}
-		for _, dir := range slices.Concat(runs.OrphusSessions(root, env), []string{filepath.Join(root, "trajectories")}, dirs) {
-			places = append(places, place{path: dir})
+	return &Finder{root: root, heads: map[string]sniffed{}, places: func() []host.Place {
+		places := hosts.LogPlaces(root, env)
+		for _, dir := range dirs {
+			places = append(places, host.Place{Path: dir})
 		}
 		return places
 	}}
 }
 
-func hostHome(env settings.Env, variable, fallback string) string {
-	if env(variable) == "" && env("HOME") != "" {
-		return filepath.Join(env("HOME"), fallback)
-	}
-	return env.Expand(env(variable))
-}
-
 // HostFolders returns the folders in which the hosts keep logs and artifacts.
-func HostFolders(root string, env settings.Env) []string {
-	folders := runs.OrphusSessions(root, env)
-	if dir := hostHome(env, "CLAUDE_CONFIG_DIR", ".claude"); dir != "" {
-		folders = append(folders, filepath.Join(dir, "projects"))
-	}
-	if dir := hostHome(env, "CODEX_HOME", ".codex"); dir != "" {
-		folders = append(folders, filepath.Join(dir, "sessions"), filepath.Join(dir, "archived_sessions"))
-	}
-	return folders
-}
-
-var notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]`)
-
-// claudeProjects returns the root's own folder, and those that may be of folders inside the root.
-func claudeProjects(projects, root string) []place {
-	const cutAt = 200
-	name := notAlphanumeric.ReplaceAllString(root, "-")
-	places := []place{{path: filepath.Join(projects, name[:min(len(name), cutAt)])}}
-	entries, _ := os.ReadDir(projects) // Claude Code need not be installed
-	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), name[:min(len(name), cutAt)]+"-") {
-			places = append(places, place{filepath.Join(projects, e.Name()), true})
-		}
-	}
-	return places
-}
+func HostFolders(root string, env settings.Env) []string { return hosts.LogFolders(root, env) }
 
 // Find looks for the logs as they are now.
 func (f *Finder) Find() (found Found) {
@@ -153,10 +108,10 @@ func (f *Finder) Find() (found Found) {
 		})
 	}
 	for _, p := range f.places() {
-		if !p.shared || filepath.Base(filepath.Dir(p.path)) != "projects" {
-			found.Looked = append(found.Looked, p.path)
+		if !p.Unlisted {
+			found.Looked = append(found.Looked, p.Path)
 		}
-		switch info, err := os.Stat(p.path); {
+		switch info, err := os.Stat(p.Path); {
 		case err != nil:
 			if f.named || os.IsPermission(err) {
 				found.Problems = append(found.Problems, err)
@@ -166,7 +121,7 @@ func (f *Finder) Find() (found Found) {
 			f.walk(p, &found, add)
 			order(found.Files[before:])
 		case f.named:
-			add(p.path, head{}, info)
+			add(p.Path, head{}, info)
 		}
 	}
 	if !f.named {
@@ -175,9 +130,9 @@ func (f *Finder) Find() (found Found) {
 	return found
 }
 
-func (f *Finder) walk(p place, found *Found, add func(string, head, fs.FileInfo)) {
+func (f *Finder) walk(p host.Place, found *Found, add func(string, head, fs.FileInfo)) {
 	// With the separator, a link to a folder is followed.
-	_ = filepath.WalkDir(p.path+string(filepath.Separator), func(path string, d fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(p.Path+string(filepath.Separator), func(path string, d fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 		case d.IsDir() && (d.Name() == ".git" || d.Name() == "node_modules" || d.Name() == "tool-results"):
@@ -188,7 +143,7 @@ func (f *Finder) walk(p place, found *Found, add func(string, head, fs.FileInfo)
 			found.Folders = append(found.Folders, filepath.Clean(path))
 		default:
 			var s sniffed
-			if s, err = f.sniff(path); s.Host != "" && (!p.shared || s.Cwd == f.root || strings.HasPrefix(s.Cwd, f.root+string(filepath.Separator))) {
+			if s, err = f.sniff(path); s.Host != "" && (!p.Shared || s.Cwd == f.root || strings.HasPrefix(s.Cwd, f.root+string(filepath.Separator))) {
 				add(path, s.head, s.info)
 			}
 		}

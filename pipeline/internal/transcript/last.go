@@ -7,7 +7,8 @@ import (
 	"io"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
 // ErrNoTurn says that a log holds no turn.
@@ -24,7 +25,7 @@ func LastTurn(path string) (model.Turn, error) {
 		return model.Turn{}, err
 	}
 	defer s.Close()
-	r := Reading{File: path, Detail: host.Full}
+	r := Reading{File: path, Detail: logline.Full}
 	text, size, start := io.Reader(s), s.size(), int64(0)
 	if s.Plain {
 		if start, err = lastTurnStart(s.File, size); err != nil {
@@ -51,7 +52,7 @@ func LastTurn(path string) (model.Turn, error) {
 
 // lastTurnStart returns an offset at or a little before the start of the last turn. A small log is read whole.
 func lastTurnStart(f io.ReaderAt, size int64) (int64, error) {
-	var reader host.Reader
+	reader := newReader(logline.Outline)
 	// The lines from end on start no turn.
 	for end, window := size, int64(blockSize); end > window; {
 		text := make([]byte, window)
@@ -67,8 +68,8 @@ func lastTurnStart(f io.ReaderAt, size int64) (int64, error) {
 		}
 		for rest := text[whole:]; len(rest) > 0; {
 			at := bytes.LastIndexByte(rest[:len(rest)-1], '\n') + 1
-			if e, err := reader.Read(host.Trim(rest[at:])); err == nil && (e.Record != nil || len(e.Events) > 0 && e.Events[0].Kind == host.Prompt) {
-				if e.Host == host.Codex { // whose prompt has an earlier form
+			if e, err := reader.Read(logline.Trim(rest[at:])); err == nil && (e.Record != nil || len(e.Events) > 0 && e.Events[0].Kind == logline.Prompt) {
+				if hosts.Get(e.Host).Logs.RepeatsPrompts { // the turn may start with an earlier form
 					at = 0
 				}
 				return end - window + int64(whole+at), nil

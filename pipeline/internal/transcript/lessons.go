@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 )
 
 // Lessons returns what a turn teaches on its own. Failures adds what takes other turns to see.
@@ -36,7 +36,7 @@ func Lessons(t *model.Turn) (lessons []model.Lesson) {
 // workedInstead returns the command that soon did what a failed one was meant to, or "".
 func workedInstead(failed *model.Step, later []model.Step) string {
 	const reach = 6
-	if len(later) == 0 || !host.IsShell(failed.Tool) {
+	if len(later) == 0 || !hosts.IsShell(failed.Tool) {
 		return ""
 	}
 	was := wordsOf(failed.Summary)
@@ -46,9 +46,9 @@ func workedInstead(failed *model.Step, later []model.Step) string {
 	for _, step := range later[:min(len(later), reach)] {
 		switch {
 		case step.Disposition.Kind() != model.Ran:
-		case isEdit(step.Tool):
+		case hosts.IsEdit(step.Tool):
 			return "" // then the edit is what helped
-		case host.IsShell(step.Tool):
+		case hosts.IsShell(step.Tool):
 			now := wordsOf(step.Summary)
 			if slices.Equal(was, now) {
 				return ""
@@ -99,10 +99,6 @@ func isProbe(words []string) bool {
 		return true
 	}
 	return slices.ContainsFunc(words, func(w string) bool { return w == "--help" || w == "--version" || w == "--exit-code" })
-}
-
-func isEdit(tool string) bool {
-	return slices.Contains([]string{"edit", "multiedit", "write", "notebookedit", "apply_patch"}, strings.ToLower(tool))
 }
 
 // wasStopped reports whether a step failed for no fault of its own.

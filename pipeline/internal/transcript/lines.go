@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
 const (
@@ -30,7 +30,7 @@ type Position struct {
 type line struct {
 	Position
 	end int64
-	host.Entry
+	logline.Entry
 	err error
 }
 
@@ -41,7 +41,7 @@ type block struct {
 	dropped int64
 	err     error // io.EOF in the last block
 
-	reader   host.Reader
+	reader   reader
 	lines    []line
 	newlines int
 	// ended is the length of the block up to its last line end.
@@ -63,7 +63,7 @@ type splitter struct {
 
 func (s *splitter) fill(b *block) {
 	if cap(b.text) > 4*max(s.size, blockSize) { // it grew for one long line
-		b.text, b.reader = nil, host.Reader{Detail: b.reader.Detail}
+		b.text, b.reader = nil, newReader(b.reader.Detail)
 	}
 	b.text, b.dropped, b.err = append(b.text[:0], s.rest...), 0, nil
 	for {
@@ -117,11 +117,11 @@ func (b *block) parse(wanted func([]byte) bool) {
 			text = text[:len(text)-1]
 			b.newlines, b.ended = b.newlines+1, offset
 		}
-		text = host.Trim(text)
+		text = logline.Trim(text)
 		if len(text) == 0 {
 			continue
 		}
-		if wanted != nil && text[len(text)-1] == '}' && host.OpensLikeRecord(text) && !wanted(text) {
+		if wanted != nil && text[len(text)-1] == '}' && opensLikeRecord(text) && !wanted(text) {
 			b.passedOver = true
 			continue
 		}
@@ -132,7 +132,7 @@ func (b *block) parse(wanted func([]byte) bool) {
 
 // lineReader reads the lines of a stream.
 type lineReader struct {
-	detail host.Detail
+	detail logline.Detail
 	wanted func(record []byte) bool
 	// size is about how long the stream is.
 	size int64
@@ -173,7 +173,7 @@ func (lr *lineReader) each(r io.Reader, yield func(*line) bool) error {
 func (lr *lineReader) parseInTurn(r io.Reader) iter.Seq[*block] {
 	return func(yield func(*block) bool) {
 		s := &splitter{from: r, size: int(max(lr.size+1, 512))}
-		b := &block{reader: host.Reader{Detail: lr.detail}}
+		b := &block{reader: newReader(lr.detail)}
 		for more := true; more; more = yield(b) {
 			s.fill(b)
 			b.parse(lr.wanted)
@@ -195,7 +195,7 @@ func (lr *lineReader) parseAhead(r io.Reader) iter.Seq[*block] {
 		defer workers.Wait()
 		defer close(free)
 		for range count {
-			free <- &block{reader: host.Reader{Detail: lr.detail}, parsed: make(chan struct{}, 1)}
+			free <- &block{reader: newReader(lr.detail), parsed: make(chan struct{}, 1)}
 			workers.Go(func() {
 				for b := range free {
 					if s.fillAndQueue(b, queue) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
 )
 
@@ -17,7 +17,7 @@ func TestBlocksParsedAheadLoseNoLine(t *testing.T) {
 		text.WriteString(`{"ts":null,"request":"needle ` + strings.Repeat("x", 9000+line) + "\"}\n")
 		want = append(want, line)
 	}
-	report := Scan([]string{save(t, text.String())}, query.Phrase("needle"), host.Outline, func(t model.Turn) bool {
+	report := Scan([]string{save(t, text.String())}, query.Phrase("needle"), logline.Outline, func(t model.Turn) bool {
 		got = append(got, t.Line)
 		return true
 	})

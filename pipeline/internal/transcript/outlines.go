@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
 	"github.com/refine-tui/refine-tui/pipeline/internal/watch"
 )
@@ -39,7 +39,7 @@ func (o *Outlines) Each(ctx context.Context, paths []string, yield func(*model.T
 }
 
 func outlineOf(path string) (o fileOutline) {
-	o.problems = scan([]string{path}, query.Query{}, host.Outline, func(s *Span) bool {
+	o.problems = scan([]string{path}, query.Query{}, logline.Outline, func(s *Span) bool {
 		kept := *s
 		kept.Request, kept.Answer, kept.Extra = "", "", ""
 		kept.Steps, kept.calls = make([]model.Step, len(s.Steps)), slices.Clone(s.calls)

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
 // Stream is the text of a log.
@@ -74,7 +74,7 @@ func (s *Stream) size() int64 {
 // Reading is a pass over a log, or over a part of it that starts with a turn.
 type Reading struct {
 	File   string
-	Detail host.Detail
+	Detail logline.Detail
 	// Thread is the one that the log's header names. Read sets it when it meets the header.
 	Thread string
 	// From is where the text starts. Read moves it to where a later pass must start, once the log has grown.
@@ -100,7 +100,7 @@ func (r *Reading) Read(text io.Reader, size int64, yield func(*Span) bool) error
 	more := true
 	err := lines.each(text, func(l *line) bool {
 		if l.err != nil {
-			r.foreign = r.foreign || l.Line > 1 || !errors.Is(l.err, host.ErrCutShort)
+			r.foreign = r.foreign || l.Line > 1 || !errors.Is(l.err, errCutShort)
 			if r.Skip != nil {
 				r.Skip(model.SkippedLine{File: r.File, Line: l.Line, Reason: l.err.Error()})
 			}
@@ -130,7 +130,7 @@ func Each(path string, yield func(model.Turn) bool) error {
 	}
 	defer s.Close()
 	var seen Seen
-	r := Reading{File: path, Detail: host.Full}
+	r := Reading{File: path, Detail: logline.Full}
 	return r.Read(s, s.size(), func(span *Span) bool {
 		if !seen.Admit(span) {
 			return true
@@ -142,8 +142,8 @@ func Each(path string, yield func(model.Turn) bool) error {
 
 // Decode reads one turn in the capture format.
 func Decode(text []byte) (model.Turn, error) {
-	r := host.Reader{Detail: host.Full}
-	e, err := r.Read(host.Trim(text))
+	r := newReader(logline.Full)
+	e, err := r.Read(logline.Trim(text))
 	if err != nil {
 		return model.Turn{}, err
 	}

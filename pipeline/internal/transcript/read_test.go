@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +14,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
 )
 
@@ -50,7 +51,7 @@ func outline(t model.Turn) string {
 }
 
 func outlines(filter string, paths ...string) (all []string, report Report) {
-	report = Scan(paths, must(query.Parse(filter, time.Now())), host.Full, func(t model.Turn) bool {
+	report = Scan(paths, must(query.Parse(filter, time.Now())), logline.Full, func(t model.Turn) bool {
 		if all = append(all, outline(t)); t.At.Year() != 2026 && t.Thread != "s2" {
 			all = append(all, "has no time")
 		}
@@ -116,7 +117,7 @@ func TestLongLines(t *testing.T) {
 		return `{"ts":null,"request":"` + strings.Repeat("x", size) + ` needle"}` + "\n"
 	}
 	var lines []int
-	report := Scan([]string{save(t, long(15<<20)+long(maxLine)+long(1))}, query.Phrase("needle"), host.Outline, func(t model.Turn) bool {
+	report := Scan([]string{save(t, long(15<<20)+long(maxLine)+long(1))}, query.Phrase("needle"), logline.Outline, func(t model.Turn) bool {
 		lines = append(lines, t.Line)
 		return true
 	})
@@ -191,7 +192,7 @@ func TestDescribe(t *testing.T) {
 func TestDiscoverFindsOnlyThisRoot(t *testing.T) {
 	home, root := t.TempDir(), filepath.Join(t.TempDir(), "my.shop")
 	at := func(name, cwd string) string { return strings.ReplaceAll(fixture(name), "/src/shop", cwd) }
-	project := filepath.Join(home, ".claude/projects", notAlphanumeric.ReplaceAllString(root, "-"))
+	project := filepath.Join(home, ".claude/projects", regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(root, "-"))
 	want := []string{
 		write(t, project+"/s1.jsonl", at("claude", root)),
 		write(t, project+"/s1/subagents/agent-a.jsonl", at("claude", root)),
@@ -227,7 +228,7 @@ func TestOnlyALoadThatRanIsOne(t *testing.T) {
 	} {
 		for _, text := range texts {
 			var steps []model.Step
-			Scan([]string{save(t, text)}, query.Query{}, host.Full, func(turn model.Turn) bool {
+			Scan([]string{save(t, text)}, query.Query{}, logline.Full, func(turn model.Turn) bool {
 				steps = append(steps, turn.Steps...)
 				return true
 			})

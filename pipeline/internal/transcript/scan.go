@@ -6,7 +6,8 @@ import (
 	"os"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
 )
 
@@ -22,8 +23,8 @@ type Report struct {
 
 // Scan streams the turns of some logs that match a query, file by file, until yield returns false. Each tool call comes once.
 // It parses only the captured lines that could match. Repeated failures are marked only if the query asks for lessons.
-// Below host.Full, turns come without most of their text, and sooner.
-func Scan(paths []string, q query.Query, detail host.Detail, yield func(model.Turn) bool) Report {
+// Below logline.Full, turns come without most of their text, and sooner.
+func Scan(paths []string, q query.Query, detail logline.Detail, yield func(model.Turn) bool) Report {
 	var failures Failures
 	if q.AsksForLessons() {
 		for _, path := range paths {
@@ -31,13 +32,13 @@ func Scan(paths []string, q query.Query, detail host.Detail, yield func(model.Tu
 				return Report{Problems: []error{fmt.Errorf("%s: is:lesson reads a log twice, so it needs a file and not a pipe", path)}}
 			}
 		}
-		scan(paths, query.Query{}, host.Outline, func(s *Span) bool {
+		scan(paths, query.Query{}, logline.Outline, func(s *Span) bool {
 			failures.Add(&s.Turn, FailuresOf(&s.Turn))
 			return true
 		})
 	}
 	if q.ReadsText() {
-		detail = host.Full
+		detail = logline.Full
 	}
 	var facts query.Facts
 	return scan(paths, q, detail, func(s *Span) bool {
@@ -47,7 +48,7 @@ func Scan(paths []string, q query.Query, detail host.Detail, yield func(model.Tu
 		if facts = query.FactsOf(&s.Turn); !q.Match(&facts, (*decoded)(&s.Turn)) {
 			return true
 		}
-		if !q.AsksForLessons() && detail > host.Outline {
+		if !q.AsksForLessons() && detail > logline.Outline {
 			s.Lessons = Lessons(&s.Turn)
 		}
 		return yield(s.Turn)
@@ -56,7 +57,7 @@ func Scan(paths []string, q query.Query, detail host.Detail, yield func(model.Tu
 
 // Skim is Scan for a caller that picks its own turns and needs no lessons. The query only spares it the captured lines
 // that cannot match.
-func Skim(paths []string, q query.Query, detail host.Detail, yield func(*model.Turn) bool) Report {
+func Skim(paths []string, q query.Query, detail logline.Detail, yield func(*model.Turn) bool) Report {
 	return scan(paths, q, detail, func(s *Span) bool { return yield(&s.Turn) })
 }
 
@@ -67,9 +68,9 @@ func (*decoded) Raw() []byte         { return nil }
 func (d *decoded) Turn() *model.Turn { return (*model.Turn)(d) }
 
 // ErrNoLog says that no line of a file is of a known format.
-var ErrNoLog = errors.New("not a log of Claude Code, Codex, Orphus, pi or shmobster, which have one JSON object on each line")
+var ErrNoLog = fmt.Errorf("not a log of %s, which have one JSON object on each line", hosts.NamesWithLogs())
 
-func scan(paths []string, q query.Query, detail host.Detail, yield func(*Span) bool) (report Report) {
+func scan(paths []string, q query.Query, detail logline.Detail, yield func(*Span) bool) (report Report) {
 	const listed = 5
 	var wanted func([]byte) bool
 	if q.HasNeedles() {

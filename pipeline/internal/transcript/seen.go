@@ -3,7 +3,7 @@ package transcript
 import (
 	"strconv"
 
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
 // Seen knows which turn first had each prompt and call, since a fork or a capture repeats them. The zero Seen is empty.
@@ -27,7 +27,7 @@ func (seen *Seen) Admit(s *Span) bool {
 	if seen.owners == nil {
 		seen.owners = map[[2]uint32]uint32{}
 	}
-	me := uint32(host.Hash(s.File) + uint64(s.Line))
+	me := uint32(logline.Hash(s.File) + uint64(s.Line))
 	claim := func(key uint64) bool {
 		owner, taken := seen.owners[halves(key)]
 		if !taken && key != 0 {
@@ -49,5 +49,5 @@ func (seen *Seen) Admit(s *Span) bool {
 
 // captureKey is the same for a turn of a transcript and for the line that captured it.
 func captureKey(s *Span) uint64 {
-	return host.Hash(s.Host, s.Thread, strconv.FormatInt(s.At.Unix(), 10))
+	return logline.Hash(s.Host, s.Thread, strconv.FormatInt(s.At.Unix(), 10))
 }

@@ -16,8 +16,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/claude"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
 )
 
 // permission is one of Claude Code's rules for its Bash tool.
@@ -32,9 +32,9 @@ type permissions struct{ deny, ask, allow []permission }
 // settings. It decides only what a rule decides, since the rest depends on the session's mode. A file that cannot be read
 // could hold the rule that wins, so with an error the judge goes by the logs alone.
 func ClaudeRules(root string, env settings.Env) (Judge, error) {
-	judge := Judge{Name: host.Claude, explicit: true}
+	judge := Judge{Name: claude.ID, explicit: true}
 	files := []string{filepath.Join(root, ".claude", "settings.local.json"), filepath.Join(root, ".claude", "settings.json")}
-	if dir := env.Expand(cmp.Or(env("CLAUDE_CONFIG_DIR"), "~/.claude")); filepath.IsAbs(dir) {
+	if dir := claude.Home(env); dir != "" {
 		files = append(files, filepath.Join(dir, "settings.json"))
 	}
 	var all permissions

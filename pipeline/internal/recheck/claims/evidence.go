@@ -11,8 +11,10 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/shmobster"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
 )
 
@@ -144,9 +146,9 @@ func (l *logSearch) read(ctx context.Context, from Logs, now time.Time) error {
 			return err == nil && info.ModTime().Before(since)
 		})
 	}
-	report := transcript.Skim(from.Files, filter, host.Brief, func(t *model.Turn) bool {
+	report := transcript.Skim(from.Files, filter, logline.Brief, func(t *model.Turn) bool {
 		for i := range t.Steps {
-			if step := &t.Steps[i]; t.At.After(since) && host.IsShell(step.Tool) {
+			if step := &t.Steps[i]; t.At.After(since) && hosts.IsShell(step.Tool) {
 				l.see(t, step)
 			}
 		}
@@ -213,6 +215,6 @@ func shownBy(t *model.Turn, step *model.Step, says Outcome) Outcome {
 // ranUnasked reports whether a step ran and nobody was asked. Only shmobster and our own server log an approved command
 // apart from the rest, and a turn that resumes after a card may repeat its command.
 func ranUnasked(t *model.Turn, step *model.Step) bool {
-	return (t.Host == host.Shmobster || t.Host == "mcp") && step.Tool == "run_shell" && !strings.HasPrefix(t.Request, "[system] ") &&
+	return (t.Host == shmobster.ID || t.Host == "mcp") && step.Tool == "run_shell" && !strings.HasPrefix(t.Request, "[system] ") &&
 		(step.Disposition == model.Ran || step.Disposition == model.Failed)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
 // loader reads turns back from their logs. It keeps the last log open, and reads ahead in it.
@@ -66,7 +66,7 @@ func (l *loader) raw(e *entry) []byte {
 }
 
 // turn reads a turn, without its lessons.
-func (l *loader) turn(e *entry, detail host.Detail) (*model.Turn, error) {
+func (l *loader) turn(e *entry, detail logline.Detail) (*model.Turn, error) {
 	src := l.sources[e.source]
 	if err := l.use(src); err != nil {
 		return nil, err
@@ -98,7 +98,7 @@ func (l *loader) turn(e *entry, detail host.Detail) (*model.Turn, error) {
 }
 
 // withLessons reads a turn with its lessons.
-func (l *loader) withLessons(e *entry, detail host.Detail) (model.Turn, error) {
+func (l *loader) withLessons(e *entry, detail logline.Detail) (model.Turn, error) {
 	t, err := l.turn(e, detail)
 	if err != nil {
 		return model.Turn{}, err
@@ -121,7 +121,7 @@ func (t *lazyText) Raw() []byte { return t.loader.raw(t.entry) }
 func (t *lazyText) Turn() *model.Turn {
 	if t.turn == nil {
 		var err error
-		if t.turn, err = t.loader.turn(t.entry, host.Full); err != nil {
+		if t.turn, err = t.loader.turn(t.entry, logline.Full); err != nil {
 			t.turn = &model.Turn{}
 		}
 	}
@@ -166,7 +166,7 @@ func (x *Index) RawLine(file string, line int) (string, error) {
 			return "", err
 		}
 	}
-	masked := transcript.MaskedJSON(string(host.Trim(head)), limit)
+	masked := transcript.MaskedJSON(string(logline.Trim(head)), limit)
 	if size > limit && strings.HasSuffix(masked, "…") {
 		masked += fmt.Sprintf(" [cut: %d bytes in all]", size)
 	}

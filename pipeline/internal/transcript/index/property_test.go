@@ -15,7 +15,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
 )
 
@@ -74,7 +74,7 @@ func TestTheFastPathsAgreeWithThePlainOne(t *testing.T) {
 				plain = append(plain, turn.Line)
 			}
 		}
-		transcript.Scan([]string{path}, q, host.Outline, func(turn model.Turn) bool { scanned = append(scanned, turn.Line); return true })
+		transcript.Scan([]string{path}, q, logline.Outline, func(turn model.Turn) bool { scanned = append(scanned, turn.Line); return true })
 		x, _ := byHand(path)
 		s := selectAll(x, filter)
 		for i := range s.Len() {

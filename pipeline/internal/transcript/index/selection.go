@@ -9,7 +9,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
 // Selection is the turns that matched a query at one moment, oldest first. Only Rows and Turn do I/O.
@@ -122,7 +122,7 @@ func (s *Selection) Rows(from, to int) ([]model.Turn, error) {
 	defer l.close()
 	var rows []model.Turn
 	for i := max(from, 0); i < min(to, len(s.ids)); i++ {
-		t, err := l.withLessons(s.at(i), host.Brief)
+		t, err := l.withLessons(s.at(i), logline.Brief)
 		if err != nil {
 			return nil, err
 		}
@@ -139,6 +139,6 @@ func (s *Selection) Turn(i int) (model.Turn, error) {
 	}
 	l := &loader{ed: s.ed, tables: s.tables}
 	defer l.close()
-	t, err := l.withLessons(s.at(i), host.Full)
+	t, err := l.withLessons(s.at(i), logline.Full)
 	return transcript.Masked(t, limit), err
 }

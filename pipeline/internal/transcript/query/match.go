@@ -9,8 +9,8 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/jsonline"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
 // Facts is all that a query asks of a turn, but for its text.
@@ -33,7 +33,7 @@ const separator = "\x00"
 
 // FactsOf returns the facts of a turn.
 func FactsOf(t *model.Turn) Facts {
-	f := Facts{Traits{Host: lower(t.Host), Channel: lower(t.Channel), Lesson: len(t.Lessons) > 0}, t.At, host.Hash(t.Thread)}
+	f := Facts{Traits{Host: lower(t.Host), Channel: lower(t.Channel), Lesson: len(t.Lessons) > 0}, t.At, logline.Hash(t.Thread)}
 	tools, skills := make([]string, 0, 16), slices.Clone(t.Skills)
 	for i := range t.Steps {
 		step := &t.Steps[i]

@@ -12,7 +12,8 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/shmobster"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
 // Query matches the turns for which every term of one of its clauses holds. The zero Query matches all.
@@ -118,11 +119,11 @@ func keyTerm(key, value string, now time.Time) (term, error) {
 		t.holds = func(f *Facts) bool { return strings.Contains(f.Skills, item) || strings.Contains(f.Skills, inPlugin) }
 	case "channel":
 		t.holds = func(f *Facts) bool { return f.Channel == name || f.Host == name }
-		if name == host.Shmobster { // which its lines do not say
+		if name == shmobster.ID { // which its lines do not say
 			t.needles = nil
 		}
 	case "thread":
-		thread := host.Hash(value)
+		thread := logline.Hash(value)
 		t.holds = func(f *Facts) bool { return f.Thread == thread }
 	default:
 		return term{}, errUnknownKey

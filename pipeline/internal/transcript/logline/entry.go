@@ -1,23 +1,14 @@
-// Package host reads one line of any host's log. It keeps nothing from line to line, so lines can be read in parallel.
-package host
+// Package logline has what one line of a log can say, and the parts from which each host's reader is made.
+// A reader keeps nothing from line to line, so lines can be read in parallel.
+package logline
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"hash/maphash"
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/jsonline"
-)
-
-// The hosts. Orphus writes pi's format, so its logs read as Pi.
-const (
-	Shmobster = "shmobster"
-	Claude    = "claude-code"
-	Codex     = "codex"
-	Pi        = "pi"
 )
 
 // Detail says how much text is decoded. Dispositions, skills and lessons come out the same at each.
@@ -65,13 +56,17 @@ type Event struct {
 	Step    model.Step
 }
 
-// Reader reads lines. It is not safe for concurrent use.
+// Reader decodes the parts of lines. It is not safe for concurrent use.
 type Reader struct {
 	Detail Detail
+	Tools  Tools
 
-	line, inner jsonline.Parser
-	names       map[string]string
+	inner jsonline.Parser
+	names map[string]string
 }
+
+// ParseInner parses JSON that a line holds inside a string. The value is good until the next call, or that of Call.
+func (r *Reader) ParseInner(text string) (jsonline.Value, bool) { return r.inner.Parse([]byte(text)) }
 
 // Trim removes what may surround a line: white space, a byte-order mark, and the zeros that a truncation leaves.
 func Trim(line []byte) []byte {
@@ -81,52 +76,8 @@ func Trim(line []byte) []byte {
 	return bytes.Trim(line, " \t\r\n\x00\ufeff")
 }
 
-// Why a line cannot be read.
-var (
-	ErrCutShort = errors.New("the line is cut short")
-	errNotJSON  = errors.New("not a JSON object")
-	errBroken   = errors.New("broken JSON")
-	errNoHost   = errors.New("not a line of any known log format")
-)
-
-// Read reads a trimmed line. The entry shares no memory with it.
-func (r *Reader) Read(line []byte) (Entry, error) {
-	v, ok := r.line.Parse(line)
-	switch {
-	case !bytes.HasPrefix(line, []byte("{")):
-		return Entry{}, errNotJSON
-	case !ok && !bytes.HasSuffix(line, []byte("}")):
-		return Entry{}, ErrCutShort
-	case !ok:
-		return Entry{}, errBroken
-	}
-	kind := v.Get("type")
-	if OpensLikeRecord(line) || !kind.Exists() {
-		return r.record(v)
-	}
-	switch string(kind.Bytes()) {
-	case "user", "assistant":
-		return r.claude(v), nil
-	case "summary", "file-history-snapshot", "file-history-delta", "started", "result":
-		return Entry{Host: Claude}, nil
-	case "session", "message", "tool_result", "custom", "custom_message", "model_change", "thinking_level_change",
-		"compaction", "context_compaction", "branch_summary", "label", "session_info":
-		return r.pi(v), nil
-	}
-	// Hosts add kinds of bookkeeping all the time. In a host's own envelope they are no cause for a warning.
-	switch {
-	case v.Get("payload").Exists():
-		return r.codex(v), nil
-	case v.Get("sessionId").Exists() || v.Get("uuid").Exists():
-		return Entry{Host: Claude, Cwd: r.name(v.Get("cwd"))}, nil
-	case v.Get("parentId").Exists():
-		return Entry{Host: Pi}, nil
-	}
-	return Entry{}, fmt.Errorf("unknown line type %q", kind.Text())
-}
-
-// name decodes a short text that recurs, without allocating it each time.
-func (r *Reader) name(v jsonline.Value) string {
+// Name decodes a short text that recurs, without allocating it each time.
+func (r *Reader) Name(v jsonline.Value) string {
 	const most, longest = 1024, 200
 	raw := v.Bytes()
 	if len(raw) == 0 || len(raw) > longest {
@@ -143,8 +94,8 @@ func (r *Reader) name(v jsonline.Value) string {
 	return name
 }
 
-// timeOf reads an ISO time, which is UTC unless it says otherwise.
-func timeOf(v jsonline.Value) time.Time {
+// TimeOf reads an ISO time, which is UTC unless it says otherwise.
+func TimeOf(v jsonline.Value) time.Time {
 	var at time.Time
 	if !v.IsString() || at.UnmarshalText(v.Bytes()) == nil {
 		return at
@@ -162,20 +113,29 @@ var seed = maphash.MakeSeed()
 // Hash identifies some texts for the life of the process.
 func Hash(texts ...string) (sum uint64) {
 	for _, text := range texts {
-		sum = mix(sum, maphash.String(seed, text))
+		sum = Mix(sum, maphash.String(seed, text))
 	}
 	return sum
 }
 
-// hashOf is Hash for values. It is 0 if the first is missing.
-func hashOf(values ...jsonline.Value) (sum uint64) {
+// HashOf is Hash for values. It is 0 if the first is missing.
+func HashOf(values ...jsonline.Value) (sum uint64) {
 	if len(values[0].Bytes()) == 0 {
 		return 0
 	}
 	for _, v := range values {
-		sum = mix(sum, maphash.Bytes(seed, v.Bytes()))
+		sum = Mix(sum, maphash.Bytes(seed, v.Bytes()))
 	}
 	return sum
 }
 
-func mix(sum, next uint64) uint64 { return sum*0x9e3779b97f4a7c15 + next }
+// CallKey identifies a call by its line, since some models use the same few ids in every session.
+func CallKey(line, stamp, id jsonline.Value, position int) uint64 {
+	if key := HashOf(line, stamp, id); key != 0 {
+		return Mix(key, uint64(position))
+	}
+	return 0
+}
+
+// Mix adds a hash to a sum of hashes.
+func Mix(sum, next uint64) uint64 { return sum*0x9e3779b97f4a7c15 + next }

@@ -1,4 +1,4 @@
-package host
+package transcript
 
 import (
 	"bytes"
@@ -7,12 +7,14 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/shmobster"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/jsonline"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
-// OpensLikeRecord reports whether a line's first key is one that only the capture format opens with.
+// opensLikeRecord reports whether a line's first key is one that only the capture format opens with.
 // Such a line is a whole turn or nothing, so leaving it out changes no other turn.
-func OpensLikeRecord(line []byte) bool {
+func opensLikeRecord(line []byte) bool {
 	rest, ok := bytes.CutPrefix(line, []byte(`{"`))
 	if !ok {
 		return false
@@ -26,18 +28,18 @@ func OpensLikeRecord(line []byte) bool {
 }
 
 // record reads a turn in the capture format.
-func (r *Reader) record(v jsonline.Value) (Entry, error) {
+func (r *reader) record(v jsonline.Value) (logline.Entry, error) {
 	steps := v.Get("steps")
 	switch {
 	case !steps.IsArray() && !v.Get("request").IsString():
-		return Entry{}, errNoHost
+		return logline.Entry{}, errors.New("not a line of any known log format")
 	case steps.Exists() && !steps.IsArray():
-		return Entry{}, errors.New("steps is not a list")
+		return logline.Entry{}, errors.New("steps is not a list")
 	}
 	t := &model.Turn{
-		At: timeOf(v.Get("ts")), Host: cmp.Or(r.name(v.Get("host")), Shmobster),
-		Channel: r.name(v.Get("channel")), User: r.name(v.Get("user")), Thread: v.Get("thread_ts").Text(),
-		Request: r.textAt(Brief, v.Get("request")), Answer: r.textAt(Full, v.Get("answer")),
+		At: logline.TimeOf(v.Get("ts")), Host: cmp.Or(r.Name(v.Get("host")), shmobster.ID),
+		Channel: r.Name(v.Get("channel")), User: r.Name(v.Get("user")), Thread: v.Get("thread_ts").Text(),
+		Request: r.TextAt(logline.Brief, v.Get("request")), Answer: r.TextAt(logline.Full, v.Get("answer")),
 	}
 	t.Channel = cmp.Or(t.Channel, t.Host)
 	for skill := range v.Get("skills").Items() {
@@ -52,26 +54,26 @@ func (r *Reader) record(v jsonline.Value) (Entry, error) {
 	for step := range steps.Items() {
 		t.Steps = append(t.Steps, r.recordedStep(step, &troubled))
 	}
-	if r.Detail == Full {
+	if r.Detail == logline.Full {
 		t.Extra = otherFields(v)
 	}
-	return Entry{Host: t.Host, At: t.At, Record: t}, nil
+	return logline.Entry{Host: t.Host, At: t.At, Record: t}, nil
 }
 
 // recordedStep reads a step. Until one has gone wrong, which troubled keeps track of, no lesson needs its command.
-func (r *Reader) recordedStep(v jsonline.Value, troubled *bool) model.Step {
-	step := model.Step{Tool: r.name(v.Get("tool"))}
-	disposition, result := model.Disposition(r.name(v.Get("disposition"))), v.Get("result")
+func (r *reader) recordedStep(v jsonline.Value, troubled *bool) model.Step {
+	step := model.Step{Tool: r.Name(v.Get("tool"))}
+	disposition, result := model.Disposition(r.Name(v.Get("disposition"))), v.Get("result")
 	if disposition == model.Ran && bytes.HasPrefix(result.Bytes(), []byte("REFUSED by the classifier")) {
 		disposition = model.Parked
 	}
 	*troubled = *troubled || disposition.IsProblem()
-	if args := v.Get("args"); r.Detail >= Brief || *troubled || isLoadSkill(step.Tool) {
-		if step = r.call(step.Tool, args); r.Detail == Full && args.IsString() {
+	if args := v.Get("args"); r.Detail >= logline.Brief || *troubled || logline.IsLoadSkill(step.Tool) {
+		if step = r.Call(step.Tool, args); r.Detail == logline.Full && args.IsString() {
 			step.Args = args.Text()
 		}
 	}
-	if !isLoadSkill(step.Tool) || disposition == model.Unknown {
+	if !logline.IsLoadSkill(step.Tool) || disposition == model.Unknown {
 		step.Skill = "" // a record says so itself if another tool loaded one
 	}
 	step.Disposition = cmp.Or(disposition, model.Unknown)
@@ -79,7 +81,7 @@ func (r *Reader) recordedStep(v jsonline.Value, troubled *bool) model.Step {
 	if disposition.IsProblem() {
 		step.Skill = ""
 	}
-	if r.Detail == Full || disposition.IsProblem() {
+	if r.Detail == logline.Full || disposition.IsProblem() {
 		step.Result = result.Text()
 	}
 	return step

@@ -1,10 +1,11 @@
-package definition
+package hosts
 
 import (
 	"strings"
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
 )
 
 // FuzzRead reads any text in every format. A file must never differ from itself, however it was saved.
@@ -25,13 +26,13 @@ func FuzzRead(f *testing.F) {
 			if !d.Loads() && (d.FaultLine < 1 || d.Fault == "") {
 				t.Fatalf("%s does not load it, and says %q at line %d", format.Host, d.Fault, d.FaultLine)
 			}
-			Compare(format.Read("x/SKILL.md", model.Content{}), d)
+			definition.Compare(format.Read("x/SKILL.md", model.Content{}), d)
 
 			resaved := text
 			if !strings.Contains(text, "\r") {
 				resaved = strings.ReplaceAll(text, "\n", "\r\n")
 			}
-			if found := Compare(d, format.Read("x/SKILL.md", model.Present(resaved))); len(found) > 0 {
+			if found := definition.Compare(d, format.Read("x/SKILL.md", model.Present(resaved))); len(found) > 0 {
 				t.Fatalf("%s %s differs from itself: %+v", format.Host, format.Kind, found)
 			}
 		}

@@ -1,4 +1,4 @@
-package host
+package logline
 
 import (
 	"bytes"
@@ -11,24 +11,29 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/jsonline"
 )
 
-// IsShell reports whether a tool's Summary is a shell command.
-func IsShell(tool string) bool {
-	switch tool {
-	case "bash", "Bash", "PowerShell", "run_shell", "shell", "shell_command", "exec_command", "local_shell":
-		return true
-	}
-	return false
-}
+// Tools says, by a tool's name, what it is for.
+type Tools map[string]Purpose
 
-// call makes the step of a tool call.
-func (r *Reader) call(tool string, args jsonline.Value) model.Step {
+// Purpose is what a tool is for, as far as lessons and the count of a skill's uses need to know.
+type Purpose uint8
+
+// The purposes. Other tools have none.
+const (
+	RunsShell Purpose = iota + 1 // its Summary is a shell command
+	ReadsFile
+	EditsFile
+	LoadsSkill
+)
+
+// Call makes the step of a tool call.
+func (r *Reader) Call(tool string, args jsonline.Value) model.Step {
 	step := model.Step{Tool: tool, Disposition: model.Unknown}
 	if r.Detail == Full && args.Exists() {
 		step.Args = string(args.Raw())
 	}
 	if args.IsString() { // JSON inside a string, or free text such as a patch
 		text := args.Text()
-		inner, ok := r.inner.Parse([]byte(text))
+		inner, ok := r.ParseInner(text)
 		if !ok {
 			step.Summary = summaryOfText(text)
 			return step
@@ -38,7 +43,7 @@ func (r *Reader) call(tool string, args jsonline.Value) model.Step {
 		}
 	}
 	step.Summary = summaryOf(args)
-	step.Skill = skillOf(step, args)
+	step.Skill = r.skillOf(step, args)
 	return step
 }
 
@@ -92,29 +97,29 @@ func summaryOfText(text string) string {
 }
 
 // skillOf names the skill that a call loads: with a tool for the purpose, or by reading its file.
-func skillOf(step model.Step, args jsonline.Value) string {
-	switch {
-	case step.Tool == "Skill" || isLoadSkill(step.Tool):
+func (r *Reader) skillOf(step model.Step, args jsonline.Value) string {
+	switch purpose := r.Tools[step.Tool]; {
+	case purpose == LoadsSkill || IsLoadSkill(step.Tool):
 		if skill := args.Get("skill"); skill.IsString() {
 			return skill.Text()
 		}
 		return args.Get("name").Text()
 	case !strings.Contains(step.Summary, "SKILL.md"):
-	case IsShell(step.Tool):
+	case purpose == RunsShell:
 		if m := skillRead.FindStringSubmatch(step.Summary); m != nil {
 			return m[1]
 		}
-	case strings.EqualFold(step.Tool, "read") && strings.HasSuffix(step.Summary, "/SKILL.md"):
+	case purpose == ReadsFile && strings.HasSuffix(step.Summary, "/SKILL.md"):
 		return path.Base(path.Dir(step.Summary))
 	}
 	return ""
 }
 
-// isLoadSkill also knows the tool by the name that it has behind an MCP server.
-func isLoadSkill(tool string) bool { return strings.HasSuffix(tool, "load_skill") }
+// IsLoadSkill knows our own tool, also by the name that it has behind an MCP server.
+func IsLoadSkill(tool string) bool { return strings.HasSuffix(tool, "load_skill") }
 
-// textOf joins the text of a string, a block or a list of blocks.
-func textOf(content jsonline.Value) string {
+// TextOf joins the text of a string, a block or a list of blocks.
+func TextOf(content jsonline.Value) string {
 	switch {
 	case content.IsObject():
 		return content.Get("text").Text()
@@ -123,30 +128,31 @@ func textOf(content jsonline.Value) string {
 	}
 	var parts []string
 	for block := range content.Items() {
-		if text := textOf(block); text != "" {
+		if text := TextOf(block); text != "" {
 			parts = append(parts, text)
 		}
 	}
 	return strings.Join(parts, "\n")
 }
 
-// textAt is textOf if the reader decodes that much.
-func (r *Reader) textAt(detail Detail, content jsonline.Value) string {
+// TextAt is TextOf if the reader decodes that much.
+func (r *Reader) TextAt(detail Detail, content jsonline.Value) string {
 	if r.Detail < detail {
 		return ""
 	}
-	return textOf(content)
+	return TextOf(content)
 }
 
-// answer appends the event for what an agent said, if it said anything.
-func (r *Reader) answer(events []Event, text jsonline.Value) []Event {
+// Answer appends the event for what an agent said, if it said anything.
+func (r *Reader) Answer(events []Event, text jsonline.Value) []Event {
 	if len(bytes.TrimSpace(text.Bytes())) == 0 {
 		return events
 	}
-	return append(events, Event{Kind: Answer, Text: r.textAt(Full, text)})
+	return append(events, Event{Kind: Answer, Text: r.TextAt(Full, text)})
 }
 
-func hasAnyPrefix(text string, prefixes ...string) bool {
+// HasAnyPrefix reports whether text starts with one of the prefixes.
+func HasAnyPrefix(text string, prefixes ...string) bool {
 	for _, prefix := range prefixes {
 		if strings.HasPrefix(text, prefix) {
 			return true
@@ -155,8 +161,8 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 	return false
 }
 
-// between returns what stands between two marks, or "".
-func between(text, opening, closing string) string {
+// Between returns what stands between two marks, or "".
+func Between(text, opening, closing string) string {
 	_, rest, _ := strings.Cut(text, opening)
 	if inside, _, ok := strings.Cut(rest, closing); ok {
 		return strings.TrimSpace(inside)

@@ -1,0 +1,78 @@
+// Package claude is the record of Claude Code.
+package claude
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/refine-tui/refine-tui/pipeline/internal/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
+)
+
+// ID is the host's id.
+const ID = "claude-code"
+
+const (
+	usualHome   = "~/.claude"
+	pluginParts = "{skills,agents,commands,hooks,bin,monitors,output-styles,workflows,settings.json,.lsp.json}"
+)
+
+// Host returns the record.
+func Host() host.Host {
+	return host.Host{
+		ID: ID, Name: "Claude Code",
+		Home: usualHome, FindHome: Home,
+		Logins: []string{"~/.claude/.credentials.json"},
+
+		Folders:    []string{".claude/skills", ".claude/{agents,commands}", "~/.claude/agents"},
+		SkillOrder: []string{"~/.claude/skills", ".claude/skills", "~/.claude/commands", ".claude/commands"},
+		Surface:    []string{".claude/{skills,agents,commands}", "plugins/*/{skills,agents,commands}"},
+		Drafts:     ".claude/skills",
+		Plugin: host.Plugin{
+			Manifest: ".claude-plugin", Guarded: pluginParts,
+			Folders: []string{"plugins/*/skills", "plugins/*/{agents,commands}"},
+		},
+		Formats: formats(), SkillFields: skillFields(),
+
+		Prompts: []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "~/.claude/CLAUDE.md"},
+		Rules:   []string{".claude/rules", "~/.claude/rules"},
+		Guarded: []string{"**/{.claude,.claude-plugin,.mcp.json,MEMORY.md}", "plugins/*/" + pluginParts},
+
+		Logs: host.Logs{
+			Places: logPlaces, Folders: []string{"~/.claude/projects"},
+			Read: readLine, Envelope: []string{"sessionId", "uuid"}, ShowsSkills: true,
+			Tools: logline.Tools{
+				"Bash": logline.RunsShell, "PowerShell": logline.RunsShell, "Read": logline.ReadsFile, "Skill": logline.LoadsSkill,
+				"Edit": logline.EditsFile, "MultiEdit": logline.EditsFile, "Write": logline.EditsFile, "NotebookEdit": logline.EditsFile,
+			},
+		},
+	}
+}
+
+// Home returns the folder of the user's own settings, or "".
+func Home(env settings.Env) string { return host.Dir(env, cmp.Or(env("CLAUDE_CONFIG_DIR"), usualHome)) }
+
+var notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]`)
+
+// logPlaces returns the root's own folder, and those that may be of folders inside the root.
+func logPlaces(root string, env settings.Env) []host.Place {
+	const longestName = 200
+	projects := host.Dir(env, Home(env), "projects")
+	if projects == "" {
+		return nil
+	}
+	name := notAlphanumeric.ReplaceAllString(root, "-")
+	name = name[:min(len(name), longestName)]
+	places := []host.Place{{Path: filepath.Join(projects, name)}}
+	entries, _ := os.ReadDir(projects) // Claude Code need not be installed
+	for _, e := range entries {
+		if strings.HasPrefix(e.Name(), name+"-") {
+			places = append(places, host.Place{Path: filepath.Join(projects, e.Name()), Shared: true, Unlisted: true})
+		}
+	}
+	return places
+}

@@ -1,0 +1,50 @@
+// Package codex is the record of Codex.
+package codex
+
+import (
+	"cmp"
+
+	"github.com/refine-tui/refine-tui/pipeline/internal/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
+)
+
+// ID is the host's id.
+const ID = "codex"
+
+const usualHome = "~/.codex"
+
+// Host returns the record. It has no SkillOrder, since Codex offers both of two skills of one name.
+func Host() host.Host {
+	return host.Host{
+		ID: ID, Name: "Codex",
+		Home: usualHome, FindHome: Home,
+		Logins: []string{"~/.codex/auth.json"},
+
+		Folders: []string{host.SharedSkills, ".codex/skills", host.SharedPersonalSkills, "~/.codex/skills"},
+		Surface: []string{host.SharedSkills},
+		Plugin:  host.Plugin{Manifest: ".codex-plugin", Guarded: "{skills,hooks}"},
+
+		Prompts: []string{"AGENTS.md", "AGENTS.override.md", "~/.codex/AGENTS.md", "~/.codex/AGENTS.override.md"},
+		Guarded: []string{"**/{.agents,.codex,.codex-plugin}"},
+
+		Logs: host.Logs{
+			Places: logPlaces, Folders: []string{"~/.codex/sessions", "~/.codex/archived_sessions"},
+			Read: readLine, Envelope: []string{"payload"}, RepeatsPrompts: true,
+			Tools: logline.Tools{
+				"shell": logline.RunsShell, "shell_command": logline.RunsShell, "exec_command": logline.RunsShell,
+				"local_shell": logline.RunsShell, "apply_patch": logline.EditsFile,
+			},
+		},
+	}
+}
+
+// Home returns the folder of the user's own settings, or "".
+func Home(env settings.Env) string { return host.Dir(env, cmp.Or(env("CODEX_HOME"), usualHome)) }
+
+func logPlaces(_ string, env settings.Env) []host.Place {
+	return []host.Place{
+		{Path: host.Dir(env, Home(env), "sessions"), Shared: true},
+		{Path: host.Dir(env, Home(env), "archived_sessions"), Shared: true},
+	}
+}
