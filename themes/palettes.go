@@ -1,11 +1,20 @@
 package themes
 
-import "github.com/charmbracelet/lipgloss"
+import "github.com/muesli/termenv"
 
 // colour has a value for terminals of 16 million, 256 and 16 colours. An empty value leaves the terminal's own.
-type colour = lipgloss.CompleteColor
+type colour map[termenv.Profile]string
 
-func shade(hex, of256, of16 string) colour { return colour{TrueColor: hex, ANSI256: of256, ANSI: of16} }
+func shade(hex, of256, of16 string) colour {
+	return colour{termenv.TrueColor: hex, termenv.ANSI256: of256, termenv.ANSI: of16}
+}
+
+func (c colour) style(profile termenv.Profile, background bool) Style {
+	if c[profile] == "" {
+		return Style{}
+	}
+	return styleOf(profile.Color(c[profile]).Sequence(background))
+}
 
 type palette struct {
 	text, muted, border, accent, selected colour

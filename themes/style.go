@@ -1,20 +1,22 @@
 package themes
 
 import (
-	"strings"
-
 	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/muesli/termenv"
 )
 
 // Style is a way to draw text. The zero Style draws it plain.
 //
-// It holds the escape sequence that lipgloss would send, because a frame has thousands of styled pieces
-// and lipgloss works each one out anew.
+// It holds its escape sequence ready, because a frame has thousands of styled pieces.
 type Style struct{ open string }
 
-func compile(s lipgloss.Style) Style {
-	open, _, _ := strings.Cut(s.Render("x"), "x")
-	return Style{open}
+// styleOf returns the style of a terminal's graphic attributes, such as "1" for bold.
+func styleOf(attributes string) Style {
+	if attributes == "" {
+		return Style{}
+	}
+	return Style{termenv.CSI + attributes + "m"}
 }
 
 // Render returns text in the style. The text must be free of control characters.
@@ -22,8 +24,11 @@ func (s Style) Render(text string) string {
 	if s.open == "" || text == "" {
 		return text
 	}
-	return s.open + text + "\x1b[m"
+	return s.open + text + ansi.ResetStyle
 }
 
 // With returns s with another style laid over it.
 func (s Style) With(over Style) Style { return Style{s.open + over.open} }
+
+// Layout returns the style for lipgloss to pad and place one row with.
+func (s Style) Layout() lipgloss.Style { return lipgloss.NewStyle().Transform(s.Render) }

@@ -3,11 +3,9 @@ package themes
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/lipgloss"
 	"github.com/muesli/termenv"
 )
 
@@ -62,7 +60,8 @@ type Terminal struct {
 // New returns the theme of a name that Check accepts.
 func New(name string, t Terminal) *Theme {
 	var p palette
-	switch name = canonical(name); {
+	name = canonical(name)
+	switch {
 	case name == dark:
 		p = darkPalette()
 	case name == light:
@@ -79,15 +78,11 @@ func New(name string, t Terminal) *Theme {
 }
 
 func (p palette) theme(profile termenv.Profile) *Theme {
-	renderer := lipgloss.NewRenderer(io.Discard)
-	renderer.SetColorProfile(profile)
-	plain := renderer.NewStyle()
-	bold, reverse := compile(plain.Bold(true)), compile(plain.Reverse(true))
-	underline := compile(plain.Underline(true))
-	ink := func(c colour) Style { return compile(plain.Foreground(c)) }
+	bold, reverse, underline := styleOf(termenv.BoldSeq), styleOf(termenv.ReverseSeq), styleOf(termenv.UnderlineSeq)
+	ink := func(c colour) Style { return c.style(profile, false) }
 	// A background that this terminal or palette lacks gives way to something that every terminal has.
 	paper := func(c colour, otherwise Style) Style {
-		if s := compile(plain.Background(c)); s != (Style{}) {
+		if s := c.style(profile, true); s != (Style{}) {
 			return s
 		}
 		return otherwise
@@ -102,7 +97,7 @@ func (p palette) theme(profile termenv.Profile) *Theme {
 		Added: ink(p.text).With(paper(p.added, ink(p.good))), AddedWord: paper(p.addedWord, underline).With(bold),
 		Removed: ink(p.text).With(paper(p.removed, ink(p.bad))), RemovedWord: paper(p.removedWord, underline).With(bold),
 
-		Heading: ink(p.accent).With(bold), Emphasis: compile(plain.Italic(true)),
+		Heading: ink(p.accent).With(bold), Emphasis: styleOf(termenv.ItalicSeq),
 		Code: ink(p.code), Keyword: ink(p.keyword), Link: ink(p.accent),
 	}
 }

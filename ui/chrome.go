@@ -1,12 +1,12 @@
 package ui
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/refine-tui/refine-tui/model/visible"
+	"github.com/charmbracelet/lipgloss"
+
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/terminal"
 )
@@ -22,11 +22,12 @@ func (c *console) draw() terminal.Frame {
 	}
 	if c.tooSmall() {
 		text := fmt.Sprintf("Terminal too small: %d×%d. refine-tui needs %d×%d.", c.width, c.height, minWidth, minHeight)
-		rows := draw.Wrap(text, c.width)
-		return terminal.Frame{Rows: rows[:min(len(rows), c.height)]}
+		page := lipgloss.NewStyle().Width(c.width).Height(c.height).Align(lipgloss.Center, lipgloss.Center)
+		rows := strings.Split(page.MaxHeight(c.height).Render(text), "\n")
+		return terminal.Frame{Rows: rows}
 	}
 
-	notice := c.noticeRows()
+	notice := c.footer.noticeRows(c.width, c.height/3, c.dialog == nil)
 	height := c.height - 1 - max(len(notice), 1)
 	frame := c.active.screen.Draw(c.width, height)
 	if c.dialog != nil {
@@ -39,89 +40,38 @@ func (c *console) draw() terminal.Frame {
 		frame.Painted = nil // a row that the terminal may clip has not been shown
 	}
 
-	rows := append([]string{c.header().Render()}, frame.Rows...)
-	switch {
-	case len(notice) > 1:
-		for _, row := range notice {
-			rows = append(rows, row.Fit(c.width).Render())
-		}
-	case c.prompt != nil:
-		rows = append(rows, c.prompt.row(c.env.Theme, c.width).Render())
-	default:
-		rows = append(rows, c.footer(notice, append(frame.Status, draw.Plain(" "))).Render())
-	}
+	rows := slices.Concat([]string{c.header()}, frame.Rows, c.footer.draw(notice, c.keys(), frame.Status, c.width))
 	return terminal.Frame{Rows: rows, Painted: frame.Painted}
 }
 
-func (c *console) header() draw.Spans {
+// header holds the tabs, and as much of our name and the root's as there is room for.
+func (c *console) header() string {
 	t := c.env.Theme
-	tabs := draw.Spans{draw.In(t.Strong, " refine-tui ")}
+	idle := t.Muted.Layout().Padding(0, 1)
+	var labels []string
 	for _, tab := range c.tabs {
 		label := tab.key + " " + tab.title
 		if tab.screen == c.cards && c.cards.Waiting() > 0 {
 			label += fmt.Sprintf(" (%d)", c.cards.Waiting())
 		}
 		if tab == c.active {
-			tabs = append(tabs, draw.In(t.Accent, "["+label+"]"))
+			labels = append(labels, t.Accent.Render("["+label+"]"))
 		} else {
-			tabs = append(tabs, draw.In(t.Muted, " "+label+" "))
+			labels = append(labels, idle.Render(label))
 		}
 	}
-	if tabs.Width() > c.width {
-		tabs = tabs[1:]
+	tabs := lipgloss.JoinHorizontal(lipgloss.Top, labels...)
+	if named := t.Strong.Layout().Padding(0, 1).Render("refine-tui") + tabs; lipgloss.Width(named) <= c.width {
+		tabs = named
 	}
+
 	root, watching := c.env.Workspace.Abbreviate(c.env.Workspace.Root()), " · watching "
-	room := c.width - tabs.Width() - 1
+	room := c.width - lipgloss.Width(tabs) - 1
 	if draw.Width(root+watching) > room {
 		watching = " "
 	}
 	if room < 6 {
-		return tabs.Fit(c.width)
+		return draw.Across(tabs, nil, c.width)
 	}
-	return tabs.Against(draw.Spans{draw.Plain(draw.Tail(root, room-1)), draw.In(t.Muted, watching)}, c.width)
-}
-
-// noticeRows wraps the notice, which may take up to a third of the screen.
-func (c *console) noticeRows() []draw.Spans {
-	if c.prompt != nil {
-		return nil
-	}
-	notice := c.notice
-	if c.dialog == nil && c.news != "" {
-		notice = draw.In(cmp.Or(notice.Style, c.env.Theme.Accent), strings.TrimSpace(notice.Text+" "+c.news))
-	}
-	var rows []draw.Spans
-	for line := range strings.SplitSeq(visible.Text(notice.Text), "\n") {
-		for _, text := range draw.Wrap(line, c.width-2) {
-			rows = append(rows, draw.Spans{draw.In(notice.Style, " "+text)})
-		}
-	}
-	return rows[:min(len(rows), c.height/3)]
-}
-
-// footer holds the notice or else as many keys as fit. The last of them, which leads to the rest, always stays.
-func (c *console) footer(notice []draw.Spans, status draw.Spans) draw.Spans {
-	if len(notice) > 0 {
-		_, lock, _ := strings.Cut(status[0].Text, ": ")
-		if notice[0].Width()+status.Width()+4 > c.width || lock != "" && strings.HasSuffix(notice[0][0].Text, lock) {
-			status = nil
-		}
-		return notice[0].Against(status, c.width)
-	}
-	t := c.env.Theme
-	var hints []draw.Spans
-	for _, b := range c.keys() {
-		if b.Hint == "" {
-			continue
-		}
-		hint := draw.Spans{draw.In(t.Accent, " "+b.Label()), draw.Plain(" " + b.Hint + " ")}
-		if b.Blocked != "" {
-			hint[0].Style, hint[1].Style = t.Muted, t.Muted
-		}
-		hints = append(hints, hint)
-	}
-	for len(hints) > 1 && slices.Concat(hints...).Width()+status.Width() > c.width {
-		hints = slices.Delete(hints, len(hints)-2, len(hints)-1)
-	}
-	return slices.Concat(hints...).Against(status, c.width)
+	return draw.Across(tabs, draw.Spans{draw.Plain(draw.Tail(root, room-1)), draw.In(t.Muted, watching)}, c.width)
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/refine-tui/refine-tui/model/visible"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/cardsscreen"
-	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/historyscreen"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/logsscreen"
@@ -41,10 +40,7 @@ type console struct {
 	tabs   []tab
 	active tab
 	dialog screen.Pane
-	prompt *prompt
-	notice draw.Span
-	// news is shown after the notice, and waits while a dialog is open.
-	news string
+	footer footer
 
 	width, height int
 	terminal      *terminal.Terminal
@@ -55,8 +51,6 @@ type console struct {
 	// commands are for Bubble Tea to run after this update.
 	commands []tea.Cmd
 	quitting bool
-	// lastWords is a failure that came too late to be read on screen.
-	lastWords error
 }
 
 type tab struct {
@@ -64,9 +58,12 @@ type tab struct {
 	screen     screen.Screen
 }
 
-func newConsole(ctx context.Context, o Options, theme *themes.Theme, tty *terminal.Terminal, post func(work.Done), follow func(model.Run)) *console {
-	c := &console{follow: follow, terminal: tty, watchRecords: func() {}}
-	c.env = screen.Env{Console: c, Context: ctx, Workspace: o.Workspace, Theme: theme, Queue: work.NewQueue(post), Edits: &screen.Edits{Unsaved: map[model.Hash]string{}}}
+func newConsole(ctx context.Context, o Options, theme *themes.Theme, tty *terminal.Terminal, queue work.Queue) *console {
+	c := &console{terminal: tty, footer: footer{theme: theme}, follow: func(model.Run) {}, watchRecords: func() {}}
+	c.env = screen.Env{
+		Console: c, Footer: &c.footer, Context: ctx, Workspace: o.Workspace, Theme: theme, Queue: queue,
+		Edits: &screen.Edits{Unsaved: map[model.Hash]string{}},
+	}
 	c.review = reviewscreen.New(c.env, o.Run)
 	c.logs = logsscreen.New(c.env, o.Logs, o.Filter)
 	c.cards = cardsscreen.New(c.env)
@@ -90,7 +87,7 @@ func (c *console) Init() tea.Cmd {
 		return struct{}{}, c.env.Workspace.Tidy()
 	}, func(_ struct{}, err error) {
 		if err != nil {
-			c.Fail(err)
+			c.footer.Fail(err)
 		}
 	})
 	return nil
@@ -152,8 +149,15 @@ func (c *console) ownKeys() keys.Table {
 	return append(table,
 		keys.New(keys.Ordinary, "?", "list the keys", c.showHelp).Hinted("help"),
 		keys.New(keys.Ordinary, "ctrl+z", "suspend", func() { c.lend(terminal.Suspend, func(error) {}) }),
-		keys.New(keys.Ordinary, "q ctrl+c", "quit; decisions are saved as they are made", func() { c.quitting = true }),
+		keys.New(keys.Ordinary, "q ctrl+c", "quit; decisions are saved as they are made", c.quit),
 	)
+}
+
+// quit ends the console once no write is under way. What fails from now on is too late to be read on screen.
+func (c *console) quit() {
+	if !c.quitting {
+		c.quitting, c.footer.failure = true, nil
+	}
 }
 
 func (c *console) show(t tab) {
@@ -162,18 +166,6 @@ func (c *console) show(t tab) {
 		c.watchRecords()
 	}
 	t.screen.Refresh()
-}
-
-func (c *console) Say(text string)  { c.notice = draw.In(c.env.Theme.Good, text) }
-func (c *console) Warn(text string) { c.notice = draw.In(c.env.Theme.Warning, text) }
-
-func (c *console) Announce(text string) { c.news = text }
-
-func (c *console) Fail(err error) {
-	c.notice = draw.In(c.env.Theme.Bad, "✗ "+err.Error())
-	if c.quitting {
-		c.lastWords = err
-	}
 }
 
 func (c *console) Open(dialog screen.Pane) { c.dialog = dialog }
@@ -192,12 +184,14 @@ func (c *console) Copy(text string) {
 	if len(visible.Find(text)) > 0 {
 		text = visible.Text(text)
 	}
-	work.Background(c.env.Queue, func() (int, error) { return io.WriteString(c.terminal, ansi.SetSystemClipboard(text)) }, func(_ int, err error) {
+	work.Background(c.env.Queue, func() (int, error) {
+		return io.WriteString(c.terminal, ansi.SetSystemClipboard(text))
+	}, func(_ int, err error) {
 		if err != nil {
-			c.Fail(err)
+			c.footer.Fail(err)
 			return
 		}
-		c.Say("Copied, if your terminal allows it (OSC 52).")
+		c.footer.Say("Copied, if your terminal allows it (OSC 52).")
 	})
 }
 
@@ -207,12 +201,14 @@ func (c *console) Run(program *exec.Cmd, ended func(error)) {
 }
 
 func (c *console) lend(use func() error, ended func(error)) {
-	c.commands = append(c.commands, c.terminal.Lend(use, func(err error) tea.Msg { return work.Done(func() { ended(err) }) }))
+	done := func(err error) tea.Msg { return work.Done(func() { ended(err) }) }
+	c.commands = append(c.commands, c.terminal.Lend(use, done))
 }
 
 // Changed looks for new runs and cards wherever the user is, since those are announced.
 func (c *console) Changed() {
-	if c.review.Refresh(); c.active.screen != c.review {
+	c.review.Refresh()
+	if c.active.screen != c.review {
 		c.active.screen.Refresh()
 	}
 	if c.active.screen != c.cards {
@@ -223,7 +219,7 @@ func (c *console) Changed() {
 func (c *console) Follow(run model.Run) { c.follow(run) }
 
 func (c *console) ShowRun(ref model.RunRef) {
-	c.active, c.news = c.tabs[0], ""
+	c.active, c.footer.news = c.tabs[0], ""
 	c.review.Show(ref)
 }
 

@@ -39,7 +39,7 @@ func TestKeysPageIsTheCode(t *testing.T) {
 	}
 	text := pager.New(d.console.env.Theme, nil)
 	tables.WriteString("\n## Everywhere\n\n| Key | Does |\n|---|---|\n")
-	for _, row := range rowsOf(slices.Concat(d.console.ownKeys(), keys.Scroll(text), text.Keys(d.console))) {
+	for _, row := range rowsOf(slices.Concat(d.console.ownKeys(), keys.Scroll(text), text.Keys(d.console.env))) {
 		tables.WriteString(row)
 		everywhere[row] = true
 	}

@@ -127,7 +127,8 @@ func (d *driver) open(width, height int) {
 	tty := terminal.New(nil, nil, false)
 	tty.Attach(io.Discard)
 	theme := themes.New("dark", themes.Terminal{Profile: termenv.TrueColor})
-	d.done, d.console = done, newConsole(d.tb.Context(), Options{Workspace: workspace}, theme, tty, func(end work.Done) { done <- end }, func(model.Run) {})
+	queue := work.NewQueue(func(end work.Done) { done <- end })
+	d.done, d.console = done, newConsole(d.tb.Context(), Options{Workspace: workspace}, theme, tty, queue)
 	d.console.Init()
 	d.resize(width, height)
 }

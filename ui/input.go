@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"fmt"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -18,16 +17,18 @@ func (c *console) receive(key tea.KeyMsg, now time.Time) {
 	pasting := crowded && now.Before(c.pastingUntil)
 	switch {
 	case key.Type == tea.KeyCtrlC:
-		c.quitting = true
+		c.quit()
 	case c.quitting:
 	case c.tooSmall():
-		c.quitting = key.String() == "q"
-	case c.prompt != nil:
-		c.prompt.receive(c, key)
+		if key.String() == "q" {
+			c.quit()
+		}
+	case c.footer.prompt != nil:
+		c.footer.receive(key)
 	case pasting || key.Paste || len(key.Runes) > 1 && !c.isRunOfMoves(key.Runes):
 		c.pastingUntil = now.Add(pasteGap)
 		c.dismissDialog()
-		c.Warn("That looked like pasted text, so it was ignored.")
+		c.footer.Warn("That looked like pasted text, so it was ignored.")
 	case key.Alt:
 		// Esc with another key close behind it arrives as one.
 		c.press("esc", crowded)
@@ -60,8 +61,8 @@ func (c *console) isRunOfMoves(runes []rune) bool {
 
 func (c *console) pressEach(runes []rune) {
 	for i, r := range runes {
-		if c.prompt != nil {
-			c.prompt.receive(c, tea.KeyMsg{Type: tea.KeyRunes, Runes: runes[i:]})
+		if c.footer.prompt != nil {
+			c.footer.receive(tea.KeyMsg{Type: tea.KeyRunes, Runes: runes[i:]})
 			return
 		}
 		c.press(string(r), true)
@@ -69,17 +70,18 @@ func (c *console) pressEach(runes []rune) {
 }
 
 func (c *console) press(name string, crowded bool) {
-	if c.notice = (draw.Span{}); c.dialog == nil {
-		c.news = ""
+	c.footer.notice = draw.Span{}
+	if c.dialog == nil {
+		c.footer.news = ""
 	}
 	switch b, bound := c.keys().Find(name); {
 	case !bound:
 		c.dismissDialog()
 	case b.Blocked != "":
-		c.Warn(fmt.Sprintf("%s: %s", b.Label(), b.Blocked))
+		c.footer.Warn(b.Label() + ": " + b.Blocked)
 	case b.Kind == keys.Deciding && crowded:
 		c.dismissDialog()
-		c.Warn(fmt.Sprintf("%s came with other keys, as pasted text does, so it was ignored. Press it on its own.", b.Label()))
+		c.footer.Warn(b.Label() + " came with other keys, as pasted text does, so it was ignored. Press it on its own.")
 	default:
 		b.Do()
 	}
@@ -96,7 +98,7 @@ func (c *console) wheel(mouse tea.MouseMsg) {
 	const rows = 3
 	name := map[tea.MouseButton]string{tea.MouseButtonWheelUp: "up", tea.MouseButtonWheelDown: "down"}[mouse.Button]
 	for range rows {
-		if b, bound := c.keys().Find(name); bound && c.prompt == nil && !c.tooSmall() {
+		if b, bound := c.keys().Find(name); bound && c.footer.prompt == nil && !c.tooSmall() {
 			b.Do()
 		}
 	}

@@ -18,22 +18,24 @@ type prompt struct {
 	answered func(string)
 }
 
-func (c *console) Ask(label, initial string, answered func(string)) {
+func (f *footer) Ask(label, initial string, answered func(string)) {
 	input := textinput.New()
 	input.Cursor.SetMode(cursor.CursorStatic)
 	input.KeyMap.Paste.SetEnabled(false) // it would run a clipboard program; the terminal's own paste works
 	input.SetValue(initial)
 	input.Focus()
-	c.prompt = &prompt{label, input, answered}
+	f.prompt = &prompt{label, input, answered}
 }
 
-func (p *prompt) receive(c *console, key tea.KeyMsg) {
+// receive gives a key to the prompt.
+func (f *footer) receive(key tea.KeyMsg) {
+	p := f.prompt
 	switch key.Type {
 	case tea.KeyEnter:
-		c.prompt = nil
+		f.prompt = nil
 		p.answered(strings.TrimSpace(p.input.Value()))
 	case tea.KeyEsc:
-		c.prompt = nil
+		f.prompt = nil
 	default:
 		// A typed word can have the name of a key, such as "home". As pasted text it matches none.
 		key.Paste = key.Type == tea.KeyRunes && !key.Alt

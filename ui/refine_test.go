@@ -37,7 +37,7 @@ func TestARetrospectiveIsCancelledAndTriedAgain(t *testing.T) {
 	d.awaits("Request")
 
 	d.console.Update(keyOf("m"))
-	for !d.has("▸ propose") {
+	for !d.has(" propose ") {
 		d.console.Update(<-d.done)
 	}
 	d.press("esc")

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"sync"
 	"syscall"
-	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
@@ -57,33 +55,37 @@ func Run(o Options) error {
 	})
 
 	var program *tea.Program
-	post := func(done work.Done) { program.Send(done) }
+	queue := work.NewQueue(func(done work.Done) { program.Send(done) })
 	watcher := o.Workspace.Watch(ctx)
-	c := newConsole(ctx, o, theme, tty, post, watcher.Focus)
+	c := newConsole(ctx, o, theme, tty, queue)
+	c.follow = watcher.Focus
 	program = tea.NewProgram(c,
-		tea.WithContext(ctx), tea.WithInput(tty.Keyboard), tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
-	c.env.Queue.Relay(watcher.Changes(), c.Changed)
-	c.watchRecords = sync.OnceFunc(func() { c.env.Queue.Relay(o.Workspace.WatchRecords(ctx), c.recordsChanged) })
-	go tty.Run(ctx, func() { post(func() {}) })
+		tea.WithContext(ctx), tea.WithInput(tty.Keyboard),
+		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
+	queue.Relay(watcher.Changes(), c.Changed)
+	c.watchRecords = sync.OnceFunc(func() { queue.Relay(o.Workspace.WatchRecords(ctx), c.recordsChanged) })
+	go tty.Run(ctx, func() { queue.Post(func() {}) })
 	defer tty.Listen(ctx, program.Send)()
-	// Once the first page is up, a long queue is better served by a small heap than by few collections.
-	defer time.AfterFunc(150*time.Millisecond, func() { debug.SetGCPercent(25) }).Stop()
 
 	err := runOn(tty, program)
 	end()
-	c.env.Queue.Wait()
+	queue.Wait()
 	editor.Tidy(c.env.Edits)
-	if signalled.Err() != nil {
+	switch {
+	case signalled.Err() != nil:
 		return nil
+	case c.quitting:
+		return errors.Join(err, c.footer.failure)
 	}
-	return errors.Join(err, c.lastWords)
+	return err
 }
 
 // runOn gives the terminal back however the program ends, so that even a panic can be read.
 func runOn(tty *terminal.Terminal, program *tea.Program) (err error) {
 	defer func() { err = errors.Join(err, tty.Release()) }()
-	if err = tty.Take(); err == nil {
-		_, err = program.Run()
+	if err := tty.Take(); err != nil {
+		return err
 	}
+	_, err = program.Run()
 	return err
 }

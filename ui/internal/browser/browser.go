@@ -101,14 +101,16 @@ func (b *Browser[T]) Keys(own ...keys.Binding) keys.Table {
 		back := keys.New(keys.Ordinary, "esc tab", "back to the list", func() { b.reading = false }).Hinted("back")
 		return slices.Concat(keys.Table{back}, b.text.Keys(b.env), own, steps, keys.Scroll(b.text))
 	}
-	read := keys.New(keys.Ordinary, "enter tab", "read the entry", func() { b.reading = true })
-	return slices.Concat(keys.Table{read.Hinted("read").Unless(keys.When(len(b.all) == 0, "the list is empty"))}, own, steps, keys.Scroll(&b.cursor))
+	read := keys.New(keys.Ordinary, "enter tab", "read the entry", func() { b.reading = true }).
+		Hinted("read").Unless(keys.When(len(b.all) == 0, "the list is empty"))
+	return slices.Concat(keys.Table{read}, own, steps, keys.Scroll(&b.cursor))
 }
 
 // Draw fills a box, whose title and status go to the list. With no entries, it shows the placeholder.
 func (b *Browser[T]) Draw(box draw.Box, placeholder []pager.Line) []string {
 	t := b.env.Theme
-	if box.Focused = true; len(b.all) == 0 {
+	box.Focused = true
+	if len(b.all) == 0 {
 		return pager.New(t, placeholder).Draw(box)
 	}
 	var rows []string

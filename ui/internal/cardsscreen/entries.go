@@ -54,7 +54,7 @@ func (e entries) Text(c model.Card) []pager.Line {
 	lines := question(t, c)
 	if r := c.Request; r.Branch != "" {
 		request := fmt.Sprintf("%s · %s · opened %s", cmp.Or(r.URL, "branch "+r.Branch), r.State, draw.Age(r.OpenedAt))
-		lines = append(lines, pager.Paragraph(themes.Style{}, request, draw.In(t.Accent, "Request  "))...)
+		lines = append(lines, pager.Field(t, "Request  ", request)...)
 	}
 	if c.NotifyProblem != "" {
 		lines = append(lines, pager.Paragraph(t.Warning, c.NotifyProblem, draw.In(t.Accent, "Notify   "))...)
@@ -87,13 +87,15 @@ func question(t *themes.Theme, c model.Card) []pager.Line {
 	var lines []pager.Line
 	for i, text := range strings.Split(c.Command, "\n") {
 		label := draw.In(t.Accent, fmt.Sprintf("%-7s", keys.When(i == 0, "Command")))
-		lines = append(lines, pager.Line{Gutter: draw.Spans{label, draw.In(t.Muted, " │")}, Text: text, Style: t.Code.With(t.Strong)})
+		gutter := draw.Spans{label, draw.In(t.Muted, " │")}
+		lines = append(lines, pager.Line{Gutter: gutter, Text: text, Style: t.Code.With(t.Strong)})
 	}
 	network := field("Network", plain, "none")
 	if c.Network {
 		network = field("Network", t.Warning, "yes, to any host")
 	}
-	lines = slices.Concat(lines, field("Folder", plain, c.Dir), field("Channel", plain, c.Channel), network, field("Why", plain, c.Why))
+	lines = slices.Concat(lines,
+		field("Folder", plain, c.Dir), field("Channel", plain, c.Channel), network, field("Why", plain, c.Why))
 	if waits(c) {
 		lines = append(lines, field("Expires", plain, c.ExpiresAt.Local().Format(time.TimeOnly)+", as not run")...)
 	}
@@ -111,7 +113,8 @@ func (e entries) thread(c model.Card) []pager.Line {
 		return append(lines, pager.Line{Text: "No log of this root holds the card's thread yet.", Style: t.Muted})
 	}
 	for i, turn := range turns {
-		lines = append(lines, pager.Line{Text: fmt.Sprintf("Turn %d of %d · %s", i+1, len(turns), draw.Moment(turn.At)), Style: t.Muted, Stop: true})
+		heading := fmt.Sprintf("Turn %d of %d · %s", i+1, len(turns), draw.Moment(turn.At))
+		lines = append(lines, pager.Line{Text: heading, Style: t.Muted, Stop: true})
 		lines = append(append(lines, turnview.Of(t, turn, false).Lines...), pager.Line{})
 	}
 	return lines

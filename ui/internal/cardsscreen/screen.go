@@ -76,7 +76,8 @@ func (s *Screen) set(cards []model.Card, err error) {
 	slices.Reverse(cards)
 	s.all = slices.Concat(open, slices.DeleteFunc(cards, waits))
 	s.placeholder = pager.Placeholder(s.env.Theme, err, "No cards.",
-		"An agent raises one with the flag_skill tool of refine-tui mcp, when some work was worth keeping. In Logs, f does the same.")
+		"An agent raises one with the flag_skill tool of refine-tui mcp, when some work was worth keeping. "+
+			"In Logs, f does the same.")
 	if !s.shown {
 		return
 	}
@@ -91,7 +92,9 @@ func (s *Screen) set(cards []model.Card, err error) {
 }
 
 func (s *Screen) hasRequests() bool {
-	return slices.ContainsFunc(s.all, func(c model.Card) bool { return c.Request.Branch != "" && c.State != model.CardMerged })
+	return slices.ContainsFunc(s.all, func(c model.Card) bool {
+		return c.Request.Branch != "" && c.State != model.CardMerged
+	})
 }
 
 func (s *Screen) askCatalog() {
@@ -122,8 +125,10 @@ func (s *Screen) Keys() keys.Table {
 	closed := keys.When(!waits(c) && c.State != model.CardDrafted, fmt.Sprintf("this card is %s", c.State))
 	if c.Kind == model.CommandCard {
 		return s.cards.Keys(
-			keys.New(keys.Deciding, "a", "show the command whole; Y then lets it run, once", func() { s.approve(c) }).Hinted("approve").Unless(closed),
-			keys.New(keys.Deciding, "x", "deny the command, with a reason for the agent", func() { s.decline(c, "Deny", "Denied.") }).Hinted("deny").Unless(closed),
+			keys.New(keys.Deciding, "a", "show the command whole; Y then lets it run, once", func() { s.approve(c) }).
+				Hinted("approve").Unless(closed),
+			keys.New(keys.Deciding, "x", "deny the command, with a reason for the agent", func() { s.decline(c, "Deny", "Denied.") }).
+				Hinted("deny").Unless(closed),
 		)
 	}
 	return s.cards.Keys(
@@ -131,9 +136,11 @@ func (s *Screen) Keys() keys.Table {
 			Hinted(cmp.Or(keys.When(c.Draft.ID != "", "draft anew"), "draft")).Unless(none, foreign),
 		keys.New(keys.Deciding, "D", "draft it as a skill that all channels share", s.draft(c, true)).
 			Unless(none, foreign, keys.When(!s.env.Workspace.HasCatalog(), "no catalog is set")),
-		keys.New(keys.Deciding, "x", "decline, with a reason", func() { s.decline(c, "Decline", "Declined.") }).Hinted("decline").Unless(none, foreign, closed),
+		keys.New(keys.Deciding, "x", "decline, with a reason", func() { s.decline(c, "Decline", "Declined.") }).
+			Hinted("decline").Unless(none, foreign, closed),
 		keys.New(keys.Ordinary, "o", "open the draft in Review", func() { s.env.ShowRun(c.Draft) }).
-			Hinted(keys.When(c.Draft.ID != "", "open draft")).Unless(keys.When(c.Draft.ID == "", "this card has no draft")),
+			Hinted(keys.When(c.Draft.ID != "", "open draft")).
+			Unless(keys.When(c.Draft.ID == "", "this card has no draft")),
 		keys.New(keys.Ordinary, "l", "open the thread in Logs", func() { s.openThread(c) }).Hinted("log").Unless(none),
 		keys.New(keys.Ordinary, "r", "ask the catalog what became of the pull requests", s.askCatalog).
 			Unless(keys.When(!s.hasRequests(), "no pull request is open")),
@@ -159,12 +166,16 @@ func (s *Screen) approve(c model.Card) {
 
 func (s *Screen) decline(c model.Card, verb, outcome string) {
 	s.env.Ask(verb+". Reason: ", "", func(reason string) {
-		work.Write(s.env.Queue, func() (struct{}, error) { return struct{}{}, s.env.Workspace.Decline(c, reason) }, s.done(outcome))
+		work.Write(s.env.Queue, func() (struct{}, error) {
+			return struct{}{}, s.env.Workspace.Decline(c, reason)
+		}, s.done(outcome))
 	})
 }
 
 func (s *Screen) openThread(c model.Card) {
-	work.Background(s.env.Queue, func() ([]model.Turn, error) { return s.env.Workspace.CardTurns(s.env.Context, c) }, func(turns []model.Turn, err error) {
+	work.Background(s.env.Queue, func() ([]model.Turn, error) {
+		return s.env.Workspace.CardTurns(s.env.Context, c)
+	}, func(turns []model.Turn, err error) {
 		switch {
 		case err != nil:
 			s.env.Fail(err)
@@ -178,7 +189,6 @@ func (s *Screen) openThread(c model.Card) {
 
 // Draw draws the screen.
 func (s *Screen) Draw(width, height int) screen.Frame {
-	t := s.env.Theme
-	title := draw.Spans{draw.In(t.Strong, "Cards"), draw.In(t.Muted, fmt.Sprintf(" · %d open of %d", s.Waiting(), len(s.all)))}
+	title := draw.Title(s.env.Theme, "Cards", fmt.Sprintf("%d open of %d", s.Waiting(), len(s.all)))
 	return screen.Frame{Rows: s.cards.Draw(draw.Box{Width: width, Height: height, Title: title}, s.placeholder)}
 }

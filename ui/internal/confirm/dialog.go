@@ -84,7 +84,8 @@ func (d *dialog) Keys() keys.Table {
 	} else {
 		yes = yes.Hinted(d.Verb)
 	}
-	return append(table, yes, keys.New(keys.Ordinary, "esc", "cancel, as any other key does", d.Dismiss).Hinted("or any other key cancels"))
+	no := keys.New(keys.Ordinary, "esc", "cancel, as any other key does", d.Dismiss).Hinted("or any other key cancels")
+	return append(table, yes, no)
 }
 
 func (d *dialog) mustShow() int {
@@ -128,14 +129,15 @@ func (d *dialog) Draw(width, height int) screen.Frame {
 	case d.stage == writing:
 		box.Status = draw.Spans{draw.In(t.Warning, "writing…")}
 	case rows > 0:
-		box.Status = draw.Spans{draw.In(t.Warning, fmt.Sprintf("%s to show before Y works %s", draw.Count(rows, "row"), arrow))}
+		box.Status = draw.Spans{draw.In(t.Warning, draw.Count(rows, "row")+" to show before Y works "+arrow)}
 	default:
 		box.Status = draw.Spans{draw.In(t.Accent, "Y"), draw.Plain(" " + d.Verb)}
 	}
 	frame := screen.Frame{Rows: d.text.Draw(box)}
 	if expose := d.text.Exposure(); expose != nil {
 		frame.Painted = func() {
-			if expose(); d.stage == undrawn {
+			expose()
+			if d.stage == undrawn {
 				d.stage = drawn
 			}
 		}

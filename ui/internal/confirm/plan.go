@@ -34,12 +34,13 @@ func questionOf(env screen.Env, plan pipeline.Plan) Question {
 	warnings := warningsOf(t, plan)
 	lines := slices.Clone(warnings)
 	root := env.Workspace.Abbreviate(plan.Root)
-	lines = append(lines, pager.Line{Text: fmt.Sprintf("This writes %s in %s:", draw.Count(len(plan.Files), "file"), root)}, pager.Line{})
+	lines = append(lines, pager.Line{Text: "This writes " + draw.Count(len(plan.Files), "file") + " in " + root + ":"}, pager.Line{})
 	for _, f := range plan.Files {
 		lines = append(lines, fileLine(t, f))
 	}
 	if plan.Later > 0 {
-		lines = append(lines, pager.Line{}, pager.Line{Text: fmt.Sprintf("Left for later: %s, moving to run %s.", draw.Count(plan.Later, "proposal"), plan.FollowUp)})
+		later := fmt.Sprintf("Left for later: %s, moving to run %s.", draw.Count(plan.Later, "proposal"), plan.FollowUp)
+		lines = append(lines, pager.Line{}, pager.Line{Text: later})
 	}
 
 	changes, w := changesOf(t, plan), wordsFor(plan.Intent)
@@ -76,23 +77,24 @@ func warningsOf(t *themes.Theme, plan pipeline.Plan) (lines []pager.Line) {
 // requestOf is the question for a run that is bound for a catalog.
 func requestOf(env screen.Env, plan pipeline.Plan) Question {
 	t, r := env.Theme, plan.Request
-	q := Question{Title: "Open a pull request on " + r.Catalog, Verb: "open the pull request", Outcome: "✓ Opened the pull request. It is yours to merge."}
+	q := Question{Title: "Open a pull request on " + r.Catalog, Verb: "open the pull request"}
+	q.Outcome = "✓ Opened the pull request. It is yours to merge."
 	if r.Local {
-		q = Question{Title: "Make a branch in " + env.Workspace.Abbreviate(r.Catalog), Verb: "make the branch", Outcome: "✓ Made the branch " + r.Branch + ". It is yours to merge."}
+		q = Question{Title: "Make a branch in " + env.Workspace.Abbreviate(r.Catalog), Verb: "make the branch"}
+		q.Outcome = "✓ Made the branch " + r.Branch + ". It is yours to merge."
 	}
 	for _, warning := range r.Warnings {
 		q.Lines = append(q.Lines, pager.Paragraph(t.Warning, warning, draw.In(t.Warning, "! "))...)
 	}
-	for _, field := range [][2]string{{"Branch  ", r.Branch}, {"Title   ", r.Title}} {
-		q.Lines = append(q.Lines, pager.Paragraph(themes.Style{}, field[1], draw.In(t.Accent, field[0]))...)
-	}
+	q.Lines = slices.Concat(q.Lines, pager.Field(t, "Branch  ", r.Branch), pager.Field(t, "Title   ", r.Title))
 	q.Lines = append(q.Lines, pager.Line{})
 	for _, f := range plan.Files {
 		q.Lines = append(q.Lines, fileLine(t, f))
 	}
 	changes := changesOf(t, plan)
 	q.Lines = slices.Concat(q.Lines, changes, []pager.Line{{}}, pager.Paragraph(t.Muted, r.Body))
-	q.Whole, q.Do = len(changes) > 0, func() error { return env.Workspace.Execute(plan) }
+	q.Whole = len(changes) > 0
+	q.Do = func() error { return env.Workspace.Execute(plan) }
 	return q
 }
 
@@ -162,7 +164,8 @@ func outcome(plan pipeline.Plan) string {
 		proposals += len(f.Proposals)
 	}
 	w := wordsFor(plan.Intent)
-	text := fmt.Sprintf("✓ %s %s in %s. %s", w.done, draw.Count(proposals, "proposal"), draw.Count(len(plan.Files), "file"), w.next)
+	text := fmt.Sprintf("✓ %s %s in %s. %s",
+		w.done, draw.Count(proposals, "proposal"), draw.Count(len(plan.Files), "file"), w.next)
 	if plan.Later > 0 {
 		text += fmt.Sprintf(" What you left for later is in run %s.", plan.FollowUp)
 	}

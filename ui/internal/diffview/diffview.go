@@ -167,7 +167,8 @@ func (v *view) annotate(l model.DiffLine) {
 }
 
 func (v *view) note(text draw.Span) {
-	v.lines = append(v.lines, pager.Line{Gutter: draw.Spans{draw.Plain(v.numbers(0, 0) + "  ")}, Text: text.Text, Style: text.Style})
+	gutter := draw.Spans{draw.Plain(v.numbers(0, 0) + "  ")}
+	v.lines = append(v.lines, pager.Line{Gutter: gutter, Text: text.Text, Style: text.Style})
 }
 
 // numbers returns line numbers in columns, with a blank for 0.

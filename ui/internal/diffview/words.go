@@ -24,7 +24,8 @@ func wordsOf(text string) []string {
 			continue
 		}
 		if at > 0 && (!joins || !inWord) {
-			words, start = append(words, text[start:at]), at
+			words = append(words, text[start:at])
+			start = at
 		}
 		inWord = joins
 	}
@@ -110,7 +111,8 @@ func likeness(a, b []string) float64 {
 		if w == " " {
 			continue
 		}
-		if sizeB += len(w); left[w] > 0 {
+		sizeB += len(w)
+		if left[w] > 0 {
 			left[w]--
 			shared += len(w)
 		}

@@ -24,6 +24,11 @@ func Plain(text string) Span { return Span{Text: text} }
 // Spans is text in several styles, for one row.
 type Spans []Span
 
+// Title returns a pane's name, and after it what the pane holds.
+func Title(t *themes.Theme, name, holds string) Spans {
+	return Spans{In(t.Strong, name), In(t.Muted, " · "+holds)}
+}
+
 // Width returns how many cells the spans take.
 func (spans Spans) Width() int {
 	width := 0
@@ -55,7 +60,8 @@ func (spans Spans) Cut(width int) Spans {
 		if Width(s.Text) >= width {
 			return append(kept, Span{head(visible.Line(s.Text), width), s.Style})
 		}
-		kept, width = append(kept, s), width-Width(s.Text)
+		kept = append(kept, s)
+		width -= Width(s.Text)
 	}
 	return kept
 }
@@ -105,7 +111,8 @@ func Tail(text string, width int) string {
 	for excess > 0 || text != "" && Width("…"+text) > width {
 		n := Break(text, 1)
 		excess -= Cells(text[:n])
-		if text = text[n:]; text == "" {
+		text = text[n:]
+		if text == "" {
 			break
 		}
 	}

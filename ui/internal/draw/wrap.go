@@ -30,7 +30,8 @@ func fitting(text string, width int) int {
 		if text[at] >= utf8.RuneSelf || at+1 < len(text) && text[at+1] >= utf8.RuneSelf {
 			cluster, _ = ansi.FirstGraphemeCluster(text[at:], ansi.GraphemeWidth)
 		}
-		if width -= Cells(cluster); width < 0 {
+		width -= Cells(cluster)
+		if width < 0 {
 			break
 		}
 		at += len(cluster)
@@ -43,7 +44,8 @@ func Wrap(text string, width int) []string {
 	var rows []string
 	for text != "" {
 		n := Break(text, width)
-		rows, text = append(rows, text[:n]), text[n:]
+		rows = append(rows, text[:n])
+		text = text[n:]
 	}
 	return rows
 }

@@ -22,7 +22,8 @@ type Job[T any] struct {
 	Saved func(T)
 }
 
-// Edit opens a text in $VISUAL or $EDITOR. An edit that is not saved keeps its file, and editing the same text again goes on with it.
+// Edit opens a text in $VISUAL or $EDITOR. An edit that is not saved keeps its file,
+// and editing the same text again goes on with it.
 func Edit[T any](env screen.Env, job Job[T]) {
 	if env.Edits.Open {
 		env.Warn("The editor is about to open.")
@@ -31,7 +32,8 @@ func Edit[T any](env screen.Env, job Job[T]) {
 	env.Edits.Open = true
 	e := &edit[T]{env: env, Job: job}
 	work.Read(env.Queue, job.Load, func(before string, err error) {
-		if e.before, e.path = before, env.Edits.Unsaved[model.HashOf(before)]; err != nil {
+		e.before, e.path = before, env.Edits.Unsaved[model.HashOf(before)]
+		if err != nil {
 			e.finished(nil, err)
 			return
 		}
@@ -62,7 +64,8 @@ func (e *edit[T]) open(path string, err error) {
 		e.finished(nil, err)
 		return
 	}
-	e.path, e.env.Edits.Unsaved[model.HashOf(e.before)] = path, path
+	e.path = path
+	e.env.Edits.Unsaved[model.HashOf(e.before)] = path
 	// Through the shell, as git does it, so that the variable may hold options. The path is only ever an argument.
 	program := exec.Command("sh", "-c", cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")+` "$@"`, "editor", path)
 	e.env.Run(program, func(err error) {
@@ -101,7 +104,8 @@ func Tidy(edits *screen.Edits) {
 }
 
 func (e *edit[T]) finished(result *T, err error) {
-	switch e.env.Edits.Open = false; {
+	e.env.Edits.Open = false
+	switch {
 	case err != nil:
 		e.env.Fail(err)
 	case result == nil:

@@ -60,7 +60,7 @@ func (s entries) Text(e model.Event) []pager.Line {
 	worktree := s.env.Workspace.Abbreviate(e.Worktree)
 	for _, note := range [][2]string{{"In      ", worktree}, {"Reason  ", e.Why}, {"Why     ", e.Justification}} {
 		if note[1] != "" {
-			lines = append(lines, pager.Paragraph(themes.Style{}, note[1], draw.In(t.Accent, note[0]))...)
+			lines = append(lines, pager.Field(t, note[0], note[1])...)
 		}
 	}
 	lines = append(lines, pager.Line{})

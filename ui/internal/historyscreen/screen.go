@@ -35,16 +35,18 @@ func New(env screen.Env) *Screen {
 
 // Refresh reads the history again.
 func (s *Screen) Refresh() {
-	work.Read(s.env.Queue.Single(&s.loading, s.Refresh), s.env.Workspace.RepositoryHistory, func(events []model.Event, err error) {
-		slices.Reverse(events)
-		s.all = events
-		s.placeholder = pager.Placeholder(s.env.Theme, err, "Nothing has been decided yet.",
-			"Every decision, apply and rollback in this root will be listed here, with its change.")
-		if err != nil && len(events) > 0 {
-			s.env.Fail(err)
-		}
-		s.only(s.onlyRun, s.onlyPath)
-	})
+	work.Read(s.env.Queue.Single(&s.loading, s.Refresh), s.env.Workspace.RepositoryHistory, s.set)
+}
+
+func (s *Screen) set(events []model.Event, err error) {
+	slices.Reverse(events)
+	s.all = events
+	s.placeholder = pager.Placeholder(s.env.Theme, err, "Nothing has been decided yet.",
+		"Every decision, apply and rollback in this root will be listed here, with its change.")
+	if err != nil && len(events) > 0 {
+		s.env.Fail(err)
+	}
+	s.only(s.onlyRun, s.onlyPath)
 }
 
 func (s *Screen) only(run model.RunRef, path string) {
@@ -62,18 +64,23 @@ func (s *Screen) Keys() keys.Table {
 		confirm.Write(s.env, pipeline.Intent{Action: model.ActionRollback, Run: e.RunRef, Proposal: pipeline.WholeRun})
 	}
 	return s.events.Keys(
-		keys.New(keys.Ordinary, "esc", "list every event", func() { s.only(model.RunRef{}, "") }).Hinted(keys.When(s.events.Len() < len(s.all), "all")),
-		keys.New(keys.Ordinary, "f", "list only this file's events", func() { s.only(model.RunRef{}, e.Path) }).Hinted("this file").Unless(empty),
-		keys.New(keys.Ordinary, "r", "list only this run's events", func() { s.only(e.RunRef, "") }).Hinted("this run").Unless(empty),
-		keys.New(keys.Ordinary, "o", "open the run in Review", func() { s.env.ShowRun(e.RunRef) }).Hinted("open run").Unless(notHere),
-		keys.New(keys.Deciding, "R", "preview a rollback of the run; Y then does it", rollBack).Hinted("roll back").Unless(notHere),
+		keys.New(keys.Ordinary, "esc", "list every event", func() { s.only(model.RunRef{}, "") }).
+			Hinted(keys.When(s.events.Len() < len(s.all), "all")),
+		keys.New(keys.Ordinary, "f", "list only this file's events", func() { s.only(model.RunRef{}, e.Path) }).
+			Hinted("this file").Unless(empty),
+		keys.New(keys.Ordinary, "r", "list only this run's events", func() { s.only(e.RunRef, "") }).
+			Hinted("this run").Unless(empty),
+		keys.New(keys.Ordinary, "o", "open the run in Review", func() { s.env.ShowRun(e.RunRef) }).
+			Hinted("open run").Unless(notHere),
+		keys.New(keys.Deciding, "R", "preview a rollback of the run; Y then does it", rollBack).
+			Hinted("roll back").Unless(notHere),
 	)
 }
 
 // Draw draws the screen.
 func (s *Screen) Draw(width, height int) screen.Frame {
 	t := s.env.Theme
-	title := draw.Spans{draw.In(t.Strong, "History"), draw.In(t.Muted, " · "+draw.Count(s.events.Len(), "event"))}
+	title := draw.Title(t, "History", draw.Count(s.events.Len(), "event"))
 	switch {
 	case s.onlyPath != "":
 		title = append(title, draw.In(t.Accent, " of "+s.onlyPath))

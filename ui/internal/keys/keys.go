@@ -43,7 +43,8 @@ func New(kind Kind, names, help string, do func()) Binding {
 	for i, name := range keys {
 		shown[i] = label(name)
 	}
-	return Binding{Binding: key.NewBinding(key.WithKeys(keys...), key.WithHelp(strings.Join(shown, " "), help)), Kind: kind, Do: do}
+	binding := key.NewBinding(key.WithKeys(keys...), key.WithHelp(strings.Join(shown, " "), help))
+	return Binding{Binding: binding, Kind: kind, Do: do}
 }
 
 func label(name string) string {

@@ -27,7 +27,8 @@ func (l *List) Reset(length, at int) { l.length, l.at = length, max(min(at, leng
 // Move moves the selection.
 func (l *List) Move(rows int) {
 	was := l.at
-	if l.Reset(l.length, l.at+rows); l.at != was && l.OnMove != nil {
+	l.Reset(l.length, l.at+rows)
+	if l.at != was && l.OnMove != nil {
 		l.OnMove()
 	}
 }
@@ -66,7 +67,8 @@ func (l *List) scrollIntoView(height int, rowsOf func(i int) int) {
 	// firstBefore returns the first entry of the fullest view that ends with the entry last.
 	firstBefore := func(last int) int {
 		for first, rows := last, 0; first >= 0; first-- {
-			if rows += rowsOf(first); rows > height {
+			rows += rowsOf(first)
+			if rows > height {
 				return min(first+1, last)
 			}
 		}

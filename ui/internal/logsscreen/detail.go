@@ -28,21 +28,26 @@ type detail struct {
 func (s *Screen) loadDetail() {
 	d, at, selection := &s.detail, s.cursor.At(), s.snapshot.selection
 	row, known := s.snapshot.rows[at]
-	if !known || row.TurnRef != s.selected() || d.text != nil && d.turn.TurnRef == row.TurnRef && (s.reading || d.turn.LastLine == row.LastLine) {
+	loaded := d.text != nil && d.turn.TurnRef == row.TurnRef && (s.reading || d.turn.LastLine == row.LastLine)
+	if !known || row.TurnRef != s.selected() || loaded {
 		return
 	}
-	work.Background(s.env.Queue.Single(&s.detailing, s.loadDetail), func() (model.Turn, error) { return selection.Turn(at) }, func(turn model.Turn, err error) {
+	work.Background(s.env.Queue.Single(&s.detailing, s.loadDetail), func() (model.Turn, error) {
+		return selection.Turn(at)
+	}, func(turn model.Turn, err error) {
 		if row.TurnRef != s.selected() {
 			s.loadDetail()
 			return
 		}
-		if d.turn = turn; err != nil {
+		d.turn = turn
+		if err != nil {
 			d.turn.TurnRef, d.turn.LastLine, d.steps = row.TurnRef, row.LastLine, nil
 			d.text = pager.New(s.env.Theme, pager.Failure(s.env.Theme, err))
 			return
 		}
+		line := d.soughtLine
 		step := slices.IndexFunc(turn.Steps, func(step model.Step) bool {
-			return d.soughtLine != turn.Line && d.soughtLine > 0 && (step.Line == d.soughtLine || step.ResultLine == d.soughtLine)
+			return line != turn.Line && line > 0 && (step.Line == line || step.ResultLine == line)
 		})
 		d.soughtLine = 0
 		s.layOut(step)
@@ -53,7 +58,8 @@ func (s *Screen) loadDetail() {
 func (s *Screen) layOut(step int) {
 	d := &s.detail
 	layout := turnview.Of(s.env.Theme, d.turn, d.whole)
-	if d.text, d.steps = pager.New(s.env.Theme, layout.Lines), layout.Steps; step >= 0 {
+	d.text, d.steps = pager.New(s.env.Theme, layout.Lines), layout.Steps
+	if step >= 0 {
 		d.text.GoTo(d.steps[step])
 	}
 }
@@ -104,7 +110,8 @@ func (s *Screen) showLines(title string, places []model.SkippedLine, total int) 
 			lines = append(lines, pager.Line{Text: problem, Style: t.Bad}, pager.Line{})
 		}
 		for _, at := range places {
-			heading := pager.Styled(draw.In(t.Accent, fmt.Sprintf("%s:%d", s.env.Workspace.Abbreviate(at.File), at.Line)), draw.In(t.Warning, "  "+at.Reason))
+			place := fmt.Sprintf("%s:%d", s.env.Workspace.Abbreviate(at.File), at.Line)
+			heading := pager.Styled(draw.In(t.Accent, place), draw.In(t.Warning, "  "+at.Reason))
 			heading.Stop = true
 			raw, err := logs.RawLine(at.File, at.Line)
 			body := pager.Paragraph(themes.Style{}, raw)

@@ -21,20 +21,26 @@ func (s *Screen) Keys() keys.Table {
 	damaged := progress.Skipped+len(progress.Problems) > 0
 
 	common := keys.Table{
-		keys.New(keys.Moving, "p", "next turn with a problem or a lesson", s.jump(problem, 1, "problem")).Hinted("problem").Unless(empty),
-		keys.New(keys.Moving, "P", "previous turn with a problem or a lesson", s.jump(problem, -1, "problem")).Unless(empty),
+		keys.New(keys.Moving, "p", "next turn with a problem or a lesson", s.jump(problem, 1, "problem")).
+			Hinted("problem").Unless(empty),
+		keys.New(keys.Moving, "P", "previous turn with a problem or a lesson", s.jump(problem, -1, "problem")).
+			Unless(empty),
 		keys.New(keys.Moving, "t", "next turn of this thread", s.jump(thread, 1, "turn in this thread")).Unless(empty),
-		keys.New(keys.Moving, "T", "previous turn of this thread", s.jump(thread, -1, "turn in this thread")).Unless(empty),
+		keys.New(keys.Moving, "T", "previous turn of this thread", s.jump(thread, -1, "turn in this thread")).
+			Unless(empty),
 		keys.New(keys.Ordinary, "o", "list only this thread", func() { s.filter("thread:" + strconv.Quote(turn.Thread)) }).
 			Unless(empty, unread, keys.When(turn.Thread == "", "this turn is in no thread")),
 		keys.New(keys.Moving, "J", "next turn", func() { s.cursor.Move(1) }),
 		keys.New(keys.Moving, "K", "previous turn", func() { s.cursor.Move(-1) }),
-		keys.New(keys.Ordinary, "r", "the raw lines, from the step at the top", s.showRaw).Hinted(keys.When(s.reading, "raw")).Unless(empty, unread),
+		keys.New(keys.Ordinary, "r", "the raw lines, from the step at the top", s.showRaw).
+			Hinted(keys.When(s.reading, "raw")).Unless(empty, unread),
 		keys.New(keys.Deciding, "m", "ask the model what this thread teaches, and review its proposals", func() {
 			refining.Refine(s.env, pipeline.RefineRequest{Turn: &turn})
 		}).Hinted("refine").Unless(empty, unread),
-		keys.New(keys.Deciding, "c", "collect this thread as the evidence of a new run", func() { s.collect(turn) }).Hinted("collect").Unless(empty, unread),
-		keys.New(keys.Deciding, "f", "flag this thread as worth a skill", func() { s.flag(turn) }).Hinted("flag").Unless(empty, unread),
+		keys.New(keys.Deciding, "c", "collect this thread as the evidence of a new run", func() { s.collect(turn) }).
+			Hinted("collect").Unless(empty, unread),
+		keys.New(keys.Deciding, "f", "flag this thread as worth a skill", func() { s.flag(turn) }).
+			Hinted("flag").Unless(empty, unread),
 		keys.New(keys.Ordinary, "i", "inspect the lines that were skipped", s.showSkipped).
 			Hinted(keys.When(damaged, "skipped")).Unless(keys.When(!damaged, "no line was skipped")),
 	}
@@ -50,20 +56,29 @@ func (s *Screen) Keys() keys.Table {
 		other, hint = nil, "all logs"
 	}
 	return slices.Concat(keys.Table{
-		keys.New(keys.Ordinary, "enter tab", "read the turn's steps", func() { s.reading, s.following = true, false }).Hinted("steps").Unless(empty),
+		keys.New(keys.Ordinary, "enter tab", "read the turn's steps", func() { s.reading, s.following = true, false }).
+			Hinted("steps").Unless(empty),
 		keys.New(keys.Prompting, "/", "filter by words, is:, tool:, channel:, skill:, thread:, since:, until:; - negates", func() {
 			s.env.Ask("Filter: ", s.query, s.filter)
 		}).Hinted("filter"),
 	}, common, keys.Table{
-		keys.New(keys.Ordinary, "F", "follow new turns, until you scroll", func() { s.following = !s.following; s.load() }).Hinted("follow"),
-		keys.New(keys.Ordinary, "esc", "drop the filter", func() { s.filter("") }).Hinted(keys.When(s.query != "", "all")),
-		keys.New(keys.Ordinary, "a", "from the logs that were named to all the root's, and back", func() { s.following = true; s.open(other) }).
-			Hinted(hint).Unless(keys.When(hint == "", "these are all the root's logs")),
+		keys.New(keys.Ordinary, "F", "follow new turns, until you scroll", func() {
+			s.following = !s.following
+			s.load()
+		}).Hinted("follow"),
+		keys.New(keys.Ordinary, "esc", "drop the filter", func() { s.filter("") }).
+			Hinted(keys.When(s.query != "", "all")),
+		keys.New(keys.Ordinary, "a", "from the logs that were named to all the root's, and back", func() {
+			s.following = true
+			s.open(other)
+		}).Hinted(hint).Unless(keys.When(hint == "", "these are all the root's logs")),
 	}, keys.Scroll(&s.cursor))
 }
 
 func (s *Screen) collect(turn model.Turn) {
-	work.Write(s.env.Queue, func() (model.RunRef, error) { return s.env.Workspace.CollectThread(turn) }, func(ref model.RunRef, err error) {
+	work.Write(s.env.Queue, func() (model.RunRef, error) {
+		return s.env.Workspace.CollectThread(turn)
+	}, func(ref model.RunRef, err error) {
 		if err != nil {
 			s.env.Fail(err)
 			return
@@ -81,7 +96,8 @@ func (s *Screen) flag(turn model.Turn) {
 	s.env.Ask("Name of the skill: ", "", func(name string) {
 		s.env.Ask("Why: ", lesson, func(why string) {
 			work.Write(s.env.Queue, func() (bool, error) {
-				_, fresh, err := s.env.Workspace.Flag(pipeline.Flag{Name: name, Why: why, Channel: turn.Channel, Thread: turn.Thread})
+				flag := pipeline.Flag{Name: name, Why: why, Channel: turn.Channel, Thread: turn.Thread}
+				_, fresh, err := s.env.Workspace.Flag(flag)
 				return fresh, err
 			}, s.flagged)
 		})
@@ -89,7 +105,8 @@ func (s *Screen) flag(turn model.Turn) {
 }
 
 func (s *Screen) flagged(fresh bool, err error) {
-	switch s.env.Changed(); {
+	s.env.Changed()
+	switch {
 	case err != nil:
 		s.env.Fail(err)
 	case !fresh:

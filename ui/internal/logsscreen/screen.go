@@ -69,7 +69,8 @@ func (s *Screen) open(paths []string) {
 	}
 	ctx, stop := context.WithCancel(s.env.Context)
 	logs := s.env.Workspace.OpenLogs(ctx, paths)
-	s.paths, s.logs, s.stop, s.snapshot, s.detail, s.reading = paths, logs, stop, snapshot{}, detail{}, false
+	s.paths, s.logs, s.stop = paths, logs, stop
+	s.snapshot, s.detail, s.reading = snapshot{}, detail{}, false
 	s.cursor.Reset(0, 0)
 	s.env.Queue.Relay(logs.Changes(), s.load)
 	s.load()
@@ -114,7 +115,8 @@ func (s *Screen) place() place {
 }
 
 func (p place) in(selection *pipeline.Selection) (at int, found bool) {
-	if at, found = selection.IndexOf(p.turn.File, p.turn.Line); found && !p.atEnd {
+	at, found = selection.IndexOf(p.turn.File, p.turn.Line)
+	if found && !p.atEnd {
 		return at, true
 	}
 	return max(selection.Len()-1, 0), false

@@ -28,7 +28,8 @@ func (s *Screen) Draw(width, height int) screen.Frame {
 	}
 	upper.Height = min(s.snapshot.len()+2, (height-1)*11/20)
 	lower := draw.Box{Width: width, Height: height - 1 - upper.Height}
-	return screen.Frame{Rows: slices.Concat([]string{s.chart(width).Render()}, s.cursor.Draw(t, upper, s.row), s.drawDetail(lower))}
+	chart := []string{s.chart(width).Render()}
+	return screen.Frame{Rows: slices.Concat(chart, s.cursor.Draw(t, upper, s.row), s.drawDetail(lower))}
 }
 
 func (s *Screen) title() draw.Spans {
@@ -41,7 +42,7 @@ func (s *Screen) title() draw.Spans {
 	if found.query != "" {
 		count += " of " + humanize.Comma(int64(found.progress.Turns))
 	}
-	title := draw.Spans{draw.In(t.Strong, name), draw.In(t.Muted, " · "+count+" turns")}
+	title := draw.Title(t, name, count+" turns")
 	if s.query != "" {
 		title = append(title, draw.In(t.Muted, " · "), draw.In(t.Accent, s.query))
 	}
@@ -85,7 +86,8 @@ func (s *Screen) placeholder() []pager.Line {
 	for _, dir := range p.Looked {
 		lines = append(lines, pager.Line{Text: "  " + s.env.Workspace.Abbreviate(dir), Style: t.Muted})
 	}
-	return append(lines, pager.Line{}, pager.Line{Text: "To read a log from anywhere else:"}, pager.Line{Text: "  refine-tui logs PATH", Style: t.Code})
+	return append(lines, pager.Line{}, pager.Line{Text: "To read a log from anywhere else:"},
+		pager.Line{Text: "  refine-tui logs PATH", Style: t.Code})
 }
 
 // chart draws turns over time. Where a quarter or more had a problem, the bar takes the colour of one.
@@ -152,7 +154,7 @@ func (s *Screen) drawDetail(box draw.Box) []string {
 		facts = append(facts, "thread "+d.turn.Thread)
 	}
 	facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
-	box.Title = draw.Spans{draw.In(t.Strong, d.turn.Channel), draw.In(t.Muted, " · "+strings.Join(facts, " · "))}
+	box.Title = draw.Title(t, d.turn.Channel, strings.Join(facts, " · "))
 	place := fmt.Sprintf("%s:%d", s.env.Workspace.Abbreviate(d.turn.File), d.turn.Line)
 	box.Status = draw.Spans{draw.In(t.Muted, draw.Tail(place, box.Width*2/3))}
 	return d.text.Draw(box)

@@ -1,6 +1,7 @@
 package pager
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,6 +41,16 @@ func Paragraph(style themes.Style, text string, gutter ...draw.Span) []Line {
 	return lines
 }
 
+// Linef returns a line in one style.
+func Linef(style themes.Style, format string, args ...any) Line {
+	return Line{Text: fmt.Sprintf(format, args...), Style: style}
+}
+
+// Field returns plain text as lines, after a label.
+func Field(t *themes.Theme, label, text string) []Line {
+	return Paragraph(themes.Style{}, text, draw.In(t.Accent, label))
+}
+
 // Failure returns an error as lines.
 func Failure(t *themes.Theme, err error) []Line {
 	return Paragraph(t.Bad, err.Error(), draw.In(t.Bad, "✗ "))
@@ -60,7 +71,8 @@ func Styled(spans ...draw.Span) Line {
 	at := 0
 	for _, s := range spans {
 		size := len(visible.Line(s.Text))
-		marks, at = append(marks, Mark{at, at + size, s.Style}), at+size
+		marks = append(marks, Mark{at, at + size, s.Style})
+		at += size
 		text.WriteString(visible.Line(s.Text))
 	}
 	return Line{Text: text.String(), Marks: func(string) []Mark { return marks }}
@@ -85,8 +97,9 @@ func reveal(l Line, hiddenStyle themes.Style) line {
 	at := 0
 	for _, h := range visible.Find(l.Text) {
 		b.WriteString(spacing.Replace(l.Text[at:h.Start]))
-		hidden, at = append(hidden, Mark{b.Len(), b.Len() + len(h.Label), hiddenStyle}), h.End
+		hidden = append(hidden, Mark{b.Len(), b.Len() + len(h.Label), hiddenStyle})
 		b.WriteString(h.Label)
+		at = h.End
 	}
 	if at > 0 || strings.ContainsAny(l.Text, "\t\n") {
 		l.Text = b.String() + spacing.Replace(l.Text[at:])
@@ -119,9 +132,11 @@ func (l *line) wrap(width int, parts []part) []part {
 	if at < len(l.Text) {
 		l.hang = min(len(lead.FindString(l.Text[:at])), room/3, max(room-leastRoom, 0))
 	}
-	for parts = append(parts, part{0, at, true}); at < len(l.Text); {
+	parts = append(parts, part{0, at, true})
+	for at < len(l.Text) {
 		end := at + draw.Break(l.Text[at:], room-l.hang)
-		parts, at = append(parts, part{at, end, true}), end
+		parts = append(parts, part{at, end, true})
+		at = end
 	}
 	return parts
 }
@@ -136,7 +151,8 @@ func (l *line) draw(p part, width int, hits []Mark) string {
 		gutter, hang = l.Continued, l.hang
 	}
 	rest := width - l.indent - hang - draw.Cells(l.Text[p.from:p.to])
-	return gutter.Fit(l.indent).Render() + l.Style.Render(draw.Spaces(hang)) + l.paint(p.from, p.to, hits) + l.Style.Render(draw.Spaces(rest))
+	return gutter.Fit(l.indent).Render() + l.Style.Render(draw.Spaces(hang)) +
+		l.paint(p.from, p.to, hits) + l.Style.Render(draw.Spaces(rest))
 }
 
 // paint returns the bytes from up to to with every mark laid over them, later ones on top.
@@ -150,7 +166,8 @@ func (l *line) paint(from, to int, hits []Mark) string {
 		for _, m := range layer {
 			if m.From < to && m.To > from {
 				m.From, m.To = draw.Boundary(l.Text, m.From), draw.Boundary(l.Text, m.To)
-				marks, cuts = append(marks, m), append(cuts, min(max(m.From, from), to), min(m.To, to))
+				marks = append(marks, m)
+				cuts = append(cuts, min(max(m.From, from), to), min(m.To, to))
 			}
 		}
 	}

@@ -58,7 +58,8 @@ func (p *Pager) AnyShown() bool { return p.Unshown(0, len(p.lines)) < len(p.rows
 // and so is every line that was shown whole.
 func (p *Pager) Fit(box draw.Box) int {
 	width, height := box.Inside()
-	if width -= 2; width != p.width {
+	width -= 2
+	if width != p.width {
 		shown := make([]bool, len(p.lines))
 		for i := range p.lines {
 			shown[i] = p.Unshown(i, i+1) == 0
@@ -97,7 +98,9 @@ func (p *Pager) wrapFrom(first int) {
 	for i := first; i < len(p.lines); i++ {
 		l := &p.lines[i]
 		leftWidth, rightWidth := p.columnWidths(l)
-		if l.firstRow, left, right = len(p.rows), l.wrap(leftWidth, left[:0]), right[:0]; l.beside != nil {
+		l.firstRow = len(p.rows)
+		left, right = l.wrap(leftWidth, left[:0]), right[:0]
+		if l.beside != nil {
 			right = l.beside.wrap(rightWidth, right)
 		}
 		for n := range max(len(left), len(right)) {

@@ -24,7 +24,8 @@ func (p *Pager) Keys(user Asker) keys.Table {
 		}
 	}
 	search := func(text string) {
-		if p.sought = nil; text != "" {
+		p.sought = nil
+		if text != "" {
 			p.sought = regexp.MustCompile("(?i)" + regexp.QuoteMeta(visible.Line(text)))
 			find(1)()
 		}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/charmbracelet/bubbles/spinner"
+	"github.com/charmbracelet/lipgloss"
 	"github.com/dustin/go-humanize"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -26,6 +28,7 @@ type dialog struct {
 	title    string
 	cancel   context.CancelFunc
 	started  time.Time
+	spinner  spinner.Model
 	ended    bool
 	stopping bool
 
@@ -45,6 +48,7 @@ func Refine(env screen.Env, r pipeline.RefineRequest) {
 func Start(env screen.Env, title string, job Job) {
 	ctx, cancel := context.WithCancel(env.Context)
 	d := &dialog{env: env, title: title, cancel: cancel, started: time.Now()}
+	d.spinner = spinner.New(spinner.WithSpinner(spinner.MiniDot))
 	env.Open(d)
 	d.tick()
 	release := env.Queue.Hold()
@@ -54,10 +58,11 @@ func Start(env screen.Env, title string, job Job) {
 	}, d.end)
 }
 
-// tick keeps the clock running.
+// tick turns the spinner and the clock for as long as the job runs, and no longer: the console must rest.
 func (d *dialog) tick() {
 	if !d.ended {
-		d.env.After(time.Second, d.tick)
+		d.spinner, _ = d.spinner.Update(d.spinner.Tick())
+		d.env.After(d.spinner.Spinner.FPS, d.tick)
 	}
 }
 
@@ -110,24 +115,32 @@ func (d *dialog) Keys() keys.Table {
 
 func (d *dialog) Draw(width, _ int) screen.Frame {
 	t := d.env.Theme
-	box := draw.Box{Width: min(width, 76), Height: 9, Focused: true, Title: draw.Spans{draw.In(t.Strong, d.title+" "+d.latest.Run.ID)}}
+	box := draw.Box{Width: min(width, 76), Height: 9, Focused: true}
+	box.Title = draw.Spans{draw.In(t.Strong, d.title+" "+d.latest.Run.ID)}
 	box.Status = draw.Spans{draw.In(t.Muted, fmt.Sprintf("%s tokens in, %s out · %s",
-		humanize.Comma(int64(d.latest.TokensIn)), humanize.Comma(int64(d.latest.TokensOut)), time.Since(d.started).Truncate(time.Second)))}
+		humanize.Comma(int64(d.latest.TokensIn)), humanize.Comma(int64(d.latest.TokensOut)),
+		time.Since(d.started).Truncate(time.Second)))}
 
-	var stages draw.Spans
-	for _, stage := range d.stages {
-		if stage == d.latest.Stage {
-			stages = append(stages, draw.In(t.Accent, " ▸ "+stage+" "))
-		} else {
-			stages = append(stages, draw.In(t.Good, " ✓ "+stage+" "))
-		}
-	}
-	if d.stopping {
-		stages = append(stages, draw.In(t.Warning, " stopping…"))
-	}
-	rows := []string{stages.Fit(box.Width - 2).Render(), draw.Spaces(box.Width - 2)}
+	rows := []string{d.stageRow(box.Width - 2), draw.Spaces(box.Width - 2)}
 	for _, doing := range d.recent {
 		rows = append(rows, draw.Spans{draw.In(t.Muted, " "+doing)}.Fit(box.Width-2).Render())
 	}
 	return screen.Frame{Rows: box.Around(t, rows)}
+}
+
+func (d *dialog) stageRow(width int) string {
+	t := d.env.Theme
+	done, current := t.Good.Layout().Padding(0, 1), t.Accent.Layout().Padding(0, 1)
+	var stages []string
+	for _, stage := range d.stages {
+		if stage == d.latest.Stage {
+			stages = append(stages, current.Render(d.spinner.View(), stage))
+		} else {
+			stages = append(stages, done.Render("✓", stage))
+		}
+	}
+	if d.stopping {
+		stages = append(stages, t.Warning.Layout().Padding(0, 1).Render("stopping…"))
+	}
+	return draw.Across(lipgloss.JoinHorizontal(lipgloss.Top, stages...), nil, width)
 }

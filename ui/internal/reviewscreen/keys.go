@@ -30,14 +30,18 @@ func (v *runView) decidingKeys() keys.Table {
 			Hinted(keys.When(stale, "reload")).Unless(keys.When(!stale, "nothing has changed")),
 		keys.New(keys.Deciding, "y", "accept, once every row of the change has been shown", v.choose(model.Accepted)).
 			Hinted(hint("accept")).Unless(undecidable, v.page.unacceptable()),
-		keys.New(keys.Deciding, "x", "reject, with a reason if you like", v.choose(model.Rejected)).Hinted(hint("reject")).Unless(undecidable),
+		keys.New(keys.Deciding, "x", "reject, with a reason if you like", v.choose(model.Rejected)).
+			Hinted(hint("reject")).Unless(undecidable),
 		keys.New(keys.Deciding, "s", "leave for later: it moves to a follow-up run at apply", v.choose(model.Later)).
 			Hinted(keys.When(!v.run.AllOrNone, hint("later"))).
 			Unless(undecidable, keys.When(v.run.AllOrNone, "a record is applied all or none, and waits in its queue as it is")),
-		keys.New(keys.Moving, "J", "next proposal", func() { v.step(1) }).Hinted(keys.When(none == "", "next")).Unless(none),
+		keys.New(keys.Moving, "J", "next proposal", func() { v.step(1) }).
+			Hinted(keys.When(none == "", "next")).Unless(none),
 		keys.New(keys.Moving, "K", "previous proposal", func() { v.step(-1) }).Unless(none),
-		keys.New(keys.Ordinary, ".", "next unread proposal", v.stepToUnread).Unless(none, keys.When(v.unstepped == 0, "none is unread")),
-		keys.New(keys.Ordinary, ">", "next run that is waiting", v.nextRun).Hinted(keys.When(v.judged && !v.run.State.NeedsPerson(), "next run")),
+		keys.New(keys.Ordinary, ".", "next unread proposal", v.stepToUnread).
+			Unless(none, keys.When(v.unstepped == 0, "none is unread")),
+		keys.New(keys.Ordinary, ">", "next run that is waiting", v.nextRun).
+			Hinted(keys.When(v.judged && !v.run.State.NeedsPerson(), "next run")),
 		dismissKey(v.env, v.run.RunSummary),
 	}
 }
@@ -51,14 +55,16 @@ func (v *runView) writingKeys() keys.Table {
 	state, item := v.run.State, v.proposals.selected()
 	written := state == model.RunApplied || state == model.RunInterrupted || state == model.RunUnreadable
 	return keys.Table{
-		keys.New(keys.Deciding, "A", "list what will be written; Y then applies it", ask(model.ActionApply, pipeline.WholeRun)).Unless(locked),
+		keys.New(keys.Deciding, "A", "list what will be written; Y then applies it", ask(model.ActionApply, pipeline.WholeRun)).
+			Unless(locked),
 		keys.New(keys.Deciding, "R", "preview a rollback of the run; Y then does it", ask(model.ActionRollback, pipeline.WholeRun)).
 			Unless(keys.When(!written, "this run is not applied")),
 		keys.New(keys.Deciding, "u", "preview a rollback of this proposal alone", ask(model.ActionRollback, item.Index)).
 			Hinted(keys.When(item.Outcome == model.Applied, "roll back this one")).
 			Unless(keys.When(item.Outcome != model.Applied, "this proposal is not applied")),
 		keys.New(keys.Deciding, "U", "preview undoing the last rollback", ask(model.ActionRestore, pipeline.WholeRun)).
-			Hinted(keys.When(v.run.CanRestore, "undo rollback")).Unless(keys.When(!v.run.CanRestore, "there is no rollback to undo")),
+			Hinted(keys.When(v.run.CanRestore, "undo rollback")).
+			Unless(keys.When(!v.run.CanRestore, "there is no rollback to undo")),
 	}
 }
 

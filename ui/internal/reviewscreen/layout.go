@@ -43,7 +43,7 @@ func layOut(t *themes.Theme, item model.Item, look look) layout {
 	l.mustShow = len(w.lines)
 	w.section(w.revision(s.Revision)...)
 	if s.Proposal.Justification != "" {
-		w.section(pager.Paragraph(themes.Style{}, s.Proposal.Justification, draw.In(t.Accent, "Why  "))...)
+		w.section(pager.Field(t, "Why  ", s.Proposal.Justification)...)
 	}
 	w.section(w.findings(s.Verdict.Warnings, t.Warning, "! ")...)
 	w.section(w.verification(s.Verification)...)
@@ -101,7 +101,8 @@ func (w *pageWriter) effects(effects []model.Effect) []pager.Line {
 	styles := map[model.EffectKind]themes.Style{model.Gains: w.t.Warning, model.Loses: w.t.Good, model.Changes: w.t.Keyword}
 	var lines []pager.Line
 	for _, e := range effects {
-		lines = append(lines, pager.Paragraph(themes.Style{}, e.Text, draw.In(styles[e.Kind].With(w.t.Strong), fmt.Sprintf("%-6s", e.Kind)))...)
+		kind := draw.In(styles[e.Kind].With(w.t.Strong), fmt.Sprintf("%-6s", e.Kind))
+		lines = append(lines, pager.Paragraph(themes.Style{}, e.Text, kind)...)
 	}
 	return lines
 }
@@ -109,7 +110,8 @@ func (w *pageWriter) effects(effects []model.Effect) []pager.Line {
 func (w *pageWriter) change(s pipeline.Sheet) []pager.Line {
 	t, d := w.t, s.Diff
 	if s.Change.Before == s.Change.After {
-		lines := []pager.Line{pager.Styled(draw.In(t.Strong, cmp.Or(d.Path, s.Proposal.TargetPath, s.File)), draw.In(t.Muted, " · no result, so nothing can be written"))}
+		name := cmp.Or(d.Path, s.Proposal.TargetPath, s.File)
+		lines := []pager.Line{pager.Styled(draw.Title(t, name, "no result, so nothing can be written")...)}
 		if s.Proposal.Diff != "" {
 			lines = append(lines, pager.Line{Text: "The diff as it was proposed:", Style: t.Muted})
 			lines = append(lines, pager.Paragraph(t.Muted, s.Proposal.Diff, draw.In(t.Border, "  "))...)
@@ -138,7 +140,7 @@ func (w *pageWriter) cited(c model.Citation, excerpts []model.Excerpt) []pager.L
 		}
 		lines = append(lines, sourceLines(t, e.Lines)...)
 		if e.Omitted > 0 {
-			lines = append(lines, pager.Line{Text: "⋯ " + draw.Count(e.Omitted, "more line") + " in the source", Style: t.Muted})
+			lines = append(lines, pager.Linef(t.Muted, "⋯ %s in the source", draw.Count(e.Omitted, "more line")))
 		}
 		break
 	}
@@ -149,7 +151,8 @@ func sourceLines(t *themes.Theme, source []model.SourceLine) []pager.Line {
 	var lines []pager.Line
 	for _, l := range source {
 		digits := max(len(strconv.Itoa(source[len(source)-1].Number)), 3)
-		lines = append(lines, pager.Paragraph(themes.Style{}, l.Text, draw.In(t.Muted, fmt.Sprintf("%*d  ", digits, l.Number)))...)
+		number := draw.In(t.Muted, fmt.Sprintf("%*d  ", digits, l.Number))
+		lines = append(lines, pager.Paragraph(themes.Style{}, l.Text, number)...)
 	}
 	return lines
 }

@@ -42,7 +42,8 @@ func (v *runView) lookKeys() keys.Table {
 		keys.New(keys.Ordinary, "-", "less context", set(look{l.context - 1, l.sideBySide})).
 			Unless(none, keys.When(l.context == 0, "this is the least context")),
 		keys.New(keys.Ordinary, "f", "read the whole resulting file", func() { p.showResult(v.env) }).Unless(none),
-		keys.New(keys.Ordinary, "c", "copy the change as a patch, with secrets masked", func() { p.copyPatch(v.env) }).Unless(none),
+		keys.New(keys.Ordinary, "c", "copy the change as a patch, with secrets masked", func() { p.copyPatch(v.env) }).
+			Unless(none),
 		keys.New(keys.Ordinary, "w", "show the rivals for these lines together", func() { p.showRivals(v.env) }).
 			Unless(none, keys.When(p == nil || p.rivals.total == 0, "this proposal has no rival")),
 	}

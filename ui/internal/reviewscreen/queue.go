@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/confirm"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/filter"
@@ -93,7 +92,8 @@ func (s *Screen) listKeys() keys.Table {
 		dismissKey(s.env, r).Hinted(keys.When(r.State.NeedsPerson(), "dismiss")).Unless(none),
 		keys.New(keys.Deciding, "X", "dismiss every listed run in which nothing applies any more", s.dismissStale).
 			Hinted(keys.When(anyStale, "dismiss stale")).Unless(keys.When(!anyStale, "no listed run is stale")),
-		keys.New(keys.Ordinary, "esc", "drop the filter", func() { setFilter("") }).Hinted(keys.When(s.filter.Query != "", "all")),
+		keys.New(keys.Ordinary, "esc", "drop the filter", func() { setFilter("") }).
+			Hinted(keys.When(s.filter.Query != "", "all")),
 	}, keys.Scroll(&s.cursor)...)
 }
 
@@ -123,12 +123,13 @@ func dismissKey(env screen.Env, r model.RunSummary) keys.Binding {
 }
 
 func (s *Screen) dismissStale() {
+	t := s.env.Theme
 	var refs []model.RunRef
 	var lines []pager.Line
 	for _, e := range s.entries {
 		if r := s.runs[e.Index]; s.stateOf(r) == stale {
 			refs = append(refs, r.RunRef)
-			lines = append(lines, pager.Styled(draw.Plain(r.ID+"  "), draw.In(s.env.Theme.Muted, targetsOf(s.outlines[r.RunRef]))))
+			lines = append(lines, pager.Styled(draw.Plain(r.ID+"  "), draw.In(t.Muted, targetsOf(s.outlines[r.RunRef]))))
 		}
 	}
 	title := "Dismiss " + draw.Count(len(refs), "stale run")
@@ -136,7 +137,7 @@ func (s *Screen) dismissStale() {
 		confirm.Ask(s.env, func() (confirm.Question, error) {
 			return confirm.Question{
 				Title: title, Verb: "dismiss them", Outcome: "Dismissed. D reopens a run.",
-				Lines: slices.Concat(pager.Paragraph(themes.Style{}, reason, draw.In(s.env.Theme.Accent, "Reason  ")), []pager.Line{{}}, lines),
+				Lines: slices.Concat(pager.Field(t, "Reason  ", reason), []pager.Line{{}}, lines),
 				Do: func() error {
 					n, err := s.env.Workspace.Dismiss(refs, reason, true)
 					if err == nil && n < len(refs) {

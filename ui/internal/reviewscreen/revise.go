@@ -59,7 +59,9 @@ func (r reviser) leaveOut() {
 			r.env.Warn(fmt.Sprintf("There is no hunk “%s”. Nothing was changed.", answer))
 			return
 		}
-		work.Write(r.env.Queue, func() (struct{}, error) { return struct{}{}, r.env.Workspace.LeaveOut(run, item, hunks[n-1]) }, r.revised)
+		work.Write(r.env.Queue, func() (struct{}, error) {
+			return struct{}{}, r.env.Workspace.LeaveOut(run, item, hunks[n-1])
+		}, r.revised)
 	})
 }
 
@@ -68,9 +70,11 @@ func (r reviser) unrevise() {
 	p.revising = true
 	confirm.Ask(r.env, func() (confirm.Question, error) {
 		return confirm.Question{
-			Title: fmt.Sprintf("Drop revision %d", p.item.Revision.Number), Verb: "drop it", Outcome: "Went back. That version needs a new decision.",
-			Lines: pager.Paragraph(r.env.Theme.Warning, "The proposal goes back to what it was before your last edit. Only History keeps that edit."),
-			Do:    func() error { return r.env.Workspace.Unrevise(run, p.item) },
+			Title: fmt.Sprintf("Drop revision %d", p.item.Revision.Number), Verb: "drop it",
+			Outcome: "Went back. That version needs a new decision.",
+			Lines: pager.Paragraph(r.env.Theme.Warning,
+				"The proposal goes back to what it was before your last edit. Only History keeps that edit."),
+			Do: func() error { return r.env.Workspace.Unrevise(run, p.item) },
 		}, nil
 	})
 }

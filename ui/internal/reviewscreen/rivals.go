@@ -73,9 +73,12 @@ func (p *page) showRivals(env screen.Env) {
 	section := func(heading pager.Line, why string, diff model.Diff) []pager.Line {
 		heading.Stop, diff.Hunks = true, slices.Clone(diff.Hunks)
 		for i, hunk := range diff.Hunks { // the context is the same for all, and would push them apart
-			diff.Hunks[i] = slices.DeleteFunc(slices.Clone(hunk), func(l model.DiffLine) bool { return !l.IsAdded() && !l.IsRemoved() })
+			diff.Hunks[i] = slices.DeleteFunc(slices.Clone(hunk), func(l model.DiffLine) bool {
+				return !l.IsAdded() && !l.IsRemoved()
+			})
 		}
-		return slices.Concat([]pager.Line{heading}, pager.Paragraph(t.Muted, why), diffview.Lines(t, diff, model.Verdict{}), []pager.Line{{}})
+		change := diffview.Lines(t, diff, model.Verdict{})
+		return slices.Concat([]pager.Line{heading}, pager.Paragraph(t.Muted, why), change, []pager.Line{{}})
 	}
 	lines := section(pager.Line{Text: "This proposal", Style: t.Accent}, p.sheet.Proposal.Justification, p.sheet.Diff)
 	for _, r := range p.rivals.some {

@@ -34,14 +34,17 @@ func (s *Screen) drawRuns(width, height int) screen.Frame {
 		box.Title = append(box.Title, draw.In(t.Muted, fmt.Sprintf(", %d stale", stales)))
 	}
 	if how := s.filter.String(); how != "" {
-		box.Title = append(box.Title, draw.In(t.Muted, " · "), draw.In(t.Accent, how), draw.In(t.Muted, fmt.Sprintf(" · %d listed", len(s.entries))))
+		box.Title = append(box.Title, draw.In(t.Muted, " · "), draw.In(t.Accent, how),
+			draw.In(t.Muted, fmt.Sprintf(" · %d listed", len(s.entries))))
 	}
 	return screen.Frame{Rows: s.cursor.Draw(t, box, func(i, width int) []draw.Spans {
 		r := s.runs[s.entries[i].Index]
+		o := s.outlines[r.RunRef]
 		return headed(t, s.entries[i], slices.Concat(
-			draw.Spans{draw.Plain(" "), stateOf(t, s.stateOf(r))}.Fit(16), draw.Spans{draw.Plain(r.ID)}.Fit(min(idWidth, width/4)),
-			draw.Spans{draw.In(t.Muted, fmt.Sprintf(" %9s  ", draw.Age(r.CreatedAt))), draw.Plain(contentsOf(r, s.outlines[r.RunRef]))},
-			draw.Spans{draw.In(t.Muted, "  "+cmp.Or(s.outlines[r.RunRef].Summary, targetsOf(s.outlines[r.RunRef])))}))
+			draw.Spans{draw.Plain(" "), stateOf(t, s.stateOf(r))}.Fit(16),
+			draw.Spans{draw.Plain(r.ID)}.Fit(min(idWidth, width/4)),
+			draw.Spans{draw.In(t.Muted, fmt.Sprintf(" %9s  ", draw.Age(r.CreatedAt))), draw.Plain(contentsOf(r, o))},
+			draw.Spans{draw.In(t.Muted, "  "+cmp.Or(o.Summary, targetsOf(o)))}))
 	})}
 }
 
@@ -99,7 +102,7 @@ func (s *Screen) welcome() []pager.Line {
 	if s.problem != nil {
 		return pager.Failure(t, s.problem)
 	}
-	lines := []pager.Line{{}, {Text: "No runs yet.", Style: t.Strong}, {}, {Text: "A run shows here as soon as an agent writes one to:"}}
+	lines := pager.Placeholder(t, nil, "No runs yet.", "A run shows here as soon as an agent writes one to:")
 	for _, dir := range s.env.Workspace.RunDirs() {
 		lines = append(lines, pager.Line{Text: "  " + s.env.Workspace.Abbreviate(dir), Style: t.Muted})
 	}

@@ -23,7 +23,8 @@ func Read(env Env, title string, lines []pager.Line) {
 func (r *reader) Keys() keys.Table {
 	scroll := keys.Scroll(r.text)
 	scroll[0] = scroll[0].Hinted("scroll")
-	return slices.Concat(scroll, r.text.Keys(r.env), keys.Table{keys.New(keys.Ordinary, "esc", "close", r.Dismiss).Hinted("close")})
+	leave := keys.New(keys.Ordinary, "esc", "close", r.Dismiss).Hinted("close")
+	return slices.Concat(scroll, r.text.Keys(r.env), keys.Table{leave})
 }
 
 func (r *reader) Dismiss() { r.env.Close(r) }

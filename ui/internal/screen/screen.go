@@ -40,6 +40,7 @@ type Frame struct {
 // Env is what every screen works with.
 type Env struct {
 	Console
+	Footer
 	// Context ends when the console does.
 	Context   context.Context
 	Workspace *pipeline.Workspace
@@ -48,8 +49,8 @@ type Env struct {
 	Edits     *Edits
 }
 
-// Console is what a screen may ask of the console.
-type Console interface {
+// Footer is how a screen speaks with the user.
+type Footer interface {
 	// Say, Warn and Fail put a message in the footer until the next key.
 	Say(text string)
 	Warn(text string)
@@ -58,6 +59,10 @@ type Console interface {
 	Announce(text string)
 	// Ask takes a line of text. Esc drops it, and answered is then not called.
 	Ask(label, initial string, answered func(string))
+}
+
+// Console is what a screen may ask of the console.
+type Console interface {
 	// Open puts a dialog above the screen, and Close takes it away.
 	Open(dialog Pane)
 	Close(dialog Pane)

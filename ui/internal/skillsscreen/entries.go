@@ -92,11 +92,13 @@ func (s entries) Text(e entry) []pager.Line {
 	}
 
 	for _, event := range slices.Backward(s.env.Workspace.SkillHistory(e.Skill)) {
-		field("History", themes.Style{}, fmt.Sprintf("%s by %s, %s, in run %s", event.Action, event.Who, draw.Age(event.At), event.ID))
+		what := fmt.Sprintf("%s by %s, %s, in run %s", event.Action, event.Who, draw.Age(event.At), event.ID)
+		field("History", themes.Style{}, what)
 	}
 
 	text, err := s.env.Workspace.SkillText(e.Skill)
-	if lines = append(lines, pager.Line{}); err != nil {
+	lines = append(lines, pager.Line{})
+	if err != nil {
 		return append(lines, pager.Failure(t, err)...)
 	}
 	return append(lines, diffview.File(t, text, notes)...)

@@ -44,7 +44,7 @@ func (s entries) findings(concerns []model.Concern) (lines []pager.Line, notes m
 		lines = append(lines, pager.Styled(draw.In(t.Warning.With(t.Strong), "! "+string(c.Rule)), draw.In(t.Muted, where)))
 		lines = append(lines, pager.Paragraph(themes.Style{}, c.Detail, draw.Plain("  "))...)
 		for _, turn := range c.Turns {
-			lines = append(lines, pager.Line{Text: fmt.Sprintf("  seen in %s:%d", filepath.Base(turn.File), turn.Line), Style: t.Muted})
+			lines = append(lines, pager.Linef(t.Muted, "  seen in %s:%d", filepath.Base(turn.File), turn.Line))
 		}
 		if c.Diff != nil {
 			lines = append(lines, diffview.Lines(t, *c.Diff, model.Verdict{})...)
@@ -57,7 +57,8 @@ func (s entries) findings(concerns []model.Concern) (lines []pager.Line, notes m
 func describe(a model.Aftereffect) string {
 	change := "the change of " + draw.Moment(a.Change.At)
 	if !a.Enough {
-		return fmt.Sprintf("%s: too little data (%s before, %d after)", change, draw.Count(a.Before.Turns, "turn"), a.After.Turns)
+		return fmt.Sprintf("%s: too little data (%s before, %d after)",
+			change, draw.Count(a.Before.Turns, "turn"), a.After.Turns)
 	}
 	side := func(t model.Tally) string {
 		return fmt.Sprintf("%d failed and %d refused of %s", t.Failed, t.Refused, draw.Count(t.Turns, "turn"))
@@ -66,7 +67,9 @@ func describe(a model.Aftereffect) string {
 }
 
 func (s *Screen) markChecked(e entry) {
-	work.Write(s.env.Queue, func() (string, error) { return e.Name, s.env.Workspace.MarkChecked(e.Skill) }, func(name string, err error) {
+	work.Write(s.env.Queue, func() (string, error) {
+		return e.Name, s.env.Workspace.MarkChecked(e.Skill)
+	}, func(name string, err error) {
 		if err != nil {
 			s.env.Fail(err)
 		} else {
@@ -87,7 +90,9 @@ func (s *Screen) edit(e entry) {
 }
 
 func (s *Screen) retire(e entry) {
-	work.Write(s.env.Queue, func() (model.RunRef, error) { return s.env.Workspace.RetireSkill(e.Skill, e.concerns) }, func(run model.RunRef, err error) {
+	work.Write(s.env.Queue, func() (model.RunRef, error) {
+		return s.env.Workspace.RetireSkill(e.Skill, e.concerns)
+	}, func(run model.RunRef, err error) {
 		if err != nil {
 			s.env.Fail(err)
 			return

@@ -114,7 +114,8 @@ func (s *Screen) recheck() {
 		}
 		return found, cmp.Or(errs[:]...)
 	}, func(found report, err error) {
-		if s.report = found; err != nil {
+		s.report = found
+		if err != nil {
 			s.env.Fail(err)
 		}
 		s.filter(s.query)
@@ -123,11 +124,12 @@ func (s *Screen) recheck() {
 
 func (s *Screen) filter(query string) {
 	s.query = query
+	words, r := strings.Fields(strings.ToLower(query)), s.report
 	var listed []entry
 	for _, skill := range s.all {
-		e := entry{skill, s.report.uses[skill.Name], s.report.uses != nil, s.report.concerns[skill.Path], s.report.aftereffects[skill.Path]}
+		e := entry{skill, r.uses[skill.Name], r.uses != nil, r.concerns[skill.Path], r.aftereffects[skill.Path]}
 		about := strings.ToLower(fmt.Sprintln(e.Name, e.Kind, e.Description, e.Path, loadedBy(skill), rulesOf(e.concerns)))
-		if !slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool { return !strings.Contains(about, word) }) {
+		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(about, word) }) {
 			listed = append(listed, e)
 		}
 	}
@@ -140,13 +142,18 @@ func (s *Screen) Keys() keys.Table {
 	e := s.skills.Selected()
 	none := keys.When(s.skills.Len() == 0 || e.Kind == "folder", "there is no skill")
 	return s.skills.Keys(
-		keys.New(keys.Deciding, "c", "mark the skill as checked, as it is now", func() { s.markChecked(e) }).Hinted("checked").Unless(none),
-		keys.New(keys.Deciding, "e", "edit the skill, which makes a proposal", func() { s.edit(e) }).Hinted("edit").Unless(none),
-		keys.New(keys.Deciding, "X", "retire the skill, which makes a proposal", func() { s.retire(e) }).Hinted("retire").Unless(none),
+		keys.New(keys.Deciding, "c", "mark the skill as checked, as it is now", func() { s.markChecked(e) }).
+			Hinted("checked").Unless(none),
+		keys.New(keys.Deciding, "e", "edit the skill, which makes a proposal", func() { s.edit(e) }).
+			Hinted("edit").Unless(none),
+		keys.New(keys.Deciding, "X", "retire the skill, which makes a proposal", func() { s.retire(e) }).
+			Hinted("retire").Unless(none),
 		keys.New(keys.Ordinary, "l", "open in Logs a turn that shows a finding", func() { s.env.ShowLog(turnsOf(e)[0]) }).
 			Unless(keys.When(len(turnsOf(e)) == 0, "no finding points at a turn")),
-		keys.New(keys.Prompting, "/", "filter by words", func() { s.env.Ask("Filter: ", s.query, s.filter) }).Hinted("filter"),
-		keys.New(keys.Ordinary, "esc", "drop the filter", func() { s.filter("") }).Hinted(keys.When(s.query != "", "all")),
+		keys.New(keys.Prompting, "/", "filter by words", func() { s.env.Ask("Filter: ", s.query, s.filter) }).
+			Hinted("filter"),
+		keys.New(keys.Ordinary, "esc", "drop the filter", func() { s.filter("") }).
+			Hinted(keys.When(s.query != "", "all")),
 		keys.New(keys.Ordinary, "S", "chart the funnel from turns to skills in use", s.showFunnel).
 			Hinted("funnel").Unless(keys.When(len(s.report.funnel) == 0, "the logs are still being read")),
 		keys.New(keys.Ordinary, "r", "look at the skills and the logs again", s.recheckNow),
@@ -161,7 +168,8 @@ func (s *Screen) showFunnel() {
 	}
 	var lines []pager.Line
 	for _, stage := range s.report.funnel {
-		row := append(draw.Spans{draw.Plain(fmt.Sprintf("%-11s %7d ", stage.Stage, stage.Count))}, draw.Bar(t, stage.Count, most, 30)...)
+		row := draw.Spans{draw.Plain(fmt.Sprintf("%-11s %7d ", stage.Stage, stage.Count))}
+		row = append(row, draw.Bar(t, stage.Count, most, 30)...)
 		if stage.Count > most {
 			row = append(row, draw.In(t.Link, "▸"))
 		}
@@ -173,7 +181,7 @@ func (s *Screen) showFunnel() {
 // Draw draws the screen.
 func (s *Screen) Draw(width, height int) screen.Frame {
 	t := s.env.Theme
-	box := draw.Box{Width: width, Height: height, Title: draw.Spans{draw.In(t.Strong, "Skills"), draw.In(t.Muted, " · "+draw.Count(s.skills.Len(), "definition"))}}
+	box := draw.Box{Width: width, Height: height, Title: draw.Title(t, "Skills", draw.Count(s.skills.Len(), "definition"))}
 	switch n := len(s.report.concerns); {
 	case s.report.concerns == nil:
 		box.Status = draw.Spans{draw.In(t.Muted, "re-checking…")}

@@ -91,8 +91,10 @@ func (p *Painter) Paint() (wrote, reported bool) {
 	// The frame is reported before it is written, so that no key which answers it can come first.
 	p.mu.Lock()
 	rows := p.latest.Rows
-	if reported = p.latest.Painted != nil; reported {
-		p.painted, p.latest.Painted = append(p.painted, p.latest.Painted), nil
+	reported = p.latest.Painted != nil
+	if reported {
+		p.painted = append(p.painted, p.latest.Painted)
+		p.latest.Painted = nil
 	}
 	p.mu.Unlock()
 
@@ -105,7 +107,8 @@ func (p *Painter) Paint() (wrote, reported bool) {
 			output.WriteString(ansi.CursorPosition(1, i+1) + ansi.EraseEntireLine + draw.Anchored(row))
 		}
 	}
-	if p.onScreen = rows; output.Len() > 0 {
+	p.onScreen = rows
+	if output.Len() > 0 {
 		_, _ = io.WriteString(p.out, output.String()) // a terminal that is gone ends the console by its hang-up
 	}
 	return output.Len() > 0, reported

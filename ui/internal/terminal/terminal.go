@@ -70,7 +70,8 @@ func (t *Terminal) Release() error {
 		modes = ansi.ResetModeMouseNormal + ansi.ResetModeMouseExtSgr + modes
 	}
 	_, err := t.out.WriteString(modes)
-	err, t.usual = errors.Join(err, term.Restore(int(t.Keyboard.Fd()), t.usual)), nil
+	err = errors.Join(err, term.Restore(int(t.Keyboard.Fd()), t.usual))
+	t.usual = nil
 	return err
 }
 

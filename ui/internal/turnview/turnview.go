@@ -70,7 +70,8 @@ func (w *writer) step(s model.Step) {
 	w.Steps = append(w.Steps, len(w.Lines))
 
 	summary, _, long := strings.Cut(s.Summary, "\n")
-	heading := pager.Styled(draw.In(sign.Style, fmt.Sprintf("%-7s ", s.Disposition)), draw.In(t.Strong, s.Tool+"  "), draw.In(t.Code, summary))
+	heading := pager.Styled(draw.In(sign.Style, fmt.Sprintf("%-7s ", s.Disposition)),
+		draw.In(t.Strong, s.Tool+"  "), draw.In(t.Code, summary))
 	heading.Gutter, heading.Stop = draw.Spans{sign, draw.Plain(" ")}, true
 	w.Lines = append(w.Lines, heading)
 	if s.Skill != "" {

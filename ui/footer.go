@@ -1,0 +1,104 @@
+package ui
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/help"
+	"github.com/charmbracelet/bubbles/key"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/refine-tui/refine-tui/model/visible"
+	"github.com/refine-tui/refine-tui/themes"
+	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/keys"
+)
+
+// footer is the foot of the screen. It holds a prompt, or else a notice, or else the keys.
+type footer struct {
+	theme  *themes.Theme
+	prompt *prompt
+	notice draw.Span
+	// news is shown after the notice, and waits while a dialog is open.
+	news string
+	// failure is the last error that was put in a notice.
+	failure error
+}
+
+func (f *footer) Say(text string)  { f.notice = draw.In(f.theme.Good, text) }
+func (f *footer) Warn(text string) { f.notice = draw.In(f.theme.Warning, text) }
+
+func (f *footer) Announce(text string) { f.news = text }
+
+func (f *footer) Fail(err error) {
+	f.notice = draw.In(f.theme.Bad, "✗ "+err.Error())
+	f.failure = err
+}
+
+// noticeRows wraps the notice to no more than most rows.
+func (f *footer) noticeRows(width, most int, withNews bool) []draw.Spans {
+	if f.prompt != nil {
+		return nil
+	}
+	notice := f.notice
+	if withNews && f.news != "" {
+		notice = draw.In(cmp.Or(notice.Style, f.theme.Accent), strings.TrimSpace(notice.Text+" "+f.news))
+	}
+	var rows []draw.Spans
+	for line := range strings.SplitSeq(visible.Text(notice.Text), "\n") {
+		for _, text := range draw.Wrap(line, width-2) {
+			rows = append(rows, draw.Spans{draw.In(notice.Style, " "+text)})
+		}
+	}
+	return rows[:min(len(rows), most)]
+}
+
+// draw returns the rows of the notice, or else one row. The screen's status stands at the right if there is room.
+func (f *footer) draw(notice []draw.Spans, table keys.Table, status draw.Spans, width int) []string {
+	status = append(status, draw.Plain(" "))
+	switch {
+	case f.prompt != nil:
+		return []string{f.prompt.row(f.theme, width).Render()}
+	case len(notice) == 0:
+		return []string{draw.Across(f.hints(table, width-status.Width()), status, width)}
+	}
+	_, lock, _ := strings.Cut(status[0].Text, ": ")
+	repeats := lock != "" && strings.HasSuffix(notice[0][0].Text, lock)
+	if len(notice) > 1 || repeats || notice[0].Width()+status.Width()+4 > width {
+		status = nil
+	}
+	var rows []string
+	for _, row := range notice {
+		rows = append(rows, row.Against(status, width).Render())
+	}
+	return rows
+}
+
+// hints lists as many keys as fit. The last of them, which leads to the rest, always stays.
+func (f *footer) hints(table keys.Table, width int) string {
+	var hints []key.Binding
+	for _, b := range table {
+		if b.Hint == "" {
+			continue
+		}
+		label, hint := f.theme.Accent.Render(b.Label()), b.Hint
+		if b.Blocked != "" {
+			label, hint = f.theme.Muted.Render(b.Label()), f.theme.Muted.Render(b.Hint)
+		}
+		b.SetHelp(label, hint)
+		hints = append(hints, b.Binding)
+	}
+	if len(hints) == 0 {
+		return ""
+	}
+	view, padded := help.Model{ShortSeparator: "  "}, lipgloss.NewStyle().Padding(0, 1)
+	last := padded.Render(view.ShortHelpView(hints[len(hints)-1:]))
+	view.Width = max(width-lipgloss.Width(last)-2, 1)
+	// Where its own ellipsis would not fit, help goes on past its width.
+	rest := strings.TrimSpace(ansi.Truncate(view.ShortHelpView(hints[:len(hints)-1]), view.Width, ""))
+	if rest == "" {
+		return last
+	}
+	return padded.Render(rest) + last
+}
