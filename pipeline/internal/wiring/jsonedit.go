@@ -50,27 +50,24 @@ func (e entry) plain() []byte {
 	return v.Pack()
 }
 
-// closing returns the space and comments before a container's closing bracket.
-func closing(container *hujson.Value) *hujson.Extra {
-	if object, ok := container.Value.(*hujson.Object); ok {
-		return &object.AfterExtra
-	}
-	return &container.Value.(*hujson.Array).AfterExtra
-}
+// commaAt is where the comma after the entry stands, if it has one.
+func (e entry) commaAt() int { return e.value.EndOffset + len(e.value.AfterExtra) }
 
-// split parts the comments between two values from the space that follows them.
-func split(extra hujson.Extra) (comments, space string) {
-	comments = strings.TrimRight(string(extra), " \t\r\n")
-	return comments, string(extra[len(comments):])
+const blanks = " \t\r\n"
+
+// splitSpace parts text from the space at its end.
+func splitSpace(text string) (rest, space string) {
+	rest = strings.TrimRight(text, blanks)
+	return rest, text[len(rest):]
 }
 
 // layout is how a document is indented. margin starts a line at the depth of the container that is edited.
 type layout struct{ newline, unit, margin string }
 
-func layoutOf(doc *hujson.Value, depth int) layout {
-	l := layout{newline: newlineOf(doc.String()), unit: "  "}
+func layoutOf(text string, doc *hujson.Value, depth int) layout {
+	l := layout{newline: newlineOf(text), unit: "  "}
 	if entries := entriesOf(doc); len(entries) > 0 {
-		_, space := split(entries[0].first.BeforeExtra)
+		_, space := splitSpace(text[:entries[0].first.StartOffset])
 		at := strings.LastIndex(space, "\n")
 		if at < 0 {
 			return layout{}
@@ -81,70 +78,59 @@ func layoutOf(doc *hujson.Value, depth int) layout {
 	return l
 }
 
-// appendEntry adds a last entry, laid out like the one before. If there is none, it returns the space that it replaced.
-func appendEntry(container *hujson.Value, key string, value any, l layout) (gap string) {
-	comments, tail := split(*closing(container))
-	lead, entries := l.margin+l.unit, entriesOf(container)
-	var added hujson.Value
-	if len(entries) == 0 {
-		gap, tail = tail, l.margin
-	} else {
-		last := entries[len(entries)-1]
-		if _, lead = split(last.first.BeforeExtra); last.value.AfterExtra != nil {
-			added.AfterExtra = hujson.Extra{} // to hujson, a trailing comma
-		}
-	}
-	if comments != "" && !strings.Contains(lead, "\n") { // a comment may run to the end of its line
-		comments, tail = "", string(*closing(container))
-	}
-
-	text, colon := strings.TrimSpace(store.Compact(value)), ""
+// format writes an entry after lead, the space that comes before one. It takes several lines if lead starts one.
+func (l layout) format(lead, key string, value any) string {
+	text, colon := strings.TrimSpace(store.Compact(value)), ":"
 	if at := strings.LastIndex(lead, "\n"); at >= 0 && l.newline != "" {
 		var indented bytes.Buffer
 		_ = json.Indent(&indented, []byte(text), lead[at+1:], l.unit) // it was encoded above
-		lead, text, colon = l.newline+lead[at+1:], strings.ReplaceAll(indented.String(), "\n", l.newline), " "
+		text = strings.ReplaceAll(indented.String(), "\n", l.newline)
+		lead, colon = l.newline+lead[at+1:], ": "
 	}
-	added.Value = hujson.Literal(text) // printed as it is
-	switch c := container.Value.(type) {
-	case *hujson.Object:
-		added.BeforeExtra = hujson.Extra(colon)
-		name := hujson.Value{BeforeExtra: hujson.Extra(comments + lead), Value: hujson.String(key)}
-		c.Members = append(c.Members, hujson.ObjectMember{Name: name, Value: added})
-	case *hujson.Array:
-		added.BeforeExtra = hujson.Extra(comments + lead)
-		c.Elements = append(c.Elements, added)
+	if key != "" {
+		lead += string(hujson.String(key)) + colon
 	}
-	*closing(container) = hujson.Extra(tail)
-	return gap
+	return lead + text
+}
+
+// appendEntry adds a last entry, laid out like the one before. If there is none, gap is the space that it replaced.
+func appendEntry(text string, container *hujson.Value, key string, value any, l layout) (after, gap string) {
+	closing := container.EndOffset - 1
+	head, space := splitSpace(text[:closing])
+	entries := entriesOf(container)
+	if len(entries) == 0 {
+		return head + l.format(l.margin+l.unit, key, value) + l.margin + text[closing:], space
+	}
+	last := entries[len(entries)-1]
+	_, lead := splitSpace(text[:last.first.StartOffset])
+	added, at := l.format(lead, key, value), len(head)
+	if !strings.Contains(lead, "\n") { // on one line it goes before any comment, which may run to the line's end
+		at = last.commaAt()
+		return text[:at] + "," + added + text[at:], ""
+	}
+	if text[last.commaAt()] == ',' { // the file has trailing commas
+		return head + added + "," + text[at:], ""
+	}
+	return text[:last.commaAt()] + "," + text[last.commaAt():at] + added + text[at:], ""
 }
 
 // removeEntry takes out an entry, and keeps the comments round it. It reports whether the container is left bare.
-func removeEntry(container *hujson.Value, at int, gap string) (bare bool) {
+func removeEntry(text string, container *hujson.Value, at int, gap string) (after string, bare bool) {
 	entries := entriesOf(container)
-	gone, next := entries[at], closing(container)
-	if at+1 < len(entries) {
-		next = &entries[at+1].first.BeforeExtra
-	} else if at > 0 { // the entry before ends with a comma only if this one did
-		if before := &entries[at-1].value.AfterExtra; gone.value.AfterExtra == nil {
-			gone.first.BeforeExtra, *before = slices.Concat(*before, gone.first.BeforeExtra), nil
-		} else {
-			*before = append(hujson.Extra{}, *before...)
-		}
+	gone := entries[at]
+	head, space := splitSpace(text[:gone.first.StartOffset])
+	tail, hadComma := strings.CutPrefix(text[gone.commaAt():], ",")
+	tail = string(gone.value.AfterExtra) + tail
+	if !hadComma && at > 0 {
+		comma := entries[at-1].commaAt()
+		head = head[:comma] + head[comma+1:]
 	}
-	comments, space := split(gone.first.BeforeExtra)
-	if rest := strings.TrimLeft(string(*next), " \t\r"); comments != "" && !strings.HasPrefix(rest, "\n") {
-		comments += space
+	commented := len(gone.first.BeforeExtra) > len(space)
+	if commented && !strings.HasPrefix(strings.TrimLeft(tail, " \t\r"), "\n") {
+		head += space // or what follows would become part of the comment
 	}
-	*next = slices.Concat(hujson.Extra(comments), gone.value.AfterExtra, *next)
-
-	switch c := container.Value.(type) {
-	case *hujson.Object:
-		c.Members = slices.Delete(c.Members, at, at+1)
-	case *hujson.Array:
-		c.Elements = slices.Delete(c.Elements, at, at+1)
+	if closing := text[container.EndOffset-1:]; len(entries) == 1 && !commented && strings.TrimLeft(tail, blanks) == closing {
+		return head + gap + closing, true
 	}
-	if bare = len(entries) == 1 && len(bytes.TrimSpace(*next)) == 0; bare {
-		*next = hujson.Extra(gap)
-	}
-	return bare
+	return head + tail, false
 }

@@ -29,12 +29,16 @@ func (p jsonPart) String() string { return p.name }
 // emptyDocument stands in for a file that is blank or missing.
 const emptyDocument = "{}\n"
 
+func orEmpty(text string) string {
+	if strings.TrimSpace(text) == "" {
+		return emptyDocument
+	}
+	return text
+}
+
 // descend parses text, and returns the document and then each container of the path, as far as they exist.
 func (p jsonPart) descend(text string) ([]*hujson.Value, error) {
-	if strings.TrimSpace(text) == "" {
-		text = emptyDocument
-	}
-	doc, err := hujson.Parse([]byte(text))
+	doc, err := hujson.Parse([]byte(orEmpty(text)))
 	if err != nil {
 		f := fault{line: 1}
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &f.line) // the error has its line only as text
@@ -81,6 +85,7 @@ func (p jsonPart) find(text string) (string, error) {
 }
 
 func (p jsonPart) add(text string) (string, addition, error) {
+	text = orEmpty(text)
 	chain, err := p.descend(text)
 	if err != nil {
 		return "", addition{}, err
@@ -98,9 +103,8 @@ func (p jsonPart) add(text string) (string, addition, error) {
 		}
 		key = outer
 	}
-	a := addition{Entry: store.Compact(p.entry), Depth: depth}
-	a.Gap = appendEntry(chain[depth], key, value, layoutOf(chain[0], depth))
-	return chain[0].String(), a, nil
+	text, gap := appendEntry(text, chain[depth], key, value, layoutOf(text, chain[0], depth))
+	return text, addition{Entry: store.Compact(p.entry), Depth: depth, Gap: gap}, nil
 }
 
 const nameTaken = "another server is called “" + serverName + "”; rename it"
@@ -112,12 +116,17 @@ func (p jsonPart) remove(text string, a addition) (string, error) {
 		return text, err
 	}
 	// The containers that came with the entry go with it, unless they have come to hold something else.
-	depth := len(p.path)
-	for removeEntry(chain[depth], at, a.Gap) && depth > a.Depth && depth > 0 {
-		depth--
-		at = named(entriesOf(chain[depth]), p.path[depth])
+	for depth := len(p.path); ; depth-- {
+		var bare bool
+		text, bare = removeEntry(text, chain[depth], at, a.Gap)
+		if !bare || depth <= max(a.Depth, 0) {
+			return text, nil
+		}
+		if chain, err = p.descend(text); err != nil {
+			return "", err
+		}
+		at = named(entriesOf(chain[depth-1]), p.path[depth-1])
 	}
-	return chain[0].String(), nil
 }
 
 func sameJSON(a, b []byte) bool {

@@ -58,7 +58,8 @@ func (f file) want(text string) {
 
 func TestUndoGivesBackTheBytes(t *testing.T) {
 	either := []string{"", " \n", "{}", "{ }\n", "{\n\n}\n", `{"a":1}`, `{ "a": 1.0 , "b": "\u00e9<" }`, "{\n\t\"a\": 1 // why\n}\n",
-		"// top\n{\n    \"a\": [1,],\n    /* end */\n}\n", "{ // only this\n}", "{\"a\":1 // why\n}", "{\n  \"a\": 1\n\n\n}"}
+		"// top\n{\n    \"a\": [1,],\n    /* end */\n}\n", "{ // only this\n}", "{\"a\":1 // why\n}", "{\n  \"a\": 1\n\n\n}",
+		`{"a":1,}`, `{"a":1 , }`, "{\"a\":1, // why\n}", "{\n  \"a\": 1 /* why */ ,\n}", "{\n  \"a\": 1, // why\n}"}
 	for name, texts := range map[string][]string{
 		hooks: append(either, `{"hooks":{}}`, "{\n  \"hooks\": {\n    \"Stop\": [ ],\n    \"PreToolUse\": [\n    ]\n  }\n}\n", `{"hooks":1,"hooks":{"Stop":[]}}`,
 			"{\n  \"hooks\": {\n    \"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"say $(date) | wall\"}]}]\n  }\n}\n"),
