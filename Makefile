@@ -83,10 +83,13 @@ CODEX ?= latest
 agents-test:
 	@$(SCRATCH) npm install --prefix "$$scratch" --no-audit --no-fund @anthropic-ai/claude-code@$(CLAUDE) @openai/codex@$(CODEX); \
 	npm ls --prefix "$$scratch"; \
-	$(GO) test -c -tags agents -o "$$scratch/test" ./pipeline/internal/llm; \
-	unshare --map-root-user --net sh -c 'ip link set lo up && exec "$$@"' sh \
-		env -i HOME="$$scratch" PATH="$$(dirname "$$(command -v node)"):/usr/bin:/bin" \
-		"$$scratch/test" -test.v -test.timeout 10m -test.parallel 4 -test.run '^TestRealProgram' -agents "$$scratch"
+	$(GO) build -o "$$scratch/bin/refine-tui" ./cmd/refine-tui; \
+	for package in ./pipeline/agent ./pipeline/internal/llm; do \
+		$(GO) test -c -tags agents -o "$$scratch/test" $$package; \
+		unshare --map-root-user --net sh -c 'ip link set lo up && exec "$$@"' sh \
+			env -i HOME="$$scratch" PATH="$$scratch/bin:$$(dirname "$$(command -v node)"):/usr/bin:/bin" \
+			"$$scratch/test" -test.v -test.timeout 10m -test.parallel 4 -test.run '^TestRealProgram' -agents "$$scratch"; \
+	done
 
 # Installs the last commit from a clone and from an archive, and uses both.
 install-test:

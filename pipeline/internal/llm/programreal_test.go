@@ -5,9 +5,7 @@ package llm_test
 import (
 	"context"
 	"encoding/json"
-	"flag"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -24,8 +22,6 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 )
 
-var agentsDir = flag.String("agents", "", "the folder in which make agents-test put claude and codex")
-
 // realProgram is what the tests know of an agent program.
 type realProgram struct {
 	name     string
@@ -40,12 +36,6 @@ type realProgram struct {
 }
 
 func forEachProgram(t *testing.T, test func(*testing.T, realProgram)) {
-	interfaces, err := net.Interfaces()
-	if err != nil || *agentsDir == "" || slices.ContainsFunc(interfaces, func(i net.Interface) bool {
-		return i.Flags&net.FlagUp != 0 && i.Flags&net.FlagLoopback == 0
-	}) {
-		t.Fatal("these tests need a network with only loopback; run make agents-test")
-	}
 	for _, p := range []realProgram{{
 		name: "claude", protocol: modeltest.Messages{}, prefix: "mcp__refine__",
 		start: `ANTHROPIC_API_KEY=dummy ANTHROPIC_BASE_URL=%[2]s CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 exec '%[1]s' "$@"`,
@@ -74,7 +64,7 @@ func forEachProgram(t *testing.T, test func(*testing.T, realProgram)) {
 // install returns an environment whose PATH leads to the program, set to ask server.
 func (p realProgram) install(t *testing.T, server *modeltest.Server) map[string]string {
 	bin := t.TempDir()
-	put(t, filepath.Join(bin, p.name), "#!/bin/sh\n"+fmt.Sprintf(p.start, filepath.Join(*agentsDir, "node_modules/.bin", p.name), server.URL))
+	put(t, filepath.Join(bin, p.name), "#!/bin/sh\n"+fmt.Sprintf(p.start, modeltest.Program(t, p.name), server.URL))
 	return map[string]string{"HOME": t.TempDir(), "PATH": bin + ":" + os.Getenv("PATH")}
 }
 
