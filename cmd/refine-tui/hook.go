@@ -17,8 +17,8 @@ const hookName = "hook"
 func (a *app) hookCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   hookName,
-		Short: "Serve Claude Code's hooks",
-		Long: `Serve one of Claude Code's hooks, whose JSON is on standard input.
+		Short: "Serve the hooks of Claude Code and Codex",
+		Long: `Serve a hook of Claude Code or Codex, whose JSON is on standard input.
 
 Stop captures the last turn. With guard_surface = true under [hook] in the
 settings, PreToolUse refuses a direct edit of the surface.

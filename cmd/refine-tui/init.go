@@ -21,7 +21,8 @@ func (a *app) initCommand() *cobra.Command {
 else in each file stays as it is.
 
   claude   the hooks, in .claude/settings.local.json, and the MCP server, in .mcp.json
-  codex    the MCP server, in Codex's config.toml, which serves every project
+  codex    the MCP server, in Codex's config.toml, and the Stop hook, in its hooks.json;
+           both serve every project
 
 Without a terminal it writes only with --yes, and otherwise exits 1.`,
 		Example: `  refine-tui init claude
@@ -61,7 +62,7 @@ func (a *app) wire(host string, undo, yes bool) error {
 	if undo {
 		a.out.Notef("undone; restart %s for it to take effect", host)
 	} else {
-		a.out.Notef("written; restart %s, and allow the server “refine” if it asks\nTo check: refine-tui doctor", host)
+		a.out.Notef("written; restart %s, and allow the server “refine” and the hooks if it asks\nTo check: refine-tui doctor", host)
 	}
 	return nil
 }

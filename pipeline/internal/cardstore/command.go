@@ -40,7 +40,7 @@ func (s Store) Ask(card model.Card) (*Question, error) {
 		if err := q.lock.Lock(); err != nil {
 			return err
 		}
-		err := store.Append(s.Path(), entry{Version: store.Version, ID: q.Card.ID, Raised: &q.Card})
+		err := s.append(entry{ID: q.Card.ID, Raised: &q.Card})
 		if err != nil {
 			q.Close()
 		}
@@ -80,14 +80,15 @@ func (q *Question) Await(ctx context.Context) (model.CardEvent, error) {
 // settle returns the card's answer, or expires it if its time has come. Until then the event is empty.
 func (q *Question) settle(ctx context.Context) (event model.CardEvent, err error) {
 	err = q.store.locked(func(entries []entry) error {
+		entries = slices.DeleteFunc(entries, func(e entry) bool { return e.ID != q.Card.ID })
 		var answer entry
-		if i := slices.IndexFunc(entries, func(e entry) bool { return e.ID == q.Card.ID && e.Event.State != "" && !e.Event.Refused }); i >= 0 {
+		if i := slices.IndexFunc(entries, entry.changesState); i >= 0 {
 			answer = entries[i]
 		}
 		switch approved := answer.Event.State == model.CardApproved; {
 		case ctx.Err() != nil && answer.Event.State != model.CardDenied:
 			event = Expiry(time.Now(), "the agent's call was cancelled")
-		case slices.ContainsFunc(entries, func(e entry) bool { return e.ID == q.Card.ID && e.inDoubt }):
+		case slices.ContainsFunc(entries, func(e entry) bool { return e.inDoubt }):
 			event = Expiry(time.Now(), answerLost)
 		case approved && answer.Approves != Digest(q.Card):
 			event = Expiry(time.Now(), "what was approved is not what was asked")
@@ -97,7 +98,7 @@ func (q *Question) settle(ctx context.Context) (event model.CardEvent, err error
 			event = answer.Event
 			return nil
 		}
-		return store.Append(q.store.Path(), entry{Version: store.Version, ID: q.Card.ID, Change: Change{Event: event}})
+		return q.store.append(entry{ID: q.Card.ID, Change: Change{Event: event}})
 	})
 	return event, err
 }

@@ -35,7 +35,9 @@ const (
 	MaxWhy  = 4000
 )
 
-var shmobsterStates = map[string]model.CardState{"flagged": model.CardOpen, "proposed": model.CardRequested, "declined": model.CardDeclined}
+var shmobsterStates = map[string]model.CardState{
+	"flagged": model.CardOpen, "proposed": model.CardRequested, "declined": model.CardDeclined,
+}
 
 // OfShmobster returns the cards of a shmobster folder, masked. Another folder has none.
 // The files that can be read are, whatever the error.
@@ -73,7 +75,8 @@ func threadStates(path string) (map[string]string, error) {
 
 // pruned is the card of a thread whose turns are gone. A Slack thread is named after the time at which it began.
 func pruned(thread string) model.Card {
-	card := model.Card{ID: fmt.Sprintf("%.16s-0", model.HashOf(thread)), Thread: thread, Why: "Its turns are no longer in trajectories/."}
+	const why = "Its turns are no longer in trajectories/."
+	card := model.Card{ID: fmt.Sprintf("%.16s-0", model.HashOf(thread)), Thread: thread, Why: why}
 	if seconds, err := strconv.ParseUint(wholeSeconds.FindString(thread), 10, 32); err == nil {
 		card.RaisedAt = time.Unix(int64(seconds), 0).UTC()
 	}

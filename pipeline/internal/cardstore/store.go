@@ -44,12 +44,15 @@ type entry struct {
 	inDoubt bool
 }
 
+// changesState reports whether the change holds an event that took effect.
+func (c Change) changesState() bool { return c.Event.State != "" && !c.Event.Refused }
+
 func (c Change) applyTo(card *model.Card) {
 	if c.Event.State != "" {
 		card.Events = append(card.Events, c.Event)
-		if !c.Event.Refused {
-			card.State = c.Event.State
-		}
+	}
+	if c.changesState() {
+		card.State = c.Event.State
 	}
 	if c.Draft.ID != "" && c.Draft != card.Draft {
 		card.Draft, card.Request = c.Draft, model.PullRequest{} // a rewrite is a new request
@@ -91,7 +94,7 @@ func replay(entries []entry) (cards []model.Card) {
 		} else if i, known := place[e.ID]; known {
 			e.applyTo(&cards[i])
 		}
-		if e.Raised != nil || e.Event.State != "" && !e.Event.Refused {
+		if e.Raised != nil || e.changesState() {
 			inDoubt[e.ID] = e.inDoubt
 		}
 	}
@@ -113,19 +116,18 @@ const answerLost = "its answer may have been in a damaged line of the journal"
 func (s Store) Raise(card model.Card) (raised model.Card, fresh bool, err error) {
 	err = s.locked(func(entries []entry) error {
 		cards := replay(entries)
-		for _, e := range entries { // a card answers for the thread that it was raised in, and for the one it was found in
-			if e.Raised != nil && Repeats(card, *e.Raised) {
-				raised = cards[indexOf(cards, e.ID)]
+		for _, e := range entries {
+			if e.Raised == nil {
+				continue
+			}
+			// A card answers for the thread that it was raised in, and for the one it was found in.
+			if raised = cards[indexOf(cards, e.ID)]; Repeats(card, *e.Raised) || Repeats(card, raised) {
 				return nil
 			}
 		}
-		if i := slices.IndexFunc(cards, func(old model.Card) bool { return Repeats(card, old) }); i >= 0 {
-			raised = cards[i]
-			return nil
-		}
 		card.ID = newID(len(cards) + 1)
 		raised, fresh = card, true
-		return store.Append(s.Path(), entry{Version: store.Version, ID: card.ID, Raised: &card})
+		return s.append(entry{ID: card.ID, Raised: &card})
 	})
 	return raised, fresh && err == nil, err
 }
@@ -150,8 +152,13 @@ func (s Store) Update(id string, change Change, check func(model.Card) error) er
 				return err
 			}
 		}
-		return store.Append(s.Path(), entry{Version: store.Version, ID: id, Change: change})
+		return s.append(entry{ID: id, Change: change})
 	})
+}
+
+func (s Store) append(e entry) error {
+	e.Version = store.Version
+	return store.Append(s.Path(), e)
 }
 
 func indexOf(cards []model.Card, id string) int {
@@ -186,7 +193,8 @@ func (s Store) Hold(id string) (release func() error, err error) {
 
 // Repeats reports whether two cards ask for a skill from the same thread.
 func Repeats(a, b model.Card) bool {
-	return a.Kind == model.SkillCard && b.Kind == model.SkillCard && a.Thread == b.Thread && (a.Channel == b.Channel || IsSession(a.Thread))
+	sameThread := a.Thread == b.Thread && (a.Channel == b.Channel || IsSession(a.Thread))
+	return sameThread && a.Kind == model.SkillCard && b.Kind == model.SkillCard
 }
 
 var uuid = regexp.MustCompile(`[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)

@@ -1,4 +1,5 @@
-// Package mcp serves an agent its tools: to flag work, to load a skill and to run a command. None writes a skill or acts on a card.
+// Package mcp serves an agent its tools: to flag work, to load a skill and to run a command.
+// None writes a skill or acts on a card.
 package mcp
 
 import (
@@ -37,7 +38,8 @@ type flagArguments struct {
 
 // Serve answers one client until it closes in, or ctx ends.
 func (s Server) Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser) error {
-	server := mcp.NewServer(&mcp.Implementation{Name: "refine-tui", Version: "1"}, &mcp.ServerOptions{Instructions: s.Instructions})
+	self := &mcp.Implementation{Name: "refine-tui", Version: "1"}
+	server := mcp.NewServer(self, &mcp.ServerOptions{Instructions: s.Instructions})
 	mcp.AddTool(server, &mcp.Tool{
 		Name: "flag_skill", Description: flagDescription,
 		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)},
