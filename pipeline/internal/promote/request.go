@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/refine-tui/refine-tui/model"
 )
 
@@ -26,20 +28,37 @@ func Title(changes []model.Change) string {
 	return verb + " the skill " + Name(path.Base(path.Dir(first.Path)))
 }
 
+// maxBody is GitHub's limit on the text of a pull request. It counts characters, of which none is shorter than a byte.
+const maxBody = 65536
+
 // Body gives a request's reasons and its provenance, in code blocks, where no link, image or markup is live.
+// It leaves out the reasons for which there is no room.
 func Body(reasons []string, from Provenance) string {
-	const maxReason, maxFact = 2000, 200
-	var body, facts strings.Builder
-	for _, reason := range reasons {
-		body.WriteString(fenced(unlinked(quoted(reason, maxReason))) + "\n")
+	const maxReason, roomForCount = 2000, 100
+	end := "Reviewed in refine-tui, which never merges. Channels load this once it is merged.\n\n" + fenced(from.lines())
+	var body strings.Builder
+	for i, reason := range reasons {
+		block := fenced(unlinked(quoted(reason, maxReason))) + "\n"
+		if body.Len()+len(block)+roomForCount+len(end) > maxBody {
+			fmt.Fprintf(&body, "There is no room for %s.\n\n", english.Plural(len(reasons)-i, "more reason", ""))
+			break
+		}
+		body.WriteString(block)
 	}
-	for _, fact := range [][2]string{{"Card", from.Card}, {"Channel", from.Channel}, {"Thread", from.Thread}, {"Run", from.Run}, {"Confirmed by", from.Who}} {
+	return body.String() + end
+}
+
+func (p Provenance) lines() string {
+	const maxFact = 200
+	var lines []string
+	for _, fact := range [][2]string{
+		{"Card", p.Card}, {"Channel", p.Channel}, {"Thread", p.Thread}, {"Run", p.Run}, {"Confirmed by", p.Who},
+	} {
 		if fact[1] != "" {
-			fmt.Fprintf(&facts, "\n%s: %s", fact[0], unlinked(oneLine(fact[1], maxFact)))
+			lines = append(lines, fact[0]+": "+unlinked(oneLine(fact[1], maxFact)))
 		}
 	}
-	body.WriteString("Reviewed in refine-tui, which never merges. Channels load this once it is merged.\n\n")
-	return body.String() + fenced(strings.TrimSpace(facts.String()))
+	return strings.Join(lines, "\n")
 }
 
 var (
