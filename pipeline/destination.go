@@ -121,7 +121,7 @@ func (w *Workspace) inCatalog(ctx context.Context, ref model.RunRef, layout prom
 	if err = cmp.Or(err, store.MakeDir(base)); err != nil {
 		return destination{}, err
 	}
-	if err := catalog.Checkout(ctx, base); err != nil {
+	if _, err := catalog.Checkout(ctx, base); err != nil {
 		return destination{}, fmt.Errorf("cannot read the catalog %s: %w", catalog, err)
 	}
 	return destination{Root: base, Surface: layout.Surface(), Catalog: catalog.String()}, nil

@@ -1,12 +1,14 @@
 package demo
 
 import (
+	"context"
 	_ "embed"
-	"fmt"
+	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/git"
+	"github.com/refine-tui/refine-tui/pipeline/internal/program"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -22,18 +24,12 @@ func WriteHome(dir string) error {
 	if err := extract(dir, homeFiles); err != nil {
 		return err
 	}
-	if _, err := exec.LookPath("git"); err != nil {
-		return nil //nolint:nilerr // the demo needs only Go and make
-	}
-	for _, args := range [][]string{
-		{"init"}, {"symbolic-ref", "HEAD", "refs/heads/main"}, {"config", "user.name", "Demo shop"}, {"config", "user.email", "shop@example.com"},
-		{"add", "."}, {"commit", "-m", "Add the first skills"},
-	} {
-		git := exec.Command("git", args...)
-		git.Dir, git.Env = filepath.Join(dir, "catalog"), []string{"HOME=" + dir, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
-		if out, err := git.CombinedOutput(); err != nil {
-			return fmt.Errorf("git %s: %w: %s", args[0], err, out)
-		}
+	catalog := git.At(filepath.Join(dir, "catalog"), os.Getenv)
+	err := catalog.Create(context.Background(), "Demo shop", "shop@example.com", "Add the first skills")
+	if errors.Is(err, program.ErrMissing) {
+		return nil // the demo needs only Go and make
+	} else if err != nil {
+		return err
 	}
 	config := filepath.Join(dir, ConfigFile)
 	settings, err := store.Read(config, store.MaxFile)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -127,6 +128,24 @@ func (f *fixture) open() model.PullRequest {
 	pr, err := f.Open(f.t.Context(), request())
 	storetest.Must(f.t, err)
 	return pr
+}
+
+// checkout returns a new checkout, which must come with one warning for each phrase.
+func (f *fixture) checkout(warns ...string) string {
+	f.t.Helper()
+	dir := f.t.TempDir()
+	warnings, err := f.Checkout(f.t.Context(), dir)
+	storetest.Must(f.t, err)
+	if !slices.EqualFunc(warnings, warns, strings.Contains) {
+		f.t.Errorf("the warnings are %q, want %q", warnings, warns)
+	}
+	return dir
+}
+
+func (f *fixture) wantNoCheckout(says ...string) {
+	f.t.Helper()
+	_, err := f.Checkout(f.t.Context(), f.t.TempDir())
+	storetest.WantError(f.t, err, says...)
 }
 
 // wantRefusal checks that Open fails with these words, and moves no ref.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/git"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 )
 
@@ -23,7 +24,8 @@ const (
 // Catalog is a git repository of skills.
 type Catalog interface {
 	// Checkout writes the Markdown files of the base branch, as merged now, into an empty folder. It leaves out links.
-	Checkout(ctx context.Context, dir string) error
+	// It refuses a catalog that could not take a request, and returns what to know before confirming one.
+	Checkout(ctx context.Context, dir string) (warnings []string, err error)
 	// Open makes the branch, the commit and the request, or finishes what an earlier call with the same Branch began.
 	// It refuses if a file on the base is no longer the change's Before.
 	Open(ctx context.Context, r Request) (model.PullRequest, error)
@@ -43,14 +45,18 @@ type Request struct {
 func New(c settings.Catalog, env settings.Env) (Catalog, error) {
 	switch {
 	case c.Repo != "":
-		if !regexp.MustCompile(`^[\w-]+/[\w.-]+$`).MatchString(c.Repo) || !fs.ValidPath(c.Repo) {
+		if !isRepoName(c.Repo) {
 			return nil, fmt.Errorf(`catalog.repo: “%s” is not a repository; write it like repo = "owner/name"`, c.Repo)
 		}
-		return github{gh{cmp.Or(c.Host, env("GH_HOST"), "github.com"), c.Repo, env}, c.Base}, nil
+		return github{gh{cmp.Or(c.Host, env("GH_HOST"), "github.com"), c.Repo, env}, c.Base, c.Dir}, nil
 	case c.Dir != "":
-		return local{c.Dir, c.Base, env}, nil
+		return local{git.At(c.Dir, env), c.Dir, c.Base}, nil
 	}
 	return nil, nil
+}
+
+func isRepoName(name string) bool {
+	return regexp.MustCompile(`^[\w-]+/[\w.-]+$`).MatchString(name) && fs.ValidPath(name)
 }
 
 // Slug returns text in lower case, with one hyphen for each run of anything but ASCII letters and digits, and none at the ends.

@@ -39,12 +39,40 @@ func TestCheckoutHasOnlyMergedMarkdown(t *testing.T) {
 		f.commit("empty.md", "")
 		f.open()
 		f.write("uncommitted.md", "No.\n")
-		dir := t.TempDir()
-		storetest.Must(t, f.Checkout(t.Context(), dir))
+		dir := f.checkout()
 		names := slices.DeleteFunc(slices.Sorted(maps.Keys(storetest.Scan(t, dir))), func(name string) bool { return len(filepath.Ext(name)) < 2 })
 		f.want("the checkout", strings.Join(names, " "), "/empty.md /"+deleted+" /"+edited)
 		storetest.WantText(t, filepath.Join(dir, edited), "Style.\r\n")
 		storetest.WantText(t, filepath.Join(dir, deleted), "Old.\n")
+	})
+}
+
+func TestCheckoutHasTheFilesAsCommitted(t *testing.T) {
+	onBoth(t, func(t *testing.T, f *fixture) {
+		files := map[string]string{
+			"hidden/SKILL.md": strings.Repeat("Left out of archives.\n", 9), "subst.md": "$Format:%H$\n", "crlf.md": "One.\nTwo.\n",
+		}
+		for name, text := range files {
+			f.write(name, text)
+		}
+		f.commit(".gitattributes", "hidden export-ignore\nsubst.md export-subst\ncrlf.md text eol=crlf\n")
+		dir := f.checkout()
+		for name, text := range files {
+			storetest.WantText(t, filepath.Join(dir, name), text)
+		}
+		if f.server != nil {
+			f.want("the count of files asked for alone", strings.Count(strings.Join(f.server.Calls(), " "), "/blobs/"), 2)
+		}
+	})
+}
+
+func TestTheBaseMayNameItsRemote(t *testing.T) {
+	onBoth(t, func(_ *testing.T, f *fixture) {
+		f.git("update-ref", "refs/remotes/upstream/main", "main")
+		f.settings.Dir, f.settings.Base = f.dir, "upstream/main"
+		f.configure(f.settings)
+		f.checkout()
+		f.wantState(f.open(), StateOpen)
 	})
 }
 
@@ -94,7 +122,7 @@ func TestTheBaseMayBeNamed(t *testing.T) {
 	onBoth(t, func(_ *testing.T, f *fixture) {
 		f.settings.Base = "live/{repo}#1"
 		f.configure(f.settings)
-		f.wantRefusal(request(), "found no branch “live/{repo}#1”")
+		f.wantRefusal(request(), "has no branch live/{repo}#1")
 		f.git("branch", f.settings.Base)
 		f.commit(edited, "Only on main.\n")
 		f.open()

@@ -9,10 +9,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/program"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -30,6 +32,9 @@ type object = map[string]any
 const exitLoggedOut = 4
 
 var errNotFound = errors.New("not found; check catalog.repo, and that your gh login may write there")
+
+// ErrRateLimited says that GitHub wants no more calls for now. It may ban a client that goes on.
+var ErrRateLimited = errors.New("GitHub's rate limit is reached; wait, and try again later")
 
 func (g gh) String() string { return g.host + "/" + g.repo }
 
@@ -54,32 +59,38 @@ func (g gh) exchange(ctx context.Context, method, endpoint, body string, answer 
 
 // api makes one call. The endpoint starts below the repository, and is escaped already.
 func (g gh) api(ctx context.Context, method, endpoint, body string) (*bytes.Buffer, error) {
-	c := call{
-		program: "gh", input: body,
-		args:  []string{"api", "--hostname=" + g.host, "--method=" + method, "repos/" + g.repo + endpoint},
-		unset: []string{"CLICOLOR_FORCE", "GH_FORCE_TTY", "GH_DEBUG", "DEBUG"}, // each changes what gh prints
-		set:   []string{"GH_NO_UPDATE_NOTIFIER=1", "GH_PROMPT_DISABLED=1"},
+	call := program.Call{
+		Name: "gh", Input: body,
+		Args: []string{"api", "--hostname=" + g.host, "--method=" + method, "repos/" + g.repo + endpoint},
+		Env:  g.env.Environ("CLICOLOR_FORCE", "GH_FORCE_TTY", "GH_DEBUG", "DEBUG"), // each changes what gh prints
 	}
+	call.Env = append(call.Env, "GH_NO_UPDATE_NOTIFIER=1", "GH_PROMPT_DISABLED=1")
 	if body != "" {
-		c.args = append(c.args, "--input=-")
+		call.Args = append(call.Args, "--input=-")
 	}
-	out, err := c.run(ctx, g.env)
-	if exit, ok := errors.AsType[*exitError](err); ok {
-		return nil, g.explain(exit)
+	var out bytes.Buffer
+	err := call.Run(ctx, g.env, &out)
+	if exit, ok := errors.AsType[*program.ExitError](err); ok {
+		return nil, g.explain(exit, out.String())
 	}
-	return out, err
+	return &out, err
 }
 
+// rateLimit matches GitHub's first and second limits. Only its words tell either from another 403.
+var rateLimit = regexp.MustCompile(`(?is)HTTP 429|(rate limit|abuse detection).*HTTP 403`)
+
 // explain names the cause of a failed call. gh prints GitHub's answer on standard output, and its status on standard error.
-func (g gh) explain(exit *exitError) error {
+func (g gh) explain(exit *program.ExitError, answer string) error {
 	switch {
-	case exit.code == exitLoggedOut, strings.Contains(exit.stderr, "HTTP 401"):
+	case exit.Code == exitLoggedOut, strings.Contains(exit.Stderr, "HTTP 401"):
 		return fmt.Errorf("gh is not logged in to %[1]s; run “gh auth login --hostname %[1]s” and try again", g.host)
-	case strings.Contains(exit.stderr, "HTTP 404"):
+	case strings.Contains(exit.Stderr, "HTTP 404"):
 		return fmt.Errorf("%s: %w", g, errNotFound)
+	case rateLimit.MatchString(exit.Stderr):
+		return fmt.Errorf("%s: %w", g, ErrRateLimited)
 	}
-	detail := cmp.Or(gjson.Get(exit.stdout, "errors.0.message").Str, gjson.Get(exit.stdout, "errors.0").Raw)
-	if !strings.Contains(exit.stderr, detail) {
+	detail := cmp.Or(gjson.Get(answer, "errors.0.message").Str, gjson.Get(answer, "errors.0").Raw)
+	if !strings.Contains(exit.Stderr, detail) {
 		return fmt.Errorf("%s: %w: %s", g, exit, detail)
 	}
 	return fmt.Errorf("%s: %w", g, exit)

@@ -1,25 +1,25 @@
 package forge
 
 import (
-	"archive/tar"
-	"compress/gzip"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"net/url"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/git"
 )
 
 // github is a catalog on GitHub.
 type github struct {
 	gh
-	base string
+
+	// base is as the settings have it, and clone is catalog.dir.
+	base, clone string
 }
 
 // reference is how GitHub points at a commit or a tree.
@@ -43,44 +43,12 @@ func (p pull) record() model.PullRequest {
 	return model.PullRequest{Number: p.Number, URL: p.URL, Branch: p.Head.Ref, State: p.State, OpenedAt: p.CreatedAt}
 }
 
-func (g github) Checkout(ctx context.Context, dir string) error {
-	b, err := g.findBase(ctx)
-	if err != nil {
-		return err
-	}
-	archive, err := g.api(ctx, http.MethodGet, "/tarball/"+b.tip, "")
-	if err != nil {
-		return err
-	}
-	if err := unpack(archive, dir); err != nil {
-		return fmt.Errorf("cannot unpack %s: %w", g, err)
-	}
-	return nil
-}
-
-func unpack(archive io.Reader, dir string) error {
-	plain, err := gzip.NewReader(archive)
-	if err != nil {
-		return err
-	}
-	for files := tar.NewReader(plain); ; {
-		header, err := files.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		_, name, _ := strings.Cut(header.Name, "/") // GitHub puts everything in one folder
-		if header.Typeflag == tar.TypeReg && isCatalogFile(name) {
-			if err := save(dir, name, files, header.Size); err != nil {
-				return err
-			}
-		}
-	}
-}
-
 func (g github) Open(ctx context.Context, r Request) (model.PullRequest, error) {
 	if err := r.check(); err != nil {
+		return model.PullRequest{}, err
+	}
+	g, err := g.locate(ctx)
+	if err != nil {
 		return model.PullRequest{}, err
 	}
 	owner, _, _ := strings.Cut(g.repo, "/")
@@ -120,20 +88,45 @@ func (g github) State(ctx context.Context, pr model.PullRequest) (model.PullRequ
 	return p.record(), nil
 }
 
-func (g github) findBase(ctx context.Context) (base, error) {
-	repo := struct {
-		Base string `json:"default_branch"`
-	}{g.base}
-	if repo.Base == "" {
-		if err := g.get(ctx, "", &repo); err != nil {
-			return base{}, err
+// locate returns the catalog under the names that it and its base have on GitHub today, if it can take a request.
+// After a rename GitHub redirects every call, but gh follows only those that have no body.
+func (g github) locate(ctx context.Context) (github, error) {
+	var repo struct {
+		Name        string `json:"full_name"`
+		Base        string `json:"default_branch"`
+		Archived    bool
+		Permissions struct{ Pull, Push bool }
+	}
+	switch err := g.get(ctx, "", &repo); {
+	case err != nil:
+		return g, err
+	case repo.Archived:
+		return g, fmt.Errorf("%s is archived, so it takes no pull request", g)
+	case repo.Permissions.Pull && !repo.Permissions.Push: // an app's token has neither, whatever it may do
+		return g, fmt.Errorf("your gh login may not push to %s; ask for write access, or set catalog.repo to your fork", g)
+	case isRepoName(repo.Name):
+		g.repo = repo.Name
+	}
+	g.base = cmp.Or(g.withoutRemote(ctx), repo.Base)
+	return g, nil
+}
+
+// withoutRemote returns main for a base that is written like upstream/main, where the clone has such a remote.
+func (g github) withoutRemote(ctx context.Context) string {
+	if _, branch, found := strings.Cut(g.base, "/"); found && g.clone != "" {
+		if b, _ := git.At(g.clone, g.env).Base(ctx, g.base); b.Ref == git.Remotes+g.base { // a request needs no clone
+			return branch
 		}
 	}
-	tip, err := g.tip(ctx, repo.Base)
+	return g.base
+}
+
+func (g github) findBase(ctx context.Context) (base, error) {
+	tip, err := g.tip(ctx, g.base)
 	if err == nil && tip == "" {
-		err = errNoBase(g, repo.Base)
+		err = fmt.Errorf("%s: %w", g, git.NoBranchError{Name: g.base})
 	}
-	return base{repo.Base, tip}, err
+	return base{g.base, tip}, err
 }
 
 func (g github) tip(ctx context.Context, branch string) (string, error) {
@@ -145,7 +138,7 @@ func (g github) tip(ctx context.Context, branch string) (string, error) {
 	return ref.Object.SHA, err
 }
 
-func (g github) files(ctx context.Context, commit string) (tree, error) {
+func (g github) Tree(ctx context.Context, commit string) (git.Tree, error) {
 	var listing struct {
 		Tree      []struct{ Path, Mode, Type, SHA string }
 		Truncated bool
@@ -156,16 +149,16 @@ func (g github) files(ctx context.Context, commit string) (tree, error) {
 	if listing.Truncated {
 		return nil, fmt.Errorf("%s has more files than GitHub lists at once; keep the skills in a smaller repository", g)
 	}
-	files := tree{}
+	files := git.Tree{}
 	for _, e := range listing.Tree {
 		if e.Type != "tree" {
-			files[e.Path] = entry{e.Mode, e.SHA}
+			files[e.Path] = git.Entry{Mode: e.Mode, ID: e.SHA}
 		}
 	}
 	return files, nil
 }
 
-func (g github) mergeBase(ctx context.Context, a, b string) (string, error) {
+func (g github) MergeBase(ctx context.Context, a, b string) (string, error) {
 	var comparison struct {
 		MergeBase reference `json:"merge_base_commit"`
 	}
@@ -173,10 +166,10 @@ func (g github) mergeBase(ctx context.Context, a, b string) (string, error) {
 	return comparison.MergeBase.SHA, err
 }
 
-func (g github) create(ctx context.Context, parent string, files tree, r Request) error {
+func (g github) create(ctx context.Context, parent string, files git.Tree, r Request) error {
 	var entries []object
 	for _, c := range r.Changes {
-		e := object{"path": c.Path, "mode": files.mode(c.Path), "type": "blob"}
+		e := object{"path": c.Path, "mode": files.ModeFor(c.Path), "type": "blob"}
 		switch {
 		case !c.After.Exists:
 			e["sha"] = nil
@@ -198,5 +191,5 @@ func (g github) create(ctx context.Context, parent string, files tree, r Request
 	if err := g.post(ctx, "/git/commits", object{"message": r.message(), "tree": top.SHA, "parents": []string{parent}}, &commit); err != nil {
 		return err
 	}
-	return g.post(ctx, "/git/refs", object{"ref": "refs/heads/" + r.Branch, "sha": commit.SHA}, &struct{}{})
+	return g.post(ctx, "/git/refs", object{"ref": git.Heads + r.Branch, "sha": commit.SHA}, &struct{}{})
 }

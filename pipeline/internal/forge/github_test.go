@@ -88,3 +88,53 @@ func TestGitHubFailuresNameTheirCause(t *testing.T) {
 	f.env["PATH"] = t.TempDir()
 	f.wantRefusal(request(), "gh is not installed")
 }
+
+func TestARepositoryThatTakesNoRequestSaysSoBeforeDrafting(t *testing.T) {
+	t.Parallel()
+	f := newGitHub(t)
+	for says, rules := range map[string]githubtest.Rules{
+		"may not push": {ReadOnly: true}, "is archived": {Archived: true}, "only signed commits": {Signed: "skill/"},
+	} {
+		f.server.Set(rules)
+		f.wantNoCheckout(says)
+	}
+	f.server.Set(githubtest.Rules{AppToken: true, NoRulesets: true})
+	f.checkout()
+}
+
+func TestAnUnsignedCommitIsSaidBeforehand(t *testing.T) {
+	t.Parallel()
+	f := newGitHub(t)
+	f.server.Set(githubtest.Rules{Signed: "main"})
+	f.checkout("main takes only signed commits")
+	f.server.Set(githubtest.Rules{Signed: "release/"})
+	f.checkout()
+	f.git("config", "--global", "commit.gpgsign", "true")
+	f.checkout("commit.gpgsign is set")
+}
+
+func TestARenamedRepositoryTakesTheRequest(t *testing.T) {
+	t.Parallel()
+	f := newGitHub(t)
+	f.configure(settings.Catalog{Host: githubtest.Host, Repo: githubtest.FormerRepo})
+	f.checkout("is now called " + githubtest.Repo)
+	f.wantState(f.open(), StateOpen)
+}
+
+func TestARateLimitStopsTheCalls(t *testing.T) {
+	t.Parallel()
+	f := newGitHub(t)
+	for _, fault := range []githubtest.Fault{
+		{Call: 1, Status: 403, Message: "API rate limit exceeded for user ID 1."},
+		{Call: 2, Status: 403, Message: "You have exceeded a secondary rate limit. Please wait a few minutes."},
+		{Call: 3, Status: 429, Message: "Too Many Requests"},
+	} {
+		f.server.Inject(fault)
+		if _, err := f.Checkout(t.Context(), t.TempDir()); !errors.Is(err, ErrRateLimited) {
+			t.Errorf("after %+v: %v", fault, err)
+		}
+		f.want("the count of calls", len(f.server.Calls()), fault.Call)
+	}
+	f.server.Inject(githubtest.Fault{Call: 1, Status: 403, Message: "Resource protected by organization SAML enforcement."})
+	f.wantNoCheckout("SAML")
+}

@@ -4,18 +4,17 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
+	"math"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
+	"github.com/refine-tui/refine-tui/pipeline/internal/git"
 )
 
 // local is a catalog that is only a repository on this machine. Its work tree, index and HEAD are never used.
 type local struct {
+	git.Repo
+
 	dir, base string
-	env       settings.Env
 }
 
 // offered is where a ref keeps each branch's commit as we made it. It tells merged from closed once the branch is deleted.
@@ -23,37 +22,26 @@ const offered = "refs/refine-tui/"
 
 func (l local) String() string { return l.dir }
 
-// Checkout reads blobs, since git archive would run filters and convert line ends.
-func (l local) Checkout(ctx context.Context, dir string) error {
-	b, err := l.findBase(ctx)
+func (l local) Checkout(ctx context.Context, dir string) ([]string, error) {
+	b, err := l.Base(ctx, l.base)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	files, err := l.files(ctx, b.tip)
-	if err != nil {
-		return err
+	if _, err := l.Writer(ctx); err != nil {
+		return nil, err
 	}
-	var names, ids []string
+	files, err := catalogFiles(ctx, l, b.Commit)
+	var ids []string
+	for _, e := range files {
+		ids = append(ids, e.ID)
+	}
+	blobs := l.Blobs(ctx, ids, math.MaxInt)
 	for name, e := range files {
-		if e.isFile() && isCatalogFile(name) {
-			names, ids = append(names, name), append(ids, e.id)
+		if err := cmp.Or(blobs[e.ID].Err, save(dir, name, blobs[e.ID].Text)); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	blobs, err := l.plumb(ctx, call{args: []string{"cat-file", "--batch=%(objectsize)"}, input: strings.Join(ids, "\n")})
-	if err != nil {
-		return err
-	}
-	for _, name := range names {
-		var size int64
-		if _, err := fmt.Fscanln(blobs, &size); err != nil {
-			return fmt.Errorf("cannot read %s in %s: %w", name, l, err)
-		}
-		if err := save(dir, name, blobs, size); err != nil {
-			return err
-		}
-		blobs.Next(len("\n"))
-	}
-	return nil
+	return nil, err
 }
 
 func (l local) Open(ctx context.Context, r Request) (model.PullRequest, error) {
@@ -64,14 +52,11 @@ func (l local) Open(ctx context.Context, r Request) (model.PullRequest, error) {
 	if err != nil {
 		return model.PullRequest{}, err
 	}
-	earlier, err := l.resolve(ctx, offered+r.Branch)
-	if err != nil {
-		return model.PullRequest{}, err
-	}
-	if earlier == "" {
+	earlier, err := l.Find(ctx, offered+r.Branch)
+	if earlier.Commit != "" {
+		err = checkBranch(ctx, l, earlier.Commit+"^", earlier.Commit, r)
+	} else if err == nil {
 		err = ensureBranch(ctx, l, b, r)
-	} else {
-		err = checkBranch(ctx, l, earlier+"^", earlier, r)
 	}
 	if err != nil {
 		return model.PullRequest{}, err
@@ -79,82 +64,58 @@ func (l local) Open(ctx context.Context, r Request) (model.PullRequest, error) {
 	return l.State(ctx, model.PullRequest{Branch: r.Branch})
 }
 
-// findBase takes the ref that skills load from, so that a request counts as merged when its skill loads.
-// It never goes by HEAD, which may be on a side branch.
-func (l local) findBase(ctx context.Context) (base, error) {
-	refs := settings.BaseRefs(l.base)
-	for _, ref := range refs {
-		if tip, err := l.resolve(ctx, ref); tip != "" || err != nil {
-			return base{strings.TrimPrefix(ref, "refs/heads/"), tip}, err
-		}
+func (l local) State(ctx context.Context, pr model.PullRequest) (model.PullRequest, error) {
+	b, err := l.findBase(ctx)
+	if err != nil {
+		return pr, err
 	}
-	return base{}, errNoBase(l, cmp.Or(l.base, "main"))
+	tip, tipErr := l.tip(ctx, pr.Branch)
+	made, err := l.Find(ctx, offered+pr.Branch, git.Heads+pr.Branch)
+	if err = cmp.Or(tipErr, err); err != nil {
+		return pr, err
+	}
+	if made.Commit == "" {
+		pr.State = StateClosed
+		return pr, nil
+	}
+	if pr.OpenedAt, err = l.Time(ctx, made.Commit); err != nil {
+		return pr, err
+	}
+	switch merged, err := l.Merged(ctx, b.tip, made.Commit, cmp.Or(tip, made.Commit)); {
+	case err != nil:
+		return pr, err
+	case merged:
+		pr.State = StateMerged
+	case tip == "":
+		pr.State = StateClosed
+	default:
+		pr.State = StateOpen
+	}
+	return pr, nil
+}
+
+// findBase takes the branch that skills load from, so that a request counts as merged when its skill loads.
+func (l local) findBase(ctx context.Context) (base, error) {
+	b, err := l.Base(ctx, l.base)
+	if err != nil {
+		return base{}, fmt.Errorf("the catalog %s: %w", l, err)
+	}
+	return base{b.Name(), b.Commit}, nil
 }
 
 func (l local) tip(ctx context.Context, branch string) (string, error) {
-	return l.resolve(ctx, "refs/heads/"+branch)
+	b, err := l.Find(ctx, git.Heads+branch)
+	return b.Commit, err
 }
 
-func (l local) files(ctx context.Context, commit string) (tree, error) {
-	out, err := l.git(ctx, "ls-tree", "-r", "-z", commit)
-	files := tree{}
-	for _, record := range records(out) {
-		about, name, _ := strings.Cut(record, "\t")
-		fields := strings.Fields(about) // mode, type, id
-		files[name] = entry{fields[0], fields[2]}
-	}
-	return files, err
-}
-
-func (l local) mergeBase(ctx context.Context, a, b string) (string, error) {
-	return l.git(ctx, "merge-base", a, b)
-}
-
-func (l local) create(ctx context.Context, parent string, files tree, r Request) error {
-	top, err := l.writeTree(ctx, parent, files, r.Changes)
+func (l local) create(ctx context.Context, parent string, files git.Tree, r Request) error {
+	w, err := l.Writer(ctx)
 	if err != nil {
 		return err
 	}
-	commitTree := call{args: []string{"commit-tree", "--no-gpg-sign", "-p", parent, top}, input: r.message()}
-	if _, err := l.git(ctx, "var", "GIT_COMMITTER_IDENT"); err != nil { // a service account often has no identity
-		commitTree.args = append([]string{"-c", "user.name=refine-tui", "-c", "user.email=refine-tui@localhost"}, commitTree.args...)
-	}
-	commit, err := l.text(ctx, commitTree)
+	commit, err := w.Commit(ctx, parent, files, r.Changes, r.message())
 	if err != nil {
 		return err
 	}
-	_, err = l.plumb(ctx, call{
-		args:  []string{"update-ref", "--stdin"},
-		input: fmt.Sprintf("create refs/heads/%[1]s %[2]s\ncreate %[3]s%[1]s %[2]s\n", r.Branch, commit, offered),
-	})
-	return err
-}
-
-// writeTree stores the tree of parent with the changes made, by way of an index of its own.
-func (l local) writeTree(ctx context.Context, parent string, files tree, changes []model.Change) (string, error) {
-	var entries strings.Builder
-	for _, c := range changes {
-		e := entry{"0", files[c.Path].id} // mode 0 removes the path
-		if c.After.Exists {
-			id, err := l.text(ctx, call{args: []string{"hash-object", "-w", "--no-filters", "--stdin"}, input: c.After.Text})
-			if err != nil {
-				return "", err
-			}
-			e = entry{files.mode(c.Path), id}
-		}
-		fmt.Fprintf(&entries, "%s %s\t%s\x00", e.mode, e.id, c.Path)
-	}
-	dir, err := os.MkdirTemp("", "refine-tui-index-")
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(dir)
-	index := []string{"GIT_INDEX_FILE=" + filepath.Join(dir, "index")}
-	if _, err := l.plumb(ctx, call{args: []string{"read-tree", parent}, set: index}); err != nil {
-		return "", err
-	}
-	if _, err := l.plumb(ctx, call{args: []string{"update-index", "-z", "--index-info"}, input: entries.String(), set: index}); err != nil {
-		return "", err
-	}
-	return l.text(ctx, call{args: []string{"write-tree"}, set: index})
+	return w.CreateRefs(ctx, commit, git.Heads+r.Branch, offered+r.Branch)
 }

@@ -101,3 +101,24 @@ func TestAPlainFolderIsNotTheRepositoryAroundIt(t *testing.T) {
 	f.configure(settings.Catalog{Dir: filepath.Join(f.dir, "shared")})
 	f.wantRefusal(request(), "not a git repository")
 }
+
+func TestLocalSignsIfAsked(t *testing.T) {
+	t.Parallel()
+	need(t, "ssh-keygen")
+	f := newLocal(t)
+	key := filepath.Join(f.env["HOME"], "key")
+	for _, setting := range [][2]string{{"commit.gpgsign", "true"}, {"gpg.format", "ssh"}, {"user.signingkey", key}} {
+		f.git("config", setting[0], setting[1])
+	}
+	f.wantRefusal(request(), "cannot sign the commit")
+
+	f.run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key)
+	f.git("config", "gpg.ssh.program", "ssh-keygen")
+	f.wantNoCheckout("move gpg.ssh.program to your global git config")
+	f.wantRefusal(request(), "move gpg.ssh.program")
+
+	f.git("config", "--unset", "gpg.ssh.program")
+	f.git("config", "--global", "gpg.ssh.program", "ssh-keygen")
+	f.open()
+	f.want("whether it is signed", strings.Contains(f.git("cat-file", "commit", branch), "BEGIN SSH SIGNATURE"), true)
+}

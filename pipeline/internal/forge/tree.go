@@ -1,46 +1,29 @@
 package forge
 
 import (
-	"cmp"
-	"crypto/sha1"
-	"crypto/sha256"
-	"fmt"
-	"io"
+	"context"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/git"
 )
 
-// tree is the files of a commit, by path.
-type tree map[string]entry
-
-// entry is a file, a link or a submodule, as git lists it.
-type entry struct{ mode, id string }
-
-func (e entry) isFile() bool { return strings.HasPrefix(e.mode, "100") }
-
-// holds reports whether the file at name has exactly that content. Its id tells, so nothing is fetched.
-func (t tree) holds(name string, content model.Content) bool {
+// holds reports whether a tree has exactly that content at name.
+func holds(t git.Tree, name string, content model.Content) bool {
 	e, exists := t[name]
-	if !exists || !content.Exists {
-		return exists == content.Exists
-	}
-	blob := fmt.Appendf(nil, "blob %d\x00%s", len(content.Text), content.Text)
-	return e.isFile() && (e.id == fmt.Sprintf("%x", sha1.Sum(blob)) || e.id == fmt.Sprintf("%x", sha256.Sum256(blob)))
+	return exists == content.Exists && (!exists || e.Holds(content.Text))
 }
 
-// mode returns the mode with which to write name.
-func (t tree) mode(name string) string { return cmp.Or(t[name].mode, "100644") }
-
 // obstacle describes what a file at name would destroy, though no review showed it, or returns "".
-func (t tree) obstacle(name string) string {
+func obstacle(t git.Tree, name string) string {
 	for other, e := range t {
 		switch {
-		case other == name && !e.isFile():
+		case other == name && !e.IsFile():
 			return "it is a link or a submodule"
 		case strings.HasPrefix(name, other+"/"):
 			return other + " is a file, a link or a submodule, not a folder"
@@ -57,16 +40,18 @@ func isCatalogFile(name string) bool {
 	return fs.ValidPath(name) && path.Ext(name) == ".md" && !strings.Contains("/"+name, "/.git/") && !strings.Contains(name, "\x00")
 }
 
-// save writes the next size bytes of content as a file of a checkout. Its name has passed isCatalogFile.
-func save(dir, name string, content io.Reader, size int64) error {
+// catalogFiles returns what a checkout holds of a commit.
+func catalogFiles(ctx context.Context, repo repository, commit string) (git.Tree, error) {
+	files, err := repo.Tree(ctx, commit)
+	maps.DeleteFunc(files, func(name string, e git.Entry) bool { return !e.IsFile() || !isCatalogFile(name) })
+	return files, err
+}
+
+// save writes a file of a checkout. Its name has passed isCatalogFile.
+func save(dir, name, text string) error {
 	name = filepath.Join(dir, name)
 	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		return err
 	}
-	f, err := os.Create(name)
-	if err != nil {
-		return err
-	}
-	_, err = io.CopyN(f, content, size)
-	return cmp.Or(err, f.Close())
+	return os.WriteFile(name, []byte(text), 0o666)
 }

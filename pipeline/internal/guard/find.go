@@ -7,6 +7,7 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/git"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/standing"
 )
@@ -89,13 +90,14 @@ func (f *finder) repository(dotGit string, rest patterns) {
 	if info, err := os.Stat(dotGit); err != nil || !info.IsDir() {
 		f.guard(dotGit)
 	}
-	for _, dir := range GitDirs(dotGit) {
+	dirs := git.DirsOf(filepath.Dir(dotGit))
+	for _, dir := range []string{dirs.Own, dirs.Common} {
 		if dir = f.follow(dir); f.firstVisit("git", dir) {
 			f.start(dir, rest)
 		}
-		for _, path := range f.namedByGit(filepath.Dir(dotGit), dir) {
-			f.guard(path)
-		}
+	}
+	for _, path := range dirs.NamedByConfig(f.Getenv("HOME")) {
+		f.guard(path)
 	}
 }
 

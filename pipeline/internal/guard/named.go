@@ -10,22 +10,6 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-var gitPathSetting = regexp.MustCompile(`(?im)^\s*(hooksPath|path)\s*=\s*"?([^"\n#;]*[^"\s#;])`)
-
-// namedByGit lists the folder of hooks and the included files that a repository's config names.
-func (s Scope) namedByGit(workTree, gitDir string) (paths []string) {
-	for _, m := range gitPathSetting.FindAllStringSubmatch(textOf(gitDir+"/config"), -1) {
-		start, path := workTree, m[2]
-		if inHome, ok := strings.CutPrefix(path, "~/"); ok {
-			start, path = s.Getenv("HOME"), inHome
-		} else if strings.EqualFold(m[1], "path") {
-			start = gitDir
-		}
-		paths = append(paths, from(start, path))
-	}
-	return paths
-}
-
 var (
 	settingsFiles = []string{
 		"settings.json", "settings.local.json", "hooks.json", "monitors.json", "plugin.json", ".mcp.json", ".lsp.json",

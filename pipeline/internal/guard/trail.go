@@ -35,19 +35,6 @@ func (t Trail) then(path string) Trail {
 	return t
 }
 
-// GitDirs returns the git folder that a .git stands for, and the one that it shares with other worktrees.
-func GitDirs(dotGit string) []string {
-	named := func(file, prefix, otherwise string) string {
-		path, ok := strings.CutPrefix(strings.TrimSpace(textOf(file)), prefix)
-		if !ok || path == "" {
-			return otherwise
-		}
-		return from(filepath.Dir(file), path)
-	}
-	own := named(dotGit, "gitdir: ", dotGit)
-	return []string{own, named(own+"/commondir", "", own)}
-}
-
 // from does not clean the path: a .. after a link starts where the link leads.
 func from(dir, path string) string {
 	if filepath.IsAbs(path) {

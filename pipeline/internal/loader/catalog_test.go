@@ -205,6 +205,10 @@ func TestTheRemoteBranchCounts(t *testing.T) {
 	s.git("hub", "add .", "commit -m two")
 	s.git("cat", "fetch")
 	s.want(s.load(skillsIn("../cat")), "a=merged", "b=later", "local: not merged into origin/main")
+
+	s.git("cat", "remote rename origin upstream")
+	s.catalog = settings.Catalog{Dir: s.path("cat"), Base: "upstream/main"}
+	s.want(s.load(skillsIn("../cat")), "a=merged", "b=later", "local: not merged into upstream/main")
 }
 
 func TestAWritableGitDirectoryRefuses(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/git"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -70,7 +71,7 @@ func (l *Loader) locateSkill(dir trail, name string) *file {
 	own := dir.then(name, l.mergedLink)
 	f := l.locate(own, "SKILL.md")
 	f.path, f.own = filepath.Join(dir.end, name, "SKILL.md"), own.end
-	if repo := l.repositoryOf(dir.end); repo != nil && repo.objects[filepath.Join(dir.end, name)].id == "" {
+	if repo := l.repositoryOf(dir.end); repo != nil && !repo.has(filepath.Join(dir.end, name)) {
 		f.repo = repo // a repository that was put into the catalog's work tree is not merged either
 	}
 	return f
@@ -86,7 +87,7 @@ func (l *Loader) locate(dir trail, name string) *file {
 func read(files ...*file) {
 	merged := map[*repository][]*file{}
 	for _, f := range files {
-		if f.repo != nil && f.repo.objects[f.end].id != "" && f.repo.objects[f.end].mode != folderMode {
+		if f.repo != nil && f.repo.entries[f.end].ID != "" {
 			merged[f.repo] = append(merged[f.repo], f)
 		} else {
 			f.readDisk()
@@ -95,7 +96,7 @@ func read(files ...*file) {
 	for repo, files := range merged {
 		ids := make([]string, len(files))
 		for i, f := range files {
-			ids[i] = repo.objects[f.end].id
+			ids[i] = repo.entries[f.end].ID
 		}
 		blobs := repo.read(ids)
 		for i, f := range files {
@@ -110,7 +111,7 @@ func (f *file) readDisk() {
 	if !content.Exists && (err == nil || errors.Is(err, syscall.ENOTDIR)) {
 		return
 	}
-	f.fill(blob{content.Text, store.Cause(err)})
+	f.fill(git.Blob{Text: content.Text, Err: store.Cause(err)})
 	if f.repo != nil && f.repo.err != nil {
 		f.fault = f.repo.err.Error()
 	} else if f.repo != nil {
@@ -118,9 +119,10 @@ func (f *file) readDisk() {
 	}
 }
 
-func (f *file) fill(b blob) {
-	if f.exists, f.text = true, store.Decode(b.text); b.err != nil {
-		f.fault = fmt.Sprint("cannot be read: ", b.err)
+func (f *file) fill(b git.Blob) {
+	f.exists, f.text = true, store.Decode(b.Text)
+	if b.Err != nil {
+		f.fault = fmt.Sprint("cannot be read: ", b.Err)
 	}
 }
 
@@ -130,12 +132,12 @@ func (l *Loader) repositoryOf(dir string) *repository {
 	if known {
 		return repo
 	}
-	if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+	if git.IsWorkTree(dir) {
 		base := l.catalog.Base
 		if clone, _ := store.Resolve(l.catalog.Dir); l.catalog.Dir != "" && clone != dir {
 			base = "" // the setting is another repository's
 		}
-		repo = openRepository(dir, base)
+		repo = openRepository(dir, base, os.Getenv)
 	} else if dir != filepath.Dir(dir) {
 		repo = l.repositoryOf(filepath.Dir(dir))
 	}
@@ -149,7 +151,7 @@ func (l *Loader) mergedLink(path string) (string, bool) {
 	if repo == nil {
 		return diskLink(path)
 	}
-	if repo.objects[path].mode != linkMode {
+	if !repo.entries[path].IsLink() {
 		return "", false
 	}
 	return repo.linkTarget(path), true
@@ -157,7 +159,7 @@ func (l *Loader) mergedLink(path string) (string, bool) {
 
 // anyLink reads a link on the way to a folder that a policy names, which need not be committed. A merged entry wins.
 func (l *Loader) anyLink(path string) (string, bool) {
-	if repo := l.repositoryOf(filepath.Dir(path)); repo != nil && repo.objects[path].id != "" {
+	if repo := l.repositoryOf(filepath.Dir(path)); repo != nil && repo.has(path) {
 		return l.mergedLink(path)
 	}
 	return diskLink(path)

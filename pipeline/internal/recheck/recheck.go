@@ -30,6 +30,9 @@ type Skill struct {
 	HistoryCut bool
 	// Reviewed is what the console has done to it, oldest first.
 	Reviewed []Reviewed
+
+	// merged reports whether there is something at a path where the skill is merged. Date sets it.
+	merged func(path string) bool
 }
 
 func (s Skill) concern(rule model.Rule, line int, format string, args ...any) model.Concern {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/git"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -121,7 +122,7 @@ func (c claim) rootAt(path string) Root {
 func (r Root) Claim() {
 	now := claim{Version: store.Version, Path: r.Path, Former: r.Former}
 	now.Folder, now.Device = identify(r.Path)
-	now.Repository, _ = identify(gitDirOf(r.Path))
+	now.Repository, _ = identify(git.Shared(r.Path))
 	if IsGone(r.Path) || store.Compact(now) == store.Compact(claimIn(r.State)) {
 		return
 	}

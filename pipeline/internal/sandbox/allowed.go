@@ -4,10 +4,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/git"
 	"github.com/refine-tui/refine-tui/pipeline/internal/guard"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -61,12 +61,12 @@ func (j Job) mayPut(source, path string) bool {
 	case guard.Under(path, j.Hidden...):
 		return false
 	case filepath.Base(path) == ".git":
-		gitDir, ok := strings.CutPrefix(strings.TrimSuffix(textOf(source), "\n"), "gitdir: ")
-		return ok && !exists(path) && gitDir == filepath.Clean(gitDir) && j.isWorktreeRecord(gitDir)
+		gitDir := git.LinkedTo(textOf(source))
+		return !exists(path) && gitDir == filepath.Clean(gitDir) && j.isWorktreeRecord(gitDir)
 	case filepath.Base(path) == "commondir":
 		return j.isWorktreeRecord(filepath.Dir(path)) && textOf(source) == "../..\n"
 	case strings.HasSuffix(path, "/.git/config"):
-		return textOf(path) != "" && withoutTracking(textOf(source)) == withoutTracking(textOf(path))
+		return textOf(path) != "" && git.WithoutTracking(textOf(source)) == git.WithoutTracking(textOf(path))
 	default:
 		return inWorktree && j.isCopy(source, twin)
 	}
@@ -94,14 +94,6 @@ func (j Job) isWorktreeRecord(dir string) bool {
 
 func (j Job) isCopy(file, original string) bool {
 	return !guard.Under(original, j.Hidden...) && (isDir(file) && isDir(original) || sameContent(file, original))
-}
-
-var trackingSection = regexp.MustCompile(`^branch "[^"\\\n]+"\]\n\tremote = [\w.-]+\n\tmerge = refs/[^\s"\\]+$`)
-
-// withoutTracking returns a git config less the sections that only say which branch a branch follows.
-func withoutTracking(config string) string {
-	sections := strings.Split(strings.TrimSuffix(config, "\n"), "\n[")
-	return strings.Join(append(sections[:1:1], slices.DeleteFunc(sections[1:], trackingSection.MatchString)...), "\n[")
 }
 
 // sameContent reports whether both are links to the same name, or small files with the same bytes.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/git"
 	"github.com/refine-tui/refine-tui/pipeline/internal/guard"
 )
 
@@ -76,7 +77,8 @@ func (j Job) readable(home string) []string {
 	if j.usesAWS() {
 		inHome = append(inHome, ".aws")
 	}
-	tools := slices.Concat(j.searchPath(), guard.GitDirs(filepath.Join(j.Channel.Tree, ".git")))
+	repository := git.DirsOf(j.Channel.Tree)
+	tools := append(j.searchPath(), repository.Own, repository.Common)
 	for _, name := range inHome {
 		tools = append(tools, filepath.Join(home, name))
 	}

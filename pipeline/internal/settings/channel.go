@@ -62,14 +62,3 @@ type Catalog struct {
 	Path       string `toml:"path"`
 	SharedPath string `toml:"shared_path"`
 }
-
-// BaseRefs lists the git refs that may stand for a catalog's base branch, of which the first that exists does.
-// The loader and the forge both go by it, so that what counts as merged is what loads.
-func BaseRefs(base string) []string {
-	const remote, local = "refs/remotes/origin/", "refs/heads/"
-	if base != "" {
-		return []string{remote + base, local + base}
-	}
-	// HEAD comes late, because a clone of a folder takes it from whatever was checked out there.
-	return []string{remote + "main", remote + "master", remote + "HEAD", local + "main", local + "master"}
-}

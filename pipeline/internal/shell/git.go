@@ -1,15 +1,13 @@
 package shell
 
 import (
-	"bytes"
 	"cmp"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/git"
 )
 
 const (
@@ -84,22 +82,11 @@ func (g gitJudge) checkHistory(sub string, args []string) {
 	if !showsFiles || len(g.files.Channel.Exclude) == 0 {
 		return
 	}
-	index, _ := os.ReadFile(findGitDir(g.files.resolve(".")) + "/index") // with none, nothing is tracked
-	top := g.files.resolve(".")
-	for top != "/" && !exists(top+"/.git") {
-		top = filepath.Dir(top)
-	}
-	for _, path := range g.files.Hidden {
-		name, inside := strings.CutPrefix(path, top+"/")
-		if inside && (bytes.Contains(index, []byte(name+"\x00")) || bytes.Contains(index, []byte(name+"/"))) {
+	if dirs, ok := g.files.repository(); ok {
+		for _, name := range dirs.Tracked(g.files.Hidden) {
 			g.park("git %s could show %s, which is excluded but committed", sub, name)
 		}
 	}
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // config grants reads: of one key, or with a flag or verb that says so.
@@ -115,7 +102,7 @@ func (g gitJudge) config(args []string) {
 
 func (g gitJudge) write(sub string, args []string) {
 	name := "git " + sub
-	gitDir := g.inRepository()
+	g.inRepository()
 	g.previewRewrite(sub, args)
 	switch sub {
 	case "add":
@@ -147,7 +134,7 @@ func (g gitJudge) write(sub string, args []string) {
 		}
 	case "commit":
 		g.files.read(g.programs.parse(name, "-aqsv -m= -F< --all --quiet --signoff --message= --file< --allow-empty", args).operands...)
-		if !onSideBranch(gitDir) {
+		if dirs, ok := g.files.repository(); !ok || !dirs.OnSideBranch() {
 			g.doubt("git commit is granted only on a side branch in a linked worktree")
 		}
 	default:
@@ -186,48 +173,19 @@ func (g gitJudge) previewRewrite(sub string, args []string) {
 	}
 }
 
-// inRepository grants a write of git's own files. It returns their folder, or "".
-func (g gitJudge) inRepository() string {
+// inRepository grants a write of git's own files.
+func (g gitJudge) inRepository() {
 	g.wrote = true
-	gitDir := findGitDir(g.files.resolve("."))
-	if !g.files.writable(g.files.resolve(".")) || gitDir != "" && !g.files.writable(g.files.resolve(gitDir)) {
+	dirs, ok := g.files.repository()
+	if !g.files.writable(g.files.resolve(".")) || ok && !g.files.writable(g.files.resolve(dirs.Own)) {
 		g.park("the repository at %s is outside the channel's writable roots", g.files.dir)
 	}
-	return gitDir
 }
 
-func findGitDir(dir string) string {
-	for ; dir != "/"; dir = filepath.Dir(dir) {
-		dotGit := filepath.Join(dir, ".git")
-		if info, err := os.Stat(dotGit); err == nil && info.IsDir() {
-			return dotGit
-		}
-		if linked, ok := strings.CutPrefix(textOf(dotGit), "gitdir: "); ok {
-			return from(dir, linked)
-		}
+// repository returns the folders of the repository at hand, if there is one.
+func (f *files) repository() (git.Dirs, bool) {
+	if top := git.WorkTree(f.resolve(".")); top != "" {
+		return git.DirsOf(top), true
 	}
-	return ""
-}
-
-func from(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
-}
-
-// textOf returns one of git's small files, or "" if it cannot be read.
-func textOf(file string) string {
-	content, _ := store.Read(file, store.MaxFile)
-	return strings.TrimSpace(content.Text)
-}
-
-// commonDir returns the folder that a linked worktree shares with the main one, which is gitDir for the main one.
-func commonDir(gitDir string) string { return from(gitDir, textOf(gitDir+"/commondir")) }
-
-func onSideBranch(gitDir string) bool {
-	branch, ok := strings.CutPrefix(textOf(gitDir+"/HEAD"), "ref: refs/heads/")
-	common := commonDir(gitDir)
-	return ok && common != gitDir && !among(branch, "main master trunk") &&
-		textOf(common+"/refs/remotes/origin/HEAD") != "ref: refs/remotes/origin/"+branch
+	return git.Dirs{}, false
 }

@@ -81,17 +81,12 @@ func (r *remotes) checkProfile(profile string) {
 	}
 }
 
-var remoteSection = regexp.MustCompile(`\[remote "([^"]+)"\][^[]*?\burl\s*=\s*"?([^\s"]+)`)
-
 // addresses returns the addresses of the repository at hand, by name.
 func (r *remotes) addresses() map[string]string {
-	remotes := map[string]string{}
-	if gitDir := findGitDir(r.files.resolve(".")); gitDir != "" {
-		for _, m := range remoteSection.FindAllStringSubmatch(textOf(commonDir(gitDir)+"/config"), -1) {
-			remotes[m[1]] = m[2]
-		}
+	if dirs, ok := r.files.repository(); ok {
+		return dirs.RemoteAddresses()
 	}
-	return remotes
+	return nil
 }
 
 // checkRemote checks the remote that args name, or else origin.

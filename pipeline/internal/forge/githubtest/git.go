@@ -1,11 +1,13 @@
 package githubtest
 
 import (
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -51,8 +53,17 @@ func (s *Server) resolve(revision string) string {
 	return s.git().run("rev-parse", "--verify", "--quiet", revision)
 }
 
-func (s *Server) getRepository(request) answer {
-	return answer{http.StatusOK, object{"full_name": Repo, "default_branch": s.git().run("symbolic-ref", "--short", "HEAD")}}
+// getBlob breaks the lines of its base64, as GitHub does.
+func (s *Server) getBlob(r request) answer {
+	content, err := s.command("cat-file", "blob", r.PathValue("sha")).Output()
+	if err != nil {
+		return notFound()
+	}
+	var lines strings.Builder
+	for part := range slices.Chunk(content, 45) {
+		lines.WriteString(base64.StdEncoding.EncodeToString(part) + "\n")
+	}
+	return answer{http.StatusOK, object{"encoding": "base64", "content": lines.String()}}
 }
 
 func (s *Server) getRef(r request) answer {

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -22,6 +23,8 @@ import (
 const (
 	Host = "github.localhost"
 	Repo = owner + "/skills"
+	// FormerRepo is what it was called before it was moved and renamed.
+	FormerRepo = "ana/tricks"
 
 	owner = "acme"
 	token = "not-a-real-token"
@@ -36,14 +39,28 @@ type Server struct {
 	pulls []*pull
 	calls []string
 	fault Fault
+	rules Rules
 }
 
-// Fault makes one call fail with a 502.
+// Rules say what the repository refuses.
+type Rules struct {
+	// ReadOnly takes the login's right to push, and AppToken makes it one for which GitHub lists no rights.
+	ReadOnly, AppToken, Archived bool
+	// Signed starts the name of each branch that takes only signed commits.
+	Signed string
+	// NoRulesets is a private repository on the free plan.
+	NoRulesets bool
+}
+
+// Fault makes one call fail, by default with a 502.
 type Fault struct {
 	// Call counts from 1.
 	Call int
 	// Late lets the call take effect, and loses its answer.
 	Late bool
+	// Status and Message are the answer.
+	Status  int
+	Message string
 }
 
 // Start serves the repository in dir, and logs in the gh whose HOME is home. It listens on a Unix socket, to which
@@ -76,6 +93,13 @@ func (s *Server) Inject(f Fault) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.fault, s.calls = f, nil
+}
+
+// Set replaces the rules.
+func (s *Server) Set(r Rules) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.rules = r
 }
 
 // Calls returns the method and path of each call since Inject.
@@ -113,21 +137,23 @@ func (s *Server) routes() http.Handler {
 	const repo = " api." + Host + "/repos/" + Repo
 	mux := http.NewServeMux()
 	for pattern, handle := range map[string]func(request) answer{
-		"/":                                    func(request) answer { return notFound() },
-		"GET" + repo:                           s.getRepository,
-		"GET" + repo + "/git/ref/{ref...}":     s.getRef,
-		"POST" + repo + "/git/refs":            s.createRef,
-		"GET" + repo + "/git/trees/{sha}":      s.getTree,
-		"POST" + repo + "/git/trees":           s.createTree,
-		"GET" + repo + "/git/commits/{sha}":    s.getCommit,
-		"POST" + repo + "/git/commits":         s.createCommit,
-		"GET" + repo + "/compare/{range}":      s.compare,
-		"GET" + repo + "/tarball/{ref}":        s.locateArchive,
-		"GET" + repo + "/pulls":                s.listPulls,
-		"POST" + repo + "/pulls":               s.createPull,
-		"GET" + repo + "/pulls/{number}":       s.withPull(s.getPull),
-		"PATCH" + repo + "/pulls/{number}":     s.withPull(s.updatePull),
-		"PUT" + repo + "/pulls/{number}/merge": s.withPull(s.mergePull),
+		"/":                                func(request) answer { return notFound() },
+		"GET" + repo:                       s.getRepository,
+		"GET" + repo + "/git/ref/{ref...}": s.getRef,
+		"POST" + repo + "/git/refs":        s.createRef,
+		"GET" + repo + "/rules/branches/{branch...}": s.getRules,
+		"GET" + repo + "/git/blobs/{sha}":            s.getBlob,
+		"GET" + repo + "/git/trees/{sha}":            s.getTree,
+		"POST" + repo + "/git/trees":                 s.createTree,
+		"GET" + repo + "/git/commits/{sha}":          s.getCommit,
+		"POST" + repo + "/git/commits":               s.createCommit,
+		"GET" + repo + "/compare/{range}":            s.compare,
+		"GET" + repo + "/tarball/{ref}":              s.locateArchive,
+		"GET" + repo + "/pulls":                      s.listPulls,
+		"POST" + repo + "/pulls":                     s.createPull,
+		"GET" + repo + "/pulls/{number}":             s.withPull(s.getPull),
+		"PATCH" + repo + "/pulls/{number}":           s.withPull(s.updatePull),
+		"PUT" + repo + "/pulls/{number}/merge":       s.withPull(s.mergePull),
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			a := s.call(r, handle)
@@ -141,7 +167,35 @@ func (s *Server) routes() http.Handler {
 		})
 	}
 	mux.HandleFunc("GET codeload."+Host+"/"+Repo+"/legacy.tar.gz/{ref}", s.sendArchive)
+	mux.HandleFunc("api."+Host+"/repos/"+FormerRepo, redirect)
+	mux.HandleFunc("api."+Host+"/repos/"+FormerRepo+"/", redirect)
 	return mux
+}
+
+func redirect(w http.ResponseWriter, r *http.Request) {
+	status := http.StatusTemporaryRedirect
+	if r.Method == http.MethodGet {
+		status = http.StatusMovedPermanently
+	}
+	http.Redirect(w, r, strings.Replace(r.URL.RequestURI(), FormerRepo, Repo, 1), status)
+}
+
+func (s *Server) getRepository(request) answer {
+	return answer{http.StatusOK, object{
+		"full_name": Repo, "default_branch": s.git().run("symbolic-ref", "--short", "HEAD"), "archived": s.rules.Archived,
+		"permissions": object{"pull": !s.rules.AppToken, "push": !s.rules.AppToken && !s.rules.ReadOnly},
+	}}
+}
+
+func (s *Server) getRules(r request) answer {
+	rules := []object{{"type": "deletion"}}
+	if s.rules.NoRulesets {
+		return refusal(http.StatusForbidden, "Upgrade to GitHub Pro or make this repository public to enable this feature.")
+	}
+	if s.rules.Signed != "" && strings.HasPrefix(r.PathValue("branch"), s.rules.Signed) {
+		rules = append(rules, object{"type": "required_signatures"})
+	}
+	return answer{http.StatusOK, rules}
 }
 
 // call is what every endpoint shares: the login, the body and the fault.
@@ -163,5 +217,5 @@ func (s *Server) call(r *http.Request, handle func(request) answer) answer {
 	if s.fault.Late {
 		handle(call)
 	}
-	return refusal(http.StatusBadGateway, "Server Error")
+	return refusal(cmp.Or(s.fault.Status, http.StatusBadGateway), cmp.Or(s.fault.Message, "Server Error"))
 }

@@ -1,0 +1,99 @@
+package git
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/refine-tui/refine-tui/pipeline/internal/program"
+)
+
+// Tree is the files, links and submodules of a commit, by their paths from the top.
+type Tree map[string]Entry
+
+// Entry is one of them.
+type Entry struct{ Mode, ID string }
+
+// IsFile reports whether the entry is a regular file.
+func (e Entry) IsFile() bool { return strings.HasPrefix(e.Mode, "100") }
+
+// IsLink reports whether the entry is a link, whose blob is its target.
+func (e Entry) IsLink() bool { return e.Mode == "120000" }
+
+// Holds reports whether the entry is a file with exactly that text. Its id tells, so nothing is read.
+func (e Entry) Holds(text string) bool {
+	blob := fmt.Appendf(nil, "blob %d\x00%s", len(text), text)
+	return e.IsFile() && (e.ID == fmt.Sprintf("%x", sha1.Sum(blob)) || e.ID == fmt.Sprintf("%x", sha256.Sum256(blob)))
+}
+
+// ModeFor returns the mode with which to write the file at name.
+func (t Tree) ModeFor(name string) string { return cmp.Or(t[name].Mode, "100644") }
+
+// Tree lists a commit, given by its id.
+func (r Repo) Tree(ctx context.Context, commit string) (Tree, error) {
+	out, err := r.run(ctx, "ls-tree", "-r", "-z", "--full-tree", commit)
+	tree := Tree{}
+	for _, record := range records(out) {
+		about, name, _ := strings.Cut(record, "\t")
+		fields := strings.Fields(about) // mode, type, id
+		tree[name] = Entry{fields[0], fields[2]}
+	}
+	return tree, err
+}
+
+// Has reports whether a commit has a file or a folder at name.
+func (r Repo) Has(ctx context.Context, commit, name string) bool {
+	_, err := r.run(ctx, "rev-parse", "--verify", "--quiet", commit+":"+name)
+	return err == nil
+}
+
+// Blob is the content of a file as git stores it, or why it could not be read.
+type Blob struct {
+	Text string
+	Err  error
+}
+
+// Blobs reads some objects by id, from one process. It passes over each that is longer than limit.
+func (r Repo) Blobs(ctx context.Context, ids []string, limit int) map[string]Blob {
+	blobs := make(map[string]Blob, len(ids))
+	if len(ids) == 0 {
+		return blobs
+	}
+	from, to := io.Pipe()
+	defer from.Close()
+	go func() {
+		to.CloseWithError(r.stream(ctx, to, strings.Join(ids, "\n")+"\n", "cat-file", "--batch", "--buffer"))
+	}()
+	answers := bufio.NewReaderSize(from, 64<<10)
+	for _, id := range ids {
+		blobs[id] = nextBlob(answers, limit)
+	}
+	return blobs
+}
+
+func nextBlob(answers *bufio.Reader, limit int) Blob {
+	header, err := answers.ReadString('\n')
+	if _, gaveUp := errors.AsType[*program.ExitError](err); err != nil && !gaveUp {
+		return Blob{Err: err}
+	}
+	var id, kind string
+	var size int
+	if _, err := fmt.Sscan(header, &id, &kind, &size); err != nil {
+		return Blob{Err: errors.New("the clone lacks its content")}
+	}
+	if size > limit {
+		_, _ = answers.Discard(size + 1) // the next header tells if this failed
+		return Blob{Err: fmt.Errorf("over the limit of %s", strings.Replace(humanize.IBytes(uint64(limit)), ".0", "", 1))}
+	}
+	text := make([]byte, size+1)
+	_, err = io.ReadFull(answers, text)
+	return Blob{string(text[:size]), err}
+}
