@@ -15,19 +15,29 @@ type Trail struct {
 	Links []string
 }
 
-// Follow resolves an absolute path, which need not exist.
-func Follow(path string) Trail { return Trail{End: "/"}.then(path) }
+// ReadLink returns the target of the link at path, whose folder is resolved, or "" if there is no link.
+type ReadLink func(path string) string
 
-func (t Trail) then(path string) Trail {
-	const mostLinks = 40 // as the kernel
+// OnDisk is the ReadLink of the file system.
+func OnDisk(path string) string {
+	target, _ := os.Readlink(path) // it fails for all but a link
+	return target
+}
+
+// Follow resolves an absolute path, which need not exist.
+func Follow(path string) Trail { return Trail{}.Then(path, OnDisk) }
+
+// Then continues the trail by a path. Unlike filepath.EvalSymlinks it keeps the links, which may be in a commit.
+func (t Trail) Then(path string, readLink ReadLink) Trail {
+	const mostLinks = 40 // as the kernel, which then refuses to read what is left of a loop
 	if filepath.IsAbs(path) {
 		t.End = "/"
 	}
 	for name := range strings.SplitSeq(path, "/") {
 		next := filepath.Join(t.End, name)
-		if target, err := os.Readlink(next); err == nil && len(t.Links) < mostLinks {
+		if target := readLink(next); target != "" && len(t.Links) < mostLinks {
 			t.Links = append(slices.Clip(t.Links), next)
-			t = t.then(target)
+			t = t.Then(target, readLink)
 		} else {
 			t.End = next
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
+	"github.com/refine-tui/refine-tui/pipeline/internal/guard"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
@@ -69,10 +70,11 @@ func (l *Loader) Load(c policy.Channel) Set {
 	writable, winners, seen := reachOf(c), map[string]string{}, map[string]bool{}
 	for _, dir := range slices.Concat(c.SharedSkills, c.Skills) {
 		f := l.folder(dir)
-		if seen[f.end] {
+		if seen[f.End] {
 			continue
 		}
-		if seen[f.end] = true; errors.Is(f.err, fs.ErrNotExist) {
+		seen[f.End] = true
+		if errors.Is(f.err, fs.ErrNotExist) {
 			set.Problems = append(set.Problems, "no skills yet in "+dir)
 		} else if f.err != nil {
 			set.Problems = append(set.Problems, fmt.Sprintf("cannot list the skills in %s: %v", dir, f.err))
@@ -100,11 +102,12 @@ func (l *Loader) loadMemory(set *Set, writable reach) {
 	seen := map[string]bool{}
 	for _, dir := range writable.channel.Skills {
 		for _, name := range []string{"MEMORY.md", "../MEMORY.md"} {
-			f := l.locate(l.folder(dir).trail, name)
-			if read(f); !f.exists || seen[f.end] {
+			f := l.locate(l.folder(dir).Trail, name)
+			read(f)
+			if !f.exists || seen[f.End] {
 				continue
 			}
-			seen[f.end] = true
+			seen[f.End] = true
 			if reason := cmp.Or(writable.refusal(f), f.fault); reason != "" {
 				set.Problems = append(set.Problems, fmt.Sprintf("%s does not load: %s", f.path, reason))
 			} else {
@@ -139,8 +142,9 @@ func describe(d definition.Definition) model.Skill {
 
 // MergedText returns the file at path as it is merged.
 func (l *Loader) MergedText(path string) (string, error) {
-	f := l.locate(trail{end: "/"}, path)
-	if read(f); !f.exists {
+	f := l.locate(guard.Trail{End: "/"}, path)
+	read(f)
+	if !f.exists {
 		f.fault = "it is no longer there"
 	}
 	if f.fault != "" {
@@ -161,11 +165,11 @@ type Prospect struct {
 // Prospect judges the SKILL.md at path, which need not exist yet.
 func (l *Loader) Prospect(c policy.Channel, path string) Prospect {
 	writable, own := reachOf(c), filepath.Dir(path)
-	place, name := follow(filepath.Dir(own), l.anyLink), filepath.Base(own)
+	place, name := l.follow(filepath.Dir(own)), filepath.Base(own)
 	var p Prospect
 	p.WritableRoot, _ = writable.rootOver(l.locateSkill(place, name))
 	for _, dir := range slices.Concat(c.SharedSkills, c.Skills) {
-		if named := follow(dir, l.anyLink); named.end == place.end {
+		if named := l.follow(dir); named.End == place.End {
 			p.Named, p.Refusal = true, writable.refusal(l.locateSkill(named, name))
 			break
 		}

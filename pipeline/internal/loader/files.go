@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/git"
+	"github.com/refine-tui/refine-tui/pipeline/internal/guard"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -17,7 +18,7 @@ const maxSkill = store.MaxFile
 
 // file is a file as a channel would get it: from the merged tree where it is in a repository, and else from the disk.
 type file struct {
-	trail
+	guard.Trail
 
 	path string
 	// own is the resolved folder of a skill, whose other files the skill may tell an agent to run.
@@ -32,7 +33,7 @@ type file struct {
 
 // folder is the skills of a folder, whichever channel asks.
 type folder struct {
-	trail
+	guard.Trail
 
 	skills []Skill
 	err    error
@@ -42,12 +43,12 @@ func (l *Loader) folder(dir string) *folder {
 	if f, ok := l.folders[dir]; ok {
 		return f
 	}
-	f := &folder{trail: follow(dir, l.anyLink)}
+	f := &folder{Trail: l.follow(dir)}
 	l.folders[dir] = f
-	entries, err := os.ReadDir(f.end)
+	entries, err := os.ReadDir(f.End)
 	var names []string
-	if repo := l.repositoryOf(f.end); repo != nil {
-		names = slices.Clone(repo.children[f.end])
+	if repo := l.repositoryOf(f.End); repo != nil {
+		names = slices.Clone(repo.children[f.End])
 	}
 	if err != nil && len(names) == 0 {
 		f.err = store.Cause(err)
@@ -59,7 +60,7 @@ func (l *Loader) folder(dir string) *folder {
 	var files []*file
 	for _, name := range slices.Compact(names) {
 		if !strings.HasPrefix(name, ".") {
-			files = append(files, l.locateSkill(f.trail, name))
+			files = append(files, l.locateSkill(f.Trail, name))
 		}
 	}
 	read(files...)
@@ -67,19 +68,19 @@ func (l *Loader) folder(dir string) *folder {
 	return f
 }
 
-func (l *Loader) locateSkill(dir trail, name string) *file {
-	own := dir.then(name, l.mergedLink)
+func (l *Loader) locateSkill(dir guard.Trail, name string) *file {
+	own := dir.Then(name, l.mergedLink)
 	f := l.locate(own, "SKILL.md")
-	f.path, f.own = filepath.Join(dir.end, name, "SKILL.md"), own.end
-	if repo := l.repositoryOf(dir.end); repo != nil && !repo.has(filepath.Join(dir.end, name)) {
+	f.path, f.own = filepath.Join(dir.End, name, "SKILL.md"), own.End
+	if repo := l.repositoryOf(dir.End); repo != nil && !repo.has(filepath.Join(dir.End, name)) {
 		f.repo = repo // a repository that was put into the catalog's work tree is not merged either
 	}
 	return f
 }
 
-func (l *Loader) locate(dir trail, name string) *file {
-	f := &file{trail: dir.then(name, l.mergedLink), path: filepath.Join(dir.end, name)}
-	f.repo = l.repositoryOf(filepath.Dir(f.end))
+func (l *Loader) locate(dir guard.Trail, name string) *file {
+	f := &file{Trail: dir.Then(name, l.mergedLink), path: filepath.Join(dir.End, name)}
+	f.repo = l.repositoryOf(filepath.Dir(f.End))
 	return f
 }
 
@@ -87,7 +88,7 @@ func (l *Loader) locate(dir trail, name string) *file {
 func read(files ...*file) {
 	merged := map[*repository][]*file{}
 	for _, f := range files {
-		if f.repo != nil && f.repo.entries[f.end].ID != "" {
+		if f.repo != nil && f.repo.entries[f.End].ID != "" {
 			merged[f.repo] = append(merged[f.repo], f)
 		} else {
 			f.readDisk()
@@ -96,7 +97,7 @@ func read(files ...*file) {
 	for repo, files := range merged {
 		ids := make([]string, len(files))
 		for i, f := range files {
-			ids[i] = repo.entries[f.end].ID
+			ids[i] = repo.entries[f.End].ID
 		}
 		blobs := repo.read(ids)
 		for i, f := range files {
@@ -107,7 +108,7 @@ func read(files ...*file) {
 
 // readDisk reads a plain file, or one that is not merged, so that it can be listed as such.
 func (f *file) readDisk() {
-	content, err := store.Read(f.end, maxSkill)
+	content, err := store.Read(f.End, maxSkill)
 	if !content.Exists && (err == nil || errors.Is(err, syscall.ENOTDIR)) {
 		return
 	}
@@ -146,21 +147,24 @@ func (l *Loader) repositoryOf(dir string) *repository {
 }
 
 // mergedLink reads a link. In a repository only a merged one counts.
-func (l *Loader) mergedLink(path string) (string, bool) {
+func (l *Loader) mergedLink(path string) string {
 	repo := l.repositoryOf(filepath.Dir(path))
 	if repo == nil {
-		return diskLink(path)
+		return guard.OnDisk(path)
 	}
 	if !repo.entries[path].IsLink() {
-		return "", false
+		return ""
 	}
-	return repo.linkTarget(path), true
+	return repo.linkTarget(path)
 }
 
+// follow resolves the absolute path of a folder that a policy names.
+func (l *Loader) follow(dir string) guard.Trail { return guard.Trail{End: "/"}.Then(dir, l.anyLink) }
+
 // anyLink reads a link on the way to a folder that a policy names, which need not be committed. A merged entry wins.
-func (l *Loader) anyLink(path string) (string, bool) {
+func (l *Loader) anyLink(path string) string {
 	if repo := l.repositoryOf(filepath.Dir(path)); repo != nil && repo.has(path) {
 		return l.mergedLink(path)
 	}
-	return diskLink(path)
+	return guard.OnDisk(path)
 }

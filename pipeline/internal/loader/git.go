@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/git"
+	"github.com/refine-tui/refine-tui/pipeline/internal/guard"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 )
 
@@ -32,7 +34,8 @@ type repository struct {
 func openRepository(top, base string, env settings.Env) *repository {
 	r := &repository{Repo: git.At(top, env), top: top, entries: map[string]git.Entry{}, children: map[string][]string{}}
 	for _, place := range git.DirsOf(top).Stores() {
-		r.stores = append(r.stores, follow(place, diskLink).places()...)
+		t := guard.Follow(place)
+		r.stores = slices.Concat(r.stores, t.Links, []string{t.End})
 	}
 	if err := r.list(base); err != nil {
 		r.err = fmt.Errorf("cannot tell what is merged in %s: %w", top, err)

@@ -3,53 +3,12 @@ package loader
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
 )
-
-// trail is where a path ends, and the links on the way. Whoever can write any of them chooses what is read.
-type trail struct {
-	end   string
-	links []string
-}
-
-func (t trail) places() []string { return append([]string{t.end}, t.links...) }
-
-// readLink returns the target of the link at path, whose folder is resolved.
-type readLink func(path string) (target string, isLink bool)
-
-func diskLink(path string) (string, bool) {
-	target, err := os.Readlink(path)
-	return target, err == nil
-}
-
-// follow resolves an absolute path, which need not exist.
-func follow(path string, link readLink) trail { return trail{end: "/"}.then(path, link) }
-
-// then continues the trail by a relative path. Unlike filepath.EvalSymlinks it keeps the links, which may be in a commit.
-func (t trail) then(path string, link readLink) trail {
-	const mostLinks = 40 // as the kernel, which then refuses to read what is left of a loop
-	for name := range strings.SplitSeq(path, "/") {
-		next := filepath.Join(t.end, name)
-		if next == t.end {
-			continue
-		}
-		target, isLink := link(next)
-		if !isLink || len(t.links) == mostLinks {
-			t.end = next
-			continue
-		}
-		if t.links = append(slices.Clip(t.links), next); filepath.IsAbs(target) {
-			t.end = "/"
-		}
-		t = t.then(target, link)
-	}
-	return t
-}
 
 // reach is where a channel can write.
 type reach struct {
@@ -64,7 +23,7 @@ func (r reach) refusal(f *file) string {
 	if root, how := r.rootOver(f); root != "" {
 		return fmt.Sprintf("refused: %s the channel's writable root %s", how, root)
 	}
-	if f.repo == nil && hasWritableTwin(f.end) {
+	if f.repo == nil && hasWritableTwin(f.End) {
 		return "refused: it has another name (a hard link), which may be under a writable root; put a copy in its place"
 	}
 	if unknown, ok := r.channel.UnknownRoot(); ok {
@@ -77,9 +36,9 @@ func (r reach) rootOver(f *file) (root, how string) {
 	for _, root := range r.roots {
 		inRoot := func(path string) bool { return within(root, path) }
 		switch {
-		case inRoot(f.end):
+		case inRoot(f.End):
 			return root, "it is under"
-		case slices.ContainsFunc(f.links, inRoot):
+		case slices.ContainsFunc(f.Links, inRoot):
 			return root, "a link to it is under"
 		case f.own != "" && within(f.own, root):
 			return root, "its folder holds"
