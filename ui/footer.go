@@ -2,12 +2,12 @@ package ui
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/help"
 	"github.com/charmbracelet/bubbles/key"
 	"github.com/charmbracelet/lipgloss"
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/refine-tui/refine-tui/model/visible"
 	"github.com/refine-tui/refine-tui/themes"
@@ -89,16 +89,12 @@ func (f *footer) hints(table keys.Table, width int) string {
 		b.SetHelp(label, hint)
 		hints = append(hints, b.Binding)
 	}
-	if len(hints) == 0 {
-		return ""
-	}
 	view, padded := help.Model{ShortSeparator: "  "}, lipgloss.NewStyle().Padding(0, 1)
-	last := padded.Render(view.ShortHelpView(hints[len(hints)-1:]))
-	view.Width = max(width-lipgloss.Width(last)-2, 1)
-	// Where its own ellipsis would not fit, help goes on past its width.
-	rest := strings.TrimSpace(ansi.Truncate(view.ShortHelpView(hints[:len(hints)-1]), view.Width, ""))
-	if rest == "" {
-		return last
+	for {
+		row := padded.Render(view.ShortHelpView(hints))
+		if len(hints) < 2 || lipgloss.Width(row) <= width {
+			return row
+		}
+		hints = slices.Delete(hints, len(hints)-2, len(hints)-1)
 	}
-	return padded.Render(rest) + last
 }

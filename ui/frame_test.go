@@ -60,6 +60,16 @@ func TestHelpListsEveryKeyAndWhyOneIsUnavailable(t *testing.T) {
 	d.shows("not now: this run is not applied")
 }
 
+func TestTheFooterDropsKeysButKeepsHelp(t *testing.T) {
+	t.Parallel()
+	d := newDriver(t)
+	d.addRun("r1", d.addition("build", "Last.", "More."))
+	d.open(60, 15)
+	d.shows(" y accept  ? help  ", "A apply: 1 proposal still unread")
+	d.resize(80, 24)
+	d.shows(" y accept  x reject  s later  J next  ? help  ")
+}
+
 // BenchmarkKeyToFrame times a key from its message to its finished frame, on a change of 10,000 lines.
 func BenchmarkKeyToFrame(b *testing.B) {
 	d := newDriver(b)
