@@ -48,10 +48,6 @@ func neverCrashing(do func() error) (err error) {
 }
 
 func (a *app) hook() error {
-	// The agent waits for us, and we end soon: collect garbage only if there is much.
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(256 << 20)
-
 	input, err := readInput(os.Stdin, "the JSON of a Claude Code hook")
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"runtime/debug"
 
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/quiet"
@@ -22,7 +23,14 @@ const (
 // errRefused ends a command that has already reported what was refused or found.
 var errRefused = errors.New("refused")
 
+// heapGrowth is by how many percent the heap may grow between collections. A long queue and the index of a large log
+// stay in memory, and Go's own 100 would let them take twice their size.
+const heapGrowth = 40
+
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(heapGrowth)
+	}
 	quiet.Restore()
 	out := output.New(os.Stdout, os.Stderr)
 	cmd, err := (&app{out: out}).rootCommand().ExecuteC()

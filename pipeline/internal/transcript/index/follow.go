@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -22,7 +21,6 @@ const (
 	pace       = 100 * time.Millisecond
 	screenful  = 100
 	maxSkipped = 1000
-	large      = 400 << 20
 )
 
 // follower is the one goroutine that writes an Index.
@@ -113,10 +111,6 @@ func (f *follower) catchUp(ctx context.Context) bool {
 		} else {
 			read += file.Info.Size()
 		}
-	}
-	if total > large {
-		// The index is then most of the heap, and costs the collector nothing, so there is no call to let the heap double.
-		debug.SetGCPercent(30)
 	}
 	f.report(func(p *Progress) {
 		const blink = 8 << 20 // what is read too soon to be worth a progress bar
