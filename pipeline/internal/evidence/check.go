@@ -66,25 +66,30 @@ func CheckAll(manifest model.Manifest, citations []model.Citation, kept *Kept) m
 
 	present, missing := byLabel(manifest.Present), byLabel(manifest.Missing)
 	for label, cited := range bySource {
-		if source, ok := present[label]; ok && source.Closed {
-			detail := fmt.Sprintf("“%s” is %s, which is outside the project and its logs, so it was not read", label, scrub.Mask(source.Path))
-			for _, c := range cited {
-				checks[c] = Check{Excerpt: model.Excerpt{Citation: c}, Warning: model.Finding{Rule: sourceOutside, Detail: detail}}
-			}
-			continue
-		} else if ok {
+		var unread Check
+		switch source, ok := present[label]; {
+		case ok && !source.Closed:
 			kept.check(source, cited, checks)
 			continue
-		}
-		objection := model.Finding{Rule: model.CitationUnresolved, Detail: fmt.Sprintf("the evidence manifest has no source “%s”", label)}
-		if source, ok := missing[label]; ok {
-			objection = model.Finding{Rule: model.CitationMissing, Detail: fmt.Sprintf("“%s” is listed as missing: %s", label, source.Reason)}
+		case ok:
+			unread.Warning = finding(sourceOutside, "“%s” is %s, which is outside the project and its logs, so it was not read",
+				label, scrub.Mask(source.Path))
+		default:
+			unread.Objection = finding(model.CitationUnresolved, "the evidence manifest has no source “%s”", label)
+			if source, ok := missing[label]; ok {
+				unread.Objection = finding(model.CitationMissing, "“%s” is listed as missing: %s", label, source.Reason)
+			}
 		}
 		for _, c := range cited {
-			checks[c] = Check{Excerpt: model.Excerpt{Citation: c}, Objection: objection}
+			unread.Excerpt.Citation = c
+			checks[c] = unread
 		}
 	}
 	return checks
+}
+
+func finding(rule model.Rule, format string, args ...any) model.Finding {
+	return model.Finding{Rule: rule, Detail: fmt.Sprintf(format, args...)}
 }
 
 // byLabel returns the first source of each label.
@@ -120,7 +125,7 @@ func (k *Kept) check(source model.Source, cited []model.Citation, checks map[mod
 		fresh := quoted{q.lines, q.omitted, len(q.spans) == 0 || q.seq && len(found.messages) == 0, stamp, masking}
 		objection := model.Finding{Rule: model.CitationUnresolved, Detail: q.fault(c, found)}
 		if err != nil {
-			objection = model.Finding{Rule: model.EvidenceChanged, Detail: fmt.Sprintf("“%s” has changed since it was collected: %v", c.Source, err)}
+			objection = finding(model.EvidenceChanged, "“%s” has changed since it was collected: %v", c.Source, err)
 		}
 
 		earlier, wasRead := k.Quotes[key]
@@ -131,10 +136,8 @@ func (k *Kept) check(source model.Source, cited []model.Citation, checks map[mod
 		switch {
 		case wasRead && (objection.Detail != "" || !sameLines(earlier.Lines, fresh.Lines)):
 			check := earlier.check(c)
-			check.Warning = model.Finding{
-				Rule:   evidenceExpired,
-				Detail: fmt.Sprintf("“%s” is gone or has changed; its lines are shown as they were when first read", c.Source),
-			}
+			check.Warning = finding(evidenceExpired,
+				"“%s” is gone or has changed; its lines are shown as they were when first read", c.Source)
 			checks[c] = check
 		case objection.Detail != "":
 			checks[c] = Check{Excerpt: model.Excerpt{Citation: c}, Objection: objection}
@@ -170,8 +173,7 @@ func sameLines(a, b []model.SourceLine) bool {
 func (q quoted) check(c model.Citation) Check {
 	check := Check{Excerpt: model.Excerpt{Citation: c, Lines: q.Lines, Omitted: q.Omitted}}
 	if q.Unchecked {
-		detail := fmt.Sprintf("“%s” in “%s” names no line that can be checked", c.Locator, c.Source)
-		check.Warning = model.Finding{Rule: uncheckedLocator, Detail: detail}
+		check.Warning = finding(uncheckedLocator, "“%s” in “%s” names no line that can be checked", c.Locator, c.Source)
 	}
 	return check
 }

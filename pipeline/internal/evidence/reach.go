@@ -1,10 +1,11 @@
 package evidence
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/guard"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -29,7 +30,7 @@ func LoadReach(state, home string, folders ...string) Reach {
 		home, _ = store.Resolve(home)
 	}
 	for _, folder := range folders {
-		if resolved, err := store.Resolve(folder); err == nil && folder != "" && !holds(resolved, home) {
+		if resolved, err := store.Resolve(folder); err == nil && folder != "" && !guard.Under(cmp.Or(home, "/"), resolved) {
 			r.folders = append(r.folders, resolved)
 		}
 	}
@@ -40,17 +41,13 @@ func LoadReach(state, home string, folders ...string) Reach {
 	return r
 }
 
-func holds(folder, path string) bool {
-	return strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
-}
-
 // Covers reports whether the file that a path leads to may be read.
 func (r Reach) Covers(path string) bool {
 	resolved, err := store.Resolve(path)
 	if err != nil {
 		resolved = filepath.Clean(path) // it cannot be read either, and the reader will say why
 	}
-	return slices.Contains(r.files, resolved) || slices.ContainsFunc(r.folders, func(f string) bool { return holds(f, resolved) })
+	return slices.Contains(r.files, resolved) || guard.Under(resolved, r.folders...)
 }
 
 // Opened returns the files that a person has opened.
@@ -63,9 +60,6 @@ func Open(state string, paths ...string) error {
 		if resolved, err := store.Resolve(path); err == nil {
 			lines = append(lines, opened{store.Version, resolved})
 		}
-	}
-	if len(lines) == 0 {
-		return nil
 	}
 	return store.Append(openedPath(state), lines...)
 }

@@ -4,15 +4,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/refine-tui/refine-tui/model"
 )
 
 // section is the lines from first up to end.
 type section struct{ first, end int }
 
-var (
-	heading = regexp.MustCompile(`^ {0,3}(#{1,6})(\s|$)`)
-	fence   = regexp.MustCompile("^\\s*(```|~~~)")
-)
+var heading = regexp.MustCompile(`^ {0,3}(#{1,6})(\s|$)`)
 
 // sectionsAt returns the parts of a file that a hunk's anchors name, and the first anchor that names none.
 func sectionsAt(lines, anchors []string) (sections []section, missing string) {
@@ -56,11 +55,9 @@ func linesIn(sections []section, matches func(line int) bool) (found []section) 
 
 // headingLevels returns the level of each line that is a Markdown heading, and 0 for the others.
 func headingLevels(lines []string) []int {
-	levels, inCode := make([]int, len(lines)), false
-	for i, line := range lines {
-		if fence.MatchString(line) {
-			inCode = !inCode
-		} else if m := heading.FindStringSubmatch(line); m != nil && !inCode {
+	levels := make([]int, len(lines))
+	for i, block := range blocks(lines) {
+		if m := heading.FindStringSubmatch(lines[i]); m != nil && block != model.Code {
 			levels[i] = len(m[1])
 		}
 	}

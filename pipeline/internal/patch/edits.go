@@ -2,6 +2,7 @@
 package patch
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -53,12 +54,7 @@ func splice(lines []string, edits []edit) []string {
 }
 
 func sortEdits(edits []edit) {
-	slices.SortStableFunc(edits, func(a, b edit) int {
-		if a.start != b.start {
-			return a.start - b.start
-		}
-		return a.end - b.end
-	})
+	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(a.start-b.start, a.end-b.end) })
 }
 
 // compare returns the edits that turn a into b.

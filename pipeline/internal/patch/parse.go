@@ -213,7 +213,8 @@ func (s *script) finish() {
 // quote shortens a line for a message. It cuts between words, because half a secret would escape masking.
 func quote(line string) string {
 	const longest = 60
-	if line = strings.TrimSpace(line); len(line) > longest {
+	line = strings.TrimSpace(line)
+	if len(line) > longest {
 		line = line[:strings.LastIndexByte(line[:longest], ' ')+1] + "…"
 	}
 	return fmt.Sprintf("“%s”", line)

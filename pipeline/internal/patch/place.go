@@ -10,16 +10,16 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// likeness is a way to tell whether a line of the file is the one that a diff means. Both come without a newline.
-type likeness struct {
+// comparison is a way to tell whether a line of the file is the one that a diff means. Both come without a newline.
+type comparison struct {
 	repair string // what to tell the reviewer when it was needed
 	key    func(line string) string
 }
 
-// likenesses lists the ways to compare lines, strictest first.
-func likenesses() []likeness {
+// comparisons lists the ways to compare lines, strictest first.
+func comparisons() []comparison {
 	withoutCR := func(line string) string { return strings.TrimSuffix(strings.TrimPrefix(line, bom), "\r") }
-	return []likeness{
+	return []comparison{
 		{"", func(line string) string { return line }},
 		{"other line ends", withoutCR},
 		// JSON cannot carry a byte that is not UTF-8, so a diff has U+FFFD in place of each.
@@ -44,12 +44,12 @@ var errTooManyHunks = errors.New("too many hunks lack their line numbers, for a 
 // finder looks for hunks in one file.
 type finder struct {
 	lines    []string
-	keys     map[int][]string // the lines under each likeness tried so far
+	keys     map[int][]string // the lines under each comparison tried so far
 	searched int
 }
 
-// keyed returns the file's lines and the hunk's old lines, under one likeness.
-func (f *finder) keyed(level int, like likeness, h *hunk) (have, want []string) {
+// keyed returns the file's lines and the hunk's old lines, under one comparison.
+func (f *finder) keyed(level int, like comparison, h *hunk) (have, want []string) {
 	if f.keys[level] == nil {
 		keys := make([]string, len(f.lines))
 		for i, line := range f.lines {
@@ -68,7 +68,7 @@ func (f *finder) keyed(level int, like likeness, h *hunk) (have, want []string) 
 // find returns the place that the hunk's numbers name if its lines are there, or else every place that its anchors allow.
 func (f *finder) find(h *hunk) (placement, error) {
 	if at := h.start - 1; at >= 0 && at+h.oldLines <= len(f.lines) {
-		for level, like := range likenesses() {
+		for level, like := range comparisons() {
 			if have, want := f.keyed(level, like, h); slices.Equal(have[at:at+h.oldLines], want) {
 				return placement{[]int{at}, like.repair}, nil
 			}
@@ -82,12 +82,13 @@ func (f *finder) find(h *hunk) (placement, error) {
 		}
 		var missing string
 		// After line numbers the text is only a hint, which may be of an older version of the file.
-		if sections, missing = sectionsAt(f.lines, h.anchors); missing != "" && h.start < 0 {
+		sections, missing = sectionsAt(f.lines, h.anchors)
+		if missing != "" && h.start < 0 {
 			return placement{}, fmt.Errorf("its header names %s, and the file has no such line", quote(missing))
 		}
 	}
 	elsewhere := false
-	for level, like := range likenesses() {
+	for level, like := range comparisons() {
 		f.searched += len(f.lines)
 		starts := occurrences(f.keyed(level, like, h))
 		elsewhere = elsewhere || len(starts) > 0
@@ -122,7 +123,8 @@ func occurrences(have, want []string) []int {
 	var starts []int
 	matched := 0
 	for i, line := range have {
-		if matched = advance(matched, line); matched == len(want) {
+		matched = advance(matched, line)
+		if matched == len(want) {
 			starts = append(starts, i+1-matched)
 		}
 	}

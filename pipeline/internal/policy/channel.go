@@ -62,7 +62,8 @@ func (c Channel) WritableRoots() []string {
 		trees = []string{c.Tree, c.Tree + ".worktrees", resolve(c.Tree) + ".worktrees"}
 	}
 	for _, dir := range slices.Concat(trees, c.AllowWrite, c.scratch) {
-		if dir = resolve(dir); !slices.Contains(roots, dir) {
+		dir = resolve(dir)
+		if !slices.Contains(roots, dir) {
 			roots = append(roots, dir)
 		}
 	}
@@ -145,7 +146,8 @@ func expand(path, dir string, env settings.Env) (string, error) {
 		}
 		return env(name)
 	})
-	switch path = env.Expand(path); {
+	path = env.Expand(path)
+	switch {
 	case unset != "":
 		return "", fmt.Errorf("$%s is not set", unset)
 	case strings.HasPrefix(path, "~"):

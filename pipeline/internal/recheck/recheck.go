@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/deadpath"
 	"github.com/refine-tui/refine-tui/pipeline/internal/recheck/claims"
 )
 
@@ -67,6 +68,14 @@ func (s Skill) Loading() (found []model.Concern) {
 		c := s.concern(rule, 0, "channel %s does not load it: %s", l.Channel, strings.TrimPrefix(l.Reason, "refused: "))
 		c.Channel = l.Channel
 		found = append(found, c)
+	}
+	return found
+}
+
+// DeadPaths returns the files that the skill clearly expects, and that are not there.
+func (s Skill) DeadPaths() (found []model.Concern) {
+	for _, f := range deadpath.Find(s.Text, deadpath.Place{File: s.Skill.Path, Trees: s.Trees, Exists: s.exists}) {
+		found = append(found, s.concern(f.Rule, f.Line, "%s", f.Detail))
 	}
 	return found
 }

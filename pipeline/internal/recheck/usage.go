@@ -40,7 +40,8 @@ func (u Usage) AddUse(name string, at time.Time) {
 	if at.IsZero() {
 		at = time.Now()
 	}
-	if name = name[strings.LastIndex(name, ":")+1:]; at.After(u.last[name]) {
+	name = name[strings.LastIndex(name, ":")+1:]
+	if at.After(u.last[name]) {
 		u.last[name] = at
 	}
 }
@@ -95,8 +96,10 @@ func (s Skill) Unused(last Check, u Usage) []model.Concern {
 		if len(times) < leastTurns {
 			continue
 		}
-		if first, end := time.Unix(times[0], 0), time.Unix(times[len(times)-1], 0); end.Sub(first) >= leastSpan && end.Sub(used) >= recentUse {
-			return []model.Concern{s.concern(model.Unused, 0, "none of the %d turns in %s from %s to %s loaded it", len(times), place, date(first), date(end))}
+		first, end := time.Unix(times[0], 0), time.Unix(times[len(times)-1], 0)
+		if end.Sub(first) >= leastSpan && end.Sub(used) >= recentUse {
+			return []model.Concern{s.concern(model.Unused, 0, "none of the %d turns in %s from %s to %s loaded it",
+				len(times), place, date(first), date(end))}
 		}
 	}
 	return nil

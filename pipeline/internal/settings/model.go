@@ -46,7 +46,8 @@ func (t modelTable) model() Model {
 type backend struct{ name string }
 
 func (b *backend) UnmarshalText(text []byte) error {
-	if b.name = string(text); !slices.Contains([]string{"", "openai", "claude", "codex"}, b.name) {
+	b.name = string(text)
+	if !slices.Contains([]string{"", "openai", "claude", "codex"}, b.name) {
 		return badValue(text, `model.backend: there is no back end “%s”; choose "openai", "claude" or "codex"`, text)
 	}
 	return nil
@@ -71,7 +72,8 @@ type variable struct{ name string }
 
 // UnmarshalText does not repeat a wrong value, which is likely to be the key itself.
 func (v *variable) UnmarshalText(text []byte) error {
-	if v.name = string(text); !regexp.MustCompile(`^[A-Z_][A-Z0-9_]*$`).MatchString(v.name) {
+	v.name = string(text)
+	if !regexp.MustCompile(`^[A-Z_][A-Z0-9_]*$`).MatchString(v.name) {
 		return badValue(text, "model.api_key_env takes a variable's name in capitals, not the key; write it like api_key_env = %s",
 			examples["model.api_key_env"])
 	}

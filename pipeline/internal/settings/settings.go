@@ -71,7 +71,8 @@ type document struct {
 type folder struct{ glob string }
 
 func (f *folder) UnmarshalText(text []byte) error {
-	if f.glob = path.Clean(string(text)); !filepath.IsLocal(f.glob) || !doublestar.ValidatePattern(f.glob) || f.glob == "." {
+	f.glob = path.Clean(string(text))
+	if !filepath.IsLocal(f.glob) || !doublestar.ValidatePattern(f.glob) || f.glob == "." {
 		return badValue(text, "surface: “%s” is not a folder below the root; write it like surface = %s", text, examples["surface"])
 	}
 	return nil
@@ -111,7 +112,8 @@ func Load(file string, env Env) (Settings, error) {
 	s.ExpireDays, s.Shell = int(doc.Recheck.ExpireDays), doc.Shell.shell()
 	s.Model, s.Dossier = doc.Model.model(), env.Expand(doc.Dossier)
 	s.TrustedUsers, s.Notify, s.SharedSkills, s.Catalog = doc.TrustedUsers, doc.Notify, doc.Skills, doc.Catalog
-	if s.Catalog.Dir = env.Expand(s.Catalog.Dir); s.Catalog.Repo != "" || s.Catalog.Dir != "" {
+	s.Catalog.Dir = env.Expand(s.Catalog.Dir)
+	if s.Catalog.Repo != "" || s.Catalog.Dir != "" {
 		s.Catalog.Base = cmp.Or(s.Catalog.Base, "main")
 	}
 	s.Channels = map[string]Policy{}

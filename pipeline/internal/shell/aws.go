@@ -11,7 +11,8 @@ const awsGlobals flags = "* --profile= --region= --output= --query= --color= --n
 var (
 	awsRead = regexp.MustCompile(`^(ls$|(list|get|describe|head|filter|lookup)-)`)
 	// awsSensitive matches the reads that return a credential or save a file.
-	awsSensitive = regexp.MustCompile(`^get-(.*(secret|token|password|credential|login|auth|access-details|api-key).*|parameters?(-by-path|-history)?|object(-torrent)?|media|export|sdk|job-output)$`)
+	awsSensitive = regexp.MustCompile(`^get-(.*(secret|token|password|credential|login|auth|access-details|api-key).*` +
+		`|parameters?(-by-path|-history)?|object(-torrent)?|media|export|sdk|job-output)$`)
 )
 
 func (p *programs) aws(args []string) {
@@ -24,7 +25,7 @@ func (p *programs) aws(args []string) {
 			}
 			p.remotes.checkProfile(value)
 		} else if strings.Contains(arg, "file://") || strings.Contains(arg, "fileb://") {
-			p.opaque([]string{strings.Replace(arg, "fileb:", "file:", 1)}, "aws would send the file %s", arg)
+			p.unchecked([]string{strings.Replace(arg, "fileb:", "file:", 1)}, "aws would send the file %s", arg)
 		}
 	}
 	service, rest := first(p.leading("aws", awsGlobals, args).operands)
@@ -33,8 +34,8 @@ func (p *programs) aws(args []string) {
 	switch {
 	case service == "" && c.has("--version"):
 	case !awsRead.MatchString(operation) || service == "configure":
-		p.opaque(args, "aws %s %s is not a read", service, operation)
+		p.unchecked(args, "aws %s %s is not a read", service, operation)
 	case awsSensitive.MatchString(operation) || operation != "ls" && outfile != "" && outfile[0] != '-':
-		p.opaque(args, "aws %s %s can return a credential or save a file", service, operation)
+		p.unchecked(args, "aws %s %s can return a credential or save a file", service, operation)
 	}
 }

@@ -24,15 +24,15 @@ func (p *programs) curl(args []string) {
 		case among(o.flag, "-X --request") && !among(o.value, "GET HEAD"):
 			p.park("curl with the method %s is not a read", o.value)
 		case among(o.flag, "-o --output") && !among(o.value, "- /dev/null"):
-			p.opaque([]string{o.value}, "curl %s saves the response to a file", o.flag)
+			p.unchecked([]string{o.value}, "curl %s saves the response to a file", o.flag)
 		case strings.HasPrefix(o.value, "@") || strings.Contains(o.value, "%output{") || overridesRequest.MatchString(o.value):
-			p.opaque([]string{o.value}, "curl %s uses a file, or changes the request's host or method", o.flag)
+			p.unchecked([]string{o.value}, "curl %s uses a file, or changes the request's host or method", o.flag)
 		}
 	}
 	for _, address := range append(c.values("--url"), c.operands...) {
 		p.remotes.checkAddress(address)
 		if m := plainURL.FindStringSubmatch(address); m == nil {
-			p.opaque([]string{address}, "%s is not a plain http or https URL", address)
+			p.unchecked([]string{address}, "%s is not a plain http or https URL", address)
 		} else if !matchesAny(p.channel.AllowDomains, m[1]) {
 			p.park("%s is not in this channel's allow_domains", m[1])
 		}

@@ -83,7 +83,7 @@ func (p *programs) parse(name string, f flags, args []string) call {
 	}
 	c.operands = operands
 	if i := slices.IndexFunc(args, f.forbids); i >= 0 {
-		p.opaque(args, "%s %s can write a file or run a program", name, args[i])
+		p.unchecked(args, "%s %s can write a file or run a program", name, args[i])
 	}
 	return c
 }
@@ -109,7 +109,7 @@ func (p *programs) leading(name string, f flags, args []string) call {
 		case kind == '<':
 			p.files.read(o.value)
 		case kind == 0 && !f.open():
-			p.opaque(all, "%s %s is not known to be safe", name, o.flag)
+			p.unchecked(all, "%s %s is not known to be safe", name, o.flag)
 		case kind == 0:
 			p.files.mention(arg)
 			c.unlisted = c.unlisted || len(o.flag) > 2
@@ -138,8 +138,8 @@ func (c *call) split(f flags, arg string) (last option, kind byte, attached bool
 	}
 }
 
-// opaque doubts a program that may do anything to what its arguments name.
-func (p *programs) opaque(args []string, format string, about ...any) {
+// unchecked doubts a program that may do anything to what its arguments name.
+func (p *programs) unchecked(args []string, format string, about ...any) {
 	p.doubt(format, about...)
 	if !p.step(len(args)) {
 		return
@@ -174,6 +174,10 @@ func among(word, list string) bool {
 		}
 	}
 	return false
+}
+
+func anyAmong(words []string, list string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return among(word, list) })
 }
 
 // first splits off the first word, which is "" if there is none.

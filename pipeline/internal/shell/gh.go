@@ -15,7 +15,8 @@ var ghReads = map[string]string{
 
 const (
 	ghFlags    flags = "* -Rb= --repo= --branch= --jq= --json= --search= --title= --body= !--web !--show-token !--hostname"
-	ghAPIFlags flags = "-i -XfFHqtp= --method= --raw-field= --field= --header= --jq= --template= --preview= --cache= --paginate --slurp --include --silent"
+	ghAPIFlags flags = "-i -XfFHqtp= --method= --raw-field= --field= --header= --jq= --template= " +
+		"--preview= --cache= --paginate --slurp --include --silent"
 )
 
 var (
@@ -30,7 +31,7 @@ func (p *programs) gh(args []string) {
 		for _, m := range repoQualifier.FindAllStringSubmatch(arg, -1) {
 			p.remotes.checkRepository(m[1])
 		}
-		if jqEnvironment.MatchString(arg) && arg != "env" || arg == "env" && (slices.Contains(args, "-q") || slices.Contains(args, "--jq")) {
+		if jqEnvironment.MatchString(arg) && arg != "env" || arg == "env" && anyAmong(args, "-q --jq") {
 			p.park("gh would print its environment, which may hold a token")
 		}
 	}
@@ -65,7 +66,7 @@ func (p *programs) gh(args []string) {
 	case command == "auth" && c.has("-t"), c.has("-w") && command != "run":
 		p.park("gh %s %s would show a token or open a browser", command, verb)
 	case !among(verb, ghReads[command]) && command != "" && !among(command, "status version"):
-		p.opaque(slices.DeleteFunc(slices.Clone(args), isRemote), "gh %s %s is not a read", command, verb)
+		p.unchecked(slices.DeleteFunc(slices.Clone(args), isRemote), "gh %s %s is not a read", command, verb)
 	}
 }
 

@@ -39,7 +39,7 @@ func (g gitJudge) run(args []string) {
 		g.files.dir = g.files.resolve(dir)
 	}
 	if global.has("-c") {
-		g.programs.opaque(global.values("-c"), "git -c can make git run any program")
+		g.programs.unchecked(global.values("-c"), "git -c can make git run any program")
 	}
 	sub, args := first(global.operands)
 	verb, afterVerb := first(args)
@@ -48,7 +48,7 @@ func (g gitJudge) run(args []string) {
 	case sub == "":
 	case sub == "grep":
 		g.programs.reader(name, reader{flags: gitReadFlags + " -eABC= -f< !-O", textUnless: "-e -f"}, args)
-	case among(sub, gitReads), sub == "reflog" && !slices.ContainsFunc(args, func(a string) bool { return among(a, "expire delete drop write") }):
+	case among(sub, gitReads), sub == "reflog" && !anyAmong(args, "expire delete drop write"):
 		g.files.mention(g.programs.parse(name, gitReadFlags, args).operands...)
 	case among(verb, gitListings[sub]):
 		g.files.mention(g.programs.parse(name, gitReadFlags, afterVerb).operands...)
@@ -65,7 +65,7 @@ func (g gitJudge) run(args []string) {
 		}
 	case among(sub, gitRemoteVerbs), sub == "remote":
 		g.network = true
-		g.programs.opaque(args, "%s reaches or changes a remote", name)
+		g.programs.unchecked(args, "%s reaches or changes a remote", name)
 		g.remotes.checkRemote(args)
 	default:
 		g.write(sub, args)
@@ -120,7 +120,7 @@ func (g gitJudge) write(sub string, args []string) {
 		c := g.programs.parse(name, "-ukq -m= --include-untracked --keep-index --quiet --message= --staged --index", args)
 		verb, paths := first(c.operands)
 		if verb != "" && !among(verb, "push save pop apply") {
-			g.programs.opaque(args, "git stash %s can lose work", verb)
+			g.programs.unchecked(args, "git stash %s can lose work", verb)
 		}
 		for _, path := range paths {
 			if verb == "push" {
@@ -130,7 +130,7 @@ func (g gitJudge) write(sub string, args []string) {
 	case "checkout", "switch":
 		c := g.programs.parse(name, "-qt -bc= --quiet --create= --track --no-track", args)
 		if !c.has("-b", "-c", "--create") || c.has("--") || len(c.operands) > 1 {
-			g.programs.opaque(args, "%s can overwrite files; only a new branch is granted", name)
+			g.programs.unchecked(args, "%s can overwrite files; only a new branch is granted", name)
 		}
 	case "commit":
 		g.files.read(g.programs.parse(name, "-aqsv -m= -F< --all --quiet --signoff --message= --file< --allow-empty", args).operands...)
@@ -138,7 +138,7 @@ func (g gitJudge) write(sub string, args []string) {
 			g.doubt("git commit is granted only on a side branch in a linked worktree")
 		}
 	default:
-		g.programs.opaque(args, "%s is not a read or one of the granted writes", name)
+		g.programs.unchecked(args, "%s is not a read or one of the granted writes", name)
 	}
 }
 

@@ -53,7 +53,8 @@ var flaggedReaders = map[string]reader{
 	"diff": {flags: "* -xIU= -X< --exclude= !-l !--paginate"},
 	"file": {flags: "-bhiLk --brief --mime --mime-type --mime-encoding"},
 	"tree": {flags: "-adfFiJpshDCn -LIP= --dirsfirst --noreport --gitignore --prune"},
-	"sort": {flags: "-bcCdfghiMmnRrsuVz -kt= --key= --field-separator= --reverse --unique --numeric-sort --human-numeric-sort --version-sort --stable --ignore-case"},
+	"sort": {flags: "-bcCdfghiMmnRrsuVz -kt= --key= --field-separator= --reverse --unique --numeric-sort " +
+		"--human-numeric-sort --version-sort --stable --ignore-case"},
 	"uniq": {flags: "-cdDiuz -fsw= --count --repeated --unique --ignore-case", maxOperands: 1},
 }
 
@@ -86,7 +87,7 @@ func (p *programs) run(argv []string) {
 		p.park("the program's name is not literal; write it out")
 	}
 	if strings.Contains(name, "/") {
-		p.opaque(argv[:1], "%s is given by its path, so it could be any program", name)
+		p.unchecked(argv[:1], "%s is given by its path, so it could be any program", name)
 		name = path.Base(name)
 	}
 	if r, ok := flaggedReaders[name]; ok {
@@ -162,7 +163,8 @@ func (p *programs) plain(name string, args []string) {
 		}
 	case among(name, "su systemctl service shutdown reboot mount umount crontab refine-tui"):
 		p.park("%s acts outside the channel's tree", name)
-	case among(name, networkPrograms), among(name, packageManagers) && fetches(name, args):
+	case among(name, networkPrograms), among(name, packageManagers) && anyAmong(args, fetchingVerbs),
+		name == "yarn" && len(args) == 0:
 		p.network = true
 		p.doubt("%s needs the network", name)
 	}
@@ -171,21 +173,16 @@ func (p *programs) plain(name string, args []string) {
 			p.doubt("%s %s", name, danger)
 		}
 	}
-	p.opaque(args, "%s is not known to be safe", name)
-}
-
-func fetches(manager string, args []string) bool {
-	isFetching := func(arg string) bool { return among(arg, fetchingVerbs) }
-	return slices.ContainsFunc(args, isFetching) || manager == "yarn" && len(args) == 0
+	p.unchecked(args, "%s is not known to be safe", name)
 }
 
 func (p *programs) reader(name string, r reader, args []string) {
 	c := p.parse(name, r.flags, args)
 	if r.maxOperands > 0 && len(c.operands) > r.maxOperands {
-		p.opaque(args, "%s writes its second operand; redirect its output instead", name)
+		p.unchecked(args, "%s writes its second operand; redirect its output instead", name)
 	}
 	if name == "tree" && slices.ContainsFunc(args, treeCluster.MatchString) {
-		p.opaque(args, "tree takes the letters after -L, -I or -P for more flags; give the value apart")
+		p.unchecked(args, "tree takes the letters after -L, -I or -P for more flags; give the value apart")
 	}
 	if r.textUnless != "" && !c.unlisted && !c.has(strings.Fields(r.textUnless)...) {
 		_, c.operands = first(c.operands)
@@ -213,7 +210,7 @@ func (p *programs) xxd(args []string) {
 	}
 	p.files.read(files...)
 	if len(files) > 1 || len(files) == 1 && len(files[0]) > 1 && files[0][0] == '-' {
-		p.opaque(args, "xxd writes its second operand, or has a flag that is not known to be safe; redirect its output instead")
+		p.unchecked(args, "xxd writes its second operand, or has a flag that is not known to be safe; redirect its output instead")
 	}
 }
 
@@ -231,6 +228,6 @@ func (p *programs) setVariable(name, value string) {
 	case among(name, harmlessVariables):
 		p.files.read(value)
 	default:
-		p.opaque([]string{value}, "setting %s can change what runs", name)
+		p.unchecked([]string{value}, "setting %s can change what runs", name)
 	}
 }

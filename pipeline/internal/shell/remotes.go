@@ -12,7 +12,9 @@ import (
 
 var (
 	remoteAddress = regexp.MustCompile(`(?i)^((https?|ssh|git|ftp|s3|git\+\w+)://|[\w.-]+@[\w.-]+:)`)
-	githubAddress = regexp.MustCompile(`(?i)^(?:[\w+]+://)?(?:[^/@]*@)?(api\.github\.com|(?:www\.|codeload\.|ssh\.)?github\.com|raw\.githubusercontent\.com)\.?(?::\d+/|[:/])([^?#]*)`)
+	githubAddress = regexp.MustCompile(`(?i)^(?:[\w+]+://)?(?:[^/@]*@)?` +
+		`(api\.github\.com|(?:www\.|codeload\.|ssh\.)?github\.com|raw\.githubusercontent\.com)` +
+		`\.?(?::\d+/|[:/])([^?#]*)`)
 )
 
 // remotes checks the repositories and accounts that a command reaches against those of the channel.

@@ -84,7 +84,7 @@ func (p *programs) shell(name string, args []string) {
 		p.park("%s runs whatever its input holds; use %[1]s -c", name)
 	}
 	if !c.has("-c") && !slices.Contains(args, "-lc") || len(c.operands) == 0 {
-		p.opaque(args, "%s runs a script that is not checked", name)
+		p.unchecked(args, "%s runs a script that is not checked", name)
 		return
 	}
 	text, language := c.operands[0], bash
@@ -93,7 +93,7 @@ func (p *programs) shell(name string, args []string) {
 	}
 	otherOption := slices.ContainsFunc(c.values("-o"), func(o string) bool { return !among(o, "pipefail errexit nounset") })
 	if name == "zsh" || otherOption || len(c.operands) > 1 || language == posix && strings.Contains(text, "$'") {
-		p.opaque(c.operands[1:], "%s may read this script differently; use a plain bash -c", name)
+		p.unchecked(c.operands[1:], "%s may read this script differently; use a plain bash -c", name)
 	}
 	dir, loops := p.files.dir, p.script.loops
 	p.script.loops = nil
@@ -137,7 +137,7 @@ func (p *programs) find(args []string) {
 				p.files.writeAll(start)
 			}
 		case strings.HasPrefix(word, "-"):
-			p.opaque(args, "find %s is not known to be safe", word)
+			p.unchecked(args, "find %s is not known to be safe", word)
 		default:
 			starts = append(starts, word)
 			p.files.read(word)

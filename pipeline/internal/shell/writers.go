@@ -135,7 +135,7 @@ func (p *programs) sed(args []string) {
 		scripts, files = files[:1], files[1:]
 	}
 	if !plainSed().MatchString(strings.Join(scripts, "\n")) {
-		p.opaque(scripts, "this sed script may write a file or run a program; keep to s, p, d, a, i and c")
+		p.unchecked(scripts, "this sed script may write a file or run a program; keep to s, p, d, a, i and c")
 	}
 	p.files.read(files...)
 	for _, suffix := range c.values("-i", "--in-place") {

@@ -50,23 +50,22 @@ func (d rootDisk) Create(name, text string, attrs Attrs) error {
 	return errors.Join(err, f.Close())
 }
 
-func (d rootDisk) Sync(name string) error {
-	f, err := d.Open(name)
-	if err != nil {
-		return err
-	}
-	return errors.Join(f.Sync(), f.Close())
-}
+func (d rootDisk) Sync(name string) error { return syncAndClose(d.Open(name)) }
 
 // Replace puts text at name durably. A reader finds the old file or the new one, whole.
 func Replace(d Disk, name, text string, attrs Attrs) error {
+	return putWhole(d, name, text, attrs, d.Rename)
+}
+
+// putWhole writes a temporary file beside name, and has move give it that name.
+func putWhole(d Disk, name, text string, attrs Attrs, move func(from, to string) error) error {
 	temp := filepath.Join(filepath.Dir(name), "."+rand.Text()+".tmp")
 	err := d.Create(temp, text, attrs)
 	if err == nil {
 		err = d.Sync(temp)
 	}
 	if err == nil {
-		err = d.Rename(temp, name)
+		err = move(temp, name)
 	}
 	if err != nil {
 		_ = d.Remove(temp) // it may never have been made
@@ -100,8 +99,9 @@ func MakeDir(dir string) error {
 }
 
 // SyncDir makes a folder's list of names durable.
-func SyncDir(dir string) error {
-	f, err := os.Open(dir)
+func SyncDir(dir string) error { return syncAndClose(os.Open(dir)) }
+
+func syncAndClose(f *os.File, err error) error {
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -203,17 +202,13 @@ func createWhole(path, text string) error {
 		return err
 	}
 	defer disk.Close()
-	temp := "." + rand.Text() + ".tmp"
-	err = disk.Create(temp, text, Private())
-	if err == nil {
-		err = disk.Sync(temp)
-	}
-	if err == nil {
-		err = os.Link(filepath.Join(dir, temp), path)
-	}
-	_ = disk.Remove(temp) // it may never have been made
+	// A link fails if the name is taken, as RenameNew does, but more file systems have it.
+	err = putWhole(disk, filepath.Base(path), text, Private(), func(temp, _ string) error {
+		defer disk.Remove(temp) //nolint:errcheck // a spare name does no harm
+		return os.Link(filepath.Join(dir, temp), path)
+	})
 	if err != nil {
 		return &fs.PathError{Op: "write", Path: path, Err: Cause(err)}
 	}
-	return disk.Sync(".")
+	return nil
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
-// patience is for how many further turns one waits for a result, which can come late after an interrupt.
-const patience = 3
+// lateTurns is for how many further turns one waits for a result, which can come late after an interrupt.
+const lateTurns = 3
 
 // Span is a turn and the bytes of its file that hold it.
 type Span struct {
@@ -35,7 +35,8 @@ type call struct {
 
 // creditSkill gives a step its skill only while the step is known to have run.
 func (s *Span) creditSkill(i int) {
-	if s.Steps[i].Skill = ""; s.Steps[i].Disposition == model.Ran {
+	s.Steps[i].Skill = ""
+	if s.Steps[i].Disposition == model.Ran {
 		s.Steps[i].Skill = s.calls[i].skill
 	}
 }
@@ -66,9 +67,10 @@ func (a *assembler) add(l *line, yield func(*Span) bool) bool {
 	for i := range l.Events {
 		a.apply(l, &l.Events[i])
 	}
-	for len(a.open) > 1 && (len(a.open) > 1+patience || !a.open[0].waits()) {
+	for len(a.open) > 1 && (len(a.open) > 1+lateTurns || !a.open[0].waits()) {
 		s := a.open[0]
-		if a.open = slices.Delete(a.open, 0, 1); !yield(s) {
+		a.open = slices.Delete(a.open, 0, 1)
+		if !yield(s) {
 			return false
 		}
 	}
@@ -121,7 +123,8 @@ func (a *assembler) prompt(l *line, e *logline.Event) {
 	if n := len(a.open); n > 0 {
 		switch s := a.open[n-1]; {
 		case s.fresh && s.echo != e.Echo:
-			if s.fresh = false; s.echo {
+			s.fresh = false
+			if s.echo {
 				s.Request = e.Text
 			}
 			s.extend(l)
@@ -144,10 +147,12 @@ func (a *assembler) call(l *line, e *logline.Event) {
 		c, step := &s.calls[i], &s.Steps[i]
 		sameID := e.ID != 0 && c.id == e.ID
 		if sameID && c.implied {
-			step.Tool, step.Args, step.Summary, step.Line, c.implied = e.Step.Tool, e.Step.Args, e.Step.Summary, l.Line, false
+			step.Tool, step.Args, step.Summary, step.Line = e.Step.Tool, e.Step.Args, e.Step.Summary, l.Line
+			c.implied = false
 			return
 		}
-		if e.Key != 0 && c.key == e.Key || sameID && step.Disposition == model.Unknown && step.Line != l.Line && step.Summary == e.Step.Summary {
+		stillOpen := sameID && step.Disposition == model.Unknown && step.Line != l.Line
+		if e.Key != 0 && c.key == e.Key || stillOpen && step.Summary == e.Step.Summary {
 			return
 		}
 	}
@@ -157,7 +162,8 @@ func (a *assembler) call(l *line, e *logline.Event) {
 func (a *assembler) addStep(l *line, e *logline.Event) {
 	s := a.current(l)
 	e.Step.Line, s.fresh = l.Line, false
-	s.Steps, s.calls = append(s.Steps, e.Step), append(s.calls, call{e.ID, e.Key, e.Kind == logline.Completed, e.Step.Skill})
+	s.Steps = append(s.Steps, e.Step)
+	s.calls = append(s.calls, call{e.ID, e.Key, e.Kind == logline.Completed, e.Step.Skill})
 	s.creditSkill(len(s.Steps) - 1)
 }
 
@@ -168,9 +174,10 @@ func (a *assembler) settle(l *line, e *logline.Event) bool {
 		if i < 0 {
 			continue
 		}
-		// Of two reports of one call, the graver knows more.
+		// Of two reports of one call, the more severe knows more.
 		step := &s.Steps[i]
-		if now, was := gravity(e.Step.Disposition), gravity(step.Disposition); now > was || now == was && step.Disposition == model.Ran && step.Result == "" {
+		now, was := severity(e.Step.Disposition), severity(step.Disposition)
+		if now > was || now == was && step.Disposition == model.Ran && step.Result == "" {
 			step.Disposition, step.Result, step.Words = e.Step.Disposition, e.Step.Result, e.Step.Words
 			step.ResultLine = cmp.Or(step.ResultLine, l.Line)
 			s.creditSkill(i)
@@ -192,6 +199,6 @@ func (s *Span) callFor(id uint64) int {
 	return found
 }
 
-func gravity(d model.Disposition) int {
+func severity(d model.Disposition) int {
 	return slices.Index([]model.Disposition{model.Unknown, model.Ran, model.Failed, model.Denied, model.Blocked}, d)
 }

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -63,10 +62,8 @@ func (fs *Failures) Lessons(t *model.Turn) []model.Lesson {
 	}
 	for i := range t.Steps {
 		if f, message := failureOf(t, i); message != "" && fs.Repeated(f) {
-			l := model.Lesson{Kind: model.RepeatedFailure, Detail: fmt.Sprintf("`%s` went wrong the same way in another thread: %s", t.Steps[i].Summary, message)}
-			if !slices.Contains(lessons, l) {
-				lessons = append(lessons, l)
-			}
+			lessons = withLesson(lessons, model.RepeatedFailure,
+				"`%s` went wrong the same way in another thread: %s", t.Steps[i].Summary, message)
 		}
 	}
 	return lessons
@@ -87,7 +84,7 @@ func failureOf(t *model.Turn, i int) (Failure, string) {
 	if step.Disposition.Kind() == model.Failed && (hosts.IsEdit(step.Tool) || isLook) {
 		return 0, ""
 	}
-	message := tellingLine(step.Result)
+	message := errorLine(step.Result)
 	withoutNumbers := strings.Map(func(r rune) rune {
 		if '0' <= r && r <= '9' {
 			return -1
@@ -97,26 +94,31 @@ func failureOf(t *model.Turn, i int) (Failure, string) {
 	return Failure(logline.Hash(words...) ^ logline.Hash(step.Tool, withoutNumbers)), message
 }
 
-// tellingLine returns the first line of a result that speaks of an error, or else its last line. A bare status does not count.
-func tellingLine(result string) (last string) {
+// errorLine returns the first line of a result that speaks of an error, or else its last line. A bare status does not count.
+func errorLine(result string) (last string) {
 	const mostLines, longest = 200, 1000
 	count := 0
 	for line := range strings.Lines(result) {
-		if count++; count > mostLines {
+		count++
+		if count > mostLines {
 			return ""
 		}
 		line = strings.TrimSpace(line)
 		lowered := strings.ToLower(line)
-		if line == "" || len(line) > longest || slices.ContainsFunc([]string{
-			"exit code", "exit status", "command exited", "process exited", "wall time", "chunk id", "output:", "original token count",
-		}, func(status string) bool { return strings.HasPrefix(lowered, status) && len(line) < 40 }) {
+		if line == "" || len(line) > longest || isStatus(lowered) {
 			continue
 		}
-		if slices.ContainsFunc([]string{"error", "fail", "fatal", "not found", "no such", "denied", "cannot", "refused"},
-			func(sign string) bool { return strings.Contains(lowered, sign) }) && !strings.HasSuffix(line, "):") {
+		speaksOfError := containsAny(lowered, "error", "fail", "fatal", "not found", "no such", "denied", "cannot", "refused")
+		if speaksOfError && !strings.HasSuffix(line, "):") { // which only heads a Python traceback
 			return line
 		}
 		last = line
 	}
 	return last
+}
+
+func isStatus(line string) bool {
+	return len(line) < 40 && slices.ContainsFunc([]string{
+		"exit code", "exit status", "command exited", "process exited", "wall time", "chunk id", "output:", "original token count",
+	}, func(status string) bool { return strings.HasPrefix(line, status) })
 }

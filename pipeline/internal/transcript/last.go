@@ -41,7 +41,8 @@ func LastTurn(path string) (model.Turn, error) {
 	if last == nil {
 		return model.Turn{}, fmt.Errorf("%s: %w", path, ErrNoTurn)
 	}
-	if last.Lessons = Lessons(&last.Turn); start > 0 {
+	last.Lessons = Lessons(&last.Turn)
+	if start > 0 {
 		last.Line, last.LastLine = 0, 0
 		for i := range last.Steps {
 			last.Steps[i].Line, last.Steps[i].ResultLine = 0, 0
@@ -61,14 +62,16 @@ func lastTurnStart(f io.ReaderAt, size int64) (int64, error) {
 		}
 		whole := bytes.IndexByte(text[:window-1], '\n') + 1
 		if whole == 0 { // one line fills the window
-			if window *= 4; window > maxTail {
+			window *= 4
+			if window > maxTail {
 				return end, nil
 			}
 			continue
 		}
 		for rest := text[whole:]; len(rest) > 0; {
 			at := bytes.LastIndexByte(rest[:len(rest)-1], '\n') + 1
-			if e, err := reader.Read(logline.Trim(rest[at:])); err == nil && (e.Record != nil || len(e.Events) > 0 && e.Events[0].Kind == logline.Prompt) {
+			e, err := reader.Read(logline.Trim(rest[at:]))
+			if err == nil && (e.Record != nil || len(e.Events) > 0 && e.Events[0].Kind == logline.Prompt) {
 				if hosts.Get(e.Host).Logs.RepeatsPrompts { // the turn may start with an earlier form
 					at = 0
 				}
@@ -76,7 +79,8 @@ func lastTurnStart(f io.ReaderAt, size int64) (int64, error) {
 			}
 			rest = rest[:at]
 		}
-		if end -= window - int64(whole); size-end > maxTail {
+		end -= window - int64(whole)
+		if size-end > maxTail {
 			return end, nil
 		}
 	}

@@ -12,23 +12,26 @@ import (
 
 // Lessons returns what a turn teaches on its own. Failures adds what takes other turns to see.
 func Lessons(t *model.Turn) (lessons []model.Lesson) {
-	add := func(kind model.LessonKind, format string, args ...any) {
-		if l := (model.Lesson{Kind: kind, Detail: fmt.Sprintf(format, args...)}); !slices.Contains(lessons, l) {
-			lessons = append(lessons, l)
-		}
-	}
 	for i := range t.Steps {
 		switch step := &t.Steps[i]; step.Disposition.Kind() {
 		case model.Denied:
 			if step.Words != "" {
-				add(model.RefusedWithWords, "A person refused %s and said: %s", step.Tool, step.Words)
+				lessons = withLesson(lessons, model.RefusedWithWords, "A person refused %s and said: %s", step.Tool, step.Words)
 			}
 		case model.Failed:
 			if worked := workedInstead(step, t.Steps[i+1:]); worked != "" {
-				add(model.FailedThenWorked, "`%s` failed, and then `%s` worked.", step.Summary, worked)
+				lessons = withLesson(lessons, model.FailedThenWorked, "`%s` failed, and then `%s` worked.", step.Summary, worked)
 			}
 		default:
 		}
+	}
+	return lessons
+}
+
+// withLesson adds a lesson that is not there yet.
+func withLesson(lessons []model.Lesson, kind model.LessonKind, format string, args ...any) []model.Lesson {
+	if l := (model.Lesson{Kind: kind, Detail: fmt.Sprintf(format, args...)}); !slices.Contains(lessons, l) {
+		return append(lessons, l)
 	}
 	return lessons
 }
@@ -67,9 +70,9 @@ func wordsOf(command string) []string {
 	if len(command) > longest || strings.Contains(strings.TrimSpace(command), "\n") {
 		return nil
 	}
-	words := strings.Fields(command)
+	words, trimmers := strings.Fields(command), []string{"head", "tail", "tee", "cat", "grep", "wc"}
 	for i, word := range words {
-		if word == "||" || word == "|" && i+1 < len(words) && slices.Contains([]string{"head", "tail", "tee", "cat", "grep", "wc"}, words[i+1]) {
+		if word == "||" || word == "|" && i+1 < len(words) && slices.Contains(trimmers, words[i+1]) {
 			words = words[:i]
 			break
 		}
@@ -109,13 +112,14 @@ func wasStopped(result string) bool {
 
 // saysMisuse reports whether a result says that the command itself was wrong.
 func saysMisuse(result string) bool {
-	return opensWithAny(result, "command not found", "usage:", "unknown option", "unknown flag", "unknown command",
-		"unrecognized", "invalid option", "illegal option", "missing script", "no rule to make", "is not a git command")
+	return containsAny(openingOf(result), "command not found", "usage:", "unknown option", "unknown flag",
+		"unknown command", "unrecognized", "invalid option", "illegal option", "missing script", "no rule to make",
+		"is not a git command")
 }
 
-// opensWithAny reports whether one of some phrases, in any case, is in the first lines of a result.
-func opensWithAny(result string, phrases ...string) bool {
-	const head = 600
-	result = strings.ToLower(result[:min(len(result), head)])
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(result, phrase) })
+// openingOf returns the first lines of a result, in lower case.
+func openingOf(result string) string { return strings.ToLower(result[:min(len(result), 600)]) }
+
+func containsAny(text string, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }

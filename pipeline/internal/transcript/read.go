@@ -106,7 +106,8 @@ func (r *Reading) Read(text io.Reader, size int64, yield func(*Span) bool) error
 			}
 			return true
 		}
-		if r.recognised = true; l.Header && r.Thread == "" && l.Thread != "" {
+		r.recognised = true
+		if l.Header && r.Thread == "" && l.Thread != "" {
 			r.Thread, a.thread = l.Thread, l.Thread
 		}
 		more = a.add(l, yield)
@@ -120,24 +121,6 @@ func (r *Reading) Read(text io.Reader, size int64, yield func(*Span) bool) error
 		more = more && yield(s)
 	}
 	return err
-}
-
-// Each streams the turns of one log, each tool call once, until yield returns false. It holds only a few turns at a time.
-func Each(path string, yield func(model.Turn) bool) error {
-	s, err := Open(path)
-	if err != nil {
-		return err
-	}
-	defer s.Close()
-	var seen Seen
-	r := Reading{File: path, Detail: logline.Full}
-	return r.Read(s, s.size(), func(span *Span) bool {
-		if !seen.Admit(span) {
-			return true
-		}
-		span.Lessons = Lessons(&span.Turn)
-		return yield(span.Turn)
-	})
 }
 
 // Decode reads one turn in the capture format.

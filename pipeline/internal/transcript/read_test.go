@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -152,7 +153,8 @@ func TestLastTurnIsTheLastOfEach(t *testing.T) {
 		for at := 1; at < len(lines); at += 3 {
 			path := save(t, strings.Join(lines[:at], "")+filler+strings.Join(lines[at:], ""))
 			var last model.Turn
-			if err := Each(path, func(t model.Turn) bool { last = t; return true }); err != nil {
+			report := Scan([]string{path}, query.Query{}, logline.Full, func(t model.Turn) bool { last = t; return true })
+			if err := errors.Join(report.Problems...); err != nil {
 				t.Fatal(err)
 			}
 			same(t, []string{outline(last), outline(must(LastTurn(path)))}, []string{want[len(want)-1], want[len(want)-1]})

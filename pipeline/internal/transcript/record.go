@@ -9,6 +9,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/jsonline"
 )
 
@@ -100,14 +101,7 @@ func (r Record) JSON() []byte {
 	return slices.Concat(text[:len(text)-1], r.extra, []byte("}"))
 }
 
-// quote encodes a value that is made of strings and numbers, which cannot fail.
-func quote(value any) []byte {
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return bytes.TrimSuffix(b.Bytes(), []byte("\n"))
-}
+func quote(value any) []byte { return []byte(strings.TrimSuffix(store.Compact(value), "\n")) }
 
 // appendMasked appends the value of a key, with each of its strings masked.
 func appendMasked(out []byte, key string, v jsonline.Value) []byte {

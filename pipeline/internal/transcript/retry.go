@@ -25,7 +25,7 @@ func isOtherForm(failed, worked []string, result string) bool {
 	}
 	r := retry{failed: lastCommand(failed), worked: lastCommand(worked), result: result}
 	r.removed, r.added = without(r.failed, r.worked), without(r.worked, r.failed)
-	r.blamed = saysMisuse(result) || opensWithAny(result, "no such file")
+	r.blamed = saysMisuse(result) || strings.Contains(openingOf(result), "no such file")
 	switch {
 	case len(r.removed) == 0:
 		return r.addsWhatWasMissing()

@@ -45,7 +45,8 @@ func Scan(paths []string, q query.Query, detail logline.Detail, yield func(model
 		if q.AsksForLessons() {
 			s.Lessons = failures.Lessons(&s.Turn)
 		}
-		if facts = query.FactsOf(&s.Turn); !q.Match(&facts, (*decoded)(&s.Turn)) {
+		facts = query.FactsOf(&s.Turn)
+		if !q.Match(&facts, (*decoded)(&s.Turn)) {
 			return true
 		}
 		if !q.AsksForLessons() && detail > logline.Outline {
@@ -85,7 +86,8 @@ func scan(paths []string, q query.Query, detail logline.Detail, yield func(*Span
 		}
 		before := report
 		r := Reading{File: paths[0], Detail: detail, Wanted: wanted, Skip: func(l model.SkippedLine) {
-			if report.Skipped++; len(report.First) < listed {
+			report.Skipped++
+			if len(report.First) < listed {
 				report.First = append(report.First, l)
 			}
 		}}

@@ -4,11 +4,11 @@ package watch
 import (
 	"context"
 	"errors"
-	"fmt"
-	"hash/maphash"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -38,9 +38,9 @@ type Watcher struct {
 	paths, parents map[string]bool
 	// watched holds each watched folder as it was found, since a watch dies with its folder.
 	watched map[string]os.FileInfo
-	seed    maphash.Seed
-	stamp   uint64
-	deaf    bool
+	stamp   Stamp
+	// pollOnly is set if some change would send no event.
+	pollOnly bool
 	// cost is how long the last look took. With thousands of paths, polls get rarer so that an idle console stays idle.
 	cost time.Duration
 }
@@ -55,7 +55,7 @@ func Start(ctx context.Context, list func() []string) *Watcher {
 func start(ctx context.Context, list func() []string, notify *fsnotify.Watcher, slowPoll time.Duration) *Watcher {
 	w := &Watcher{
 		changes: make(chan struct{}, 1), refresh: make(chan struct{}, 1),
-		list: list, notify: notify, slowPoll: slowPoll, watched: map[string]os.FileInfo{}, seed: maphash.MakeSeed(),
+		list: list, notify: notify, slowPoll: slowPoll, watched: map[string]os.FileInfo{},
 	}
 	go w.run(ctx)
 	return w
@@ -119,7 +119,7 @@ func (w *Watcher) run(ctx context.Context) {
 }
 
 func (w *Watcher) pollEvery() time.Duration {
-	if w.deaf {
+	if w.pollOnly {
 		return fastPoll
 	}
 	const restRatio = 1000
@@ -143,14 +143,15 @@ func (w *Watcher) rewatch() (grew bool) {
 		isDir(path)
 		for found := 0; found < above && path != filepath.Dir(path); {
 			path = filepath.Dir(path)
-			if w.parents[path] = true; isDir(path) {
+			w.parents[path] = true
+			if isDir(path) {
 				found++
 			}
 		}
 	}
 
-	w.deaf = w.notify == nil
-	if !w.deaf {
+	w.pollOnly = w.notify == nil
+	if !w.pollOnly {
 		for dir, was := range w.watched {
 			if now := dirs[dir]; now == nil || !os.SameFile(was, now) {
 				_ = w.notify.Remove(dir) // the kernel may have dropped it already
@@ -160,7 +161,7 @@ func (w *Watcher) rewatch() (grew bool) {
 			grew = grew || !os.SameFile(w.watched[dir], now)
 			// A folder above that we may not read is usual, and no reason to poll faster.
 			if err := w.notify.Add(dir); err != nil && (w.paths[dir] || !errors.Is(err, fs.ErrPermission)) {
-				w.deaf = true
+				w.pollOnly = true
 			}
 		}
 	}
@@ -168,14 +169,8 @@ func (w *Watcher) rewatch() (grew bool) {
 	return grew
 }
 
-// look sums up the size and time of every path.
-func (w *Watcher) look() uint64 {
+// look stamps every path.
+func (w *Watcher) look() Stamp {
 	defer func(began time.Time) { w.cost = time.Since(began) }(time.Now())
-	var sum uint64
-	for path := range w.paths {
-		if info, err := os.Stat(path); err == nil {
-			sum += maphash.String(w.seed, fmt.Sprint(path, info.Size(), info.ModTime().UnixNano()))
-		}
-	}
-	return sum
+	return StampOf(slices.Sorted(maps.Keys(w.paths))...)
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -31,7 +29,11 @@ func measureHook(b *bench) {
 		return s
 	}
 	for _, c := range []struct{ megabytes, steps int }{{1, 10}, {1000, 10}, {1000, 100}} {
-		b.check(growTranscript(transcript, int64(c.megabytes)*1e6, c.steps))
+		turn := strings.TrimSuffix(transcriptTurn(c.steps), "\n")
+		b.makeLog(transcript, c.megabytes*1e6, func(w *logWriter, _ int) bool {
+			w.linef("%s", turn)
+			return false
+		})
 		peer := fmt.Sprintf(`tail -n %d "$0" | jq -c .message`, 2*c.steps+2)
 		compare(fmt.Sprintf("Stop: %d MB, a turn of %d steps", c.megabytes, c.steps),
 			contender{"refine-tui hook", captured},
@@ -45,23 +47,6 @@ func measureHook(b *bench) {
 		contender{"refine-tui hook", hook(edit)},
 		contender{"jq", func() sample { return b.toExit(p.Program("jq", "-n", edit+" | .tool_input.file_path")) }},
 	)
-}
-
-// growTranscript adds turns to a Claude Code log until it has that size, and at least one.
-func growTranscript(path string, size int64, steps int) error {
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return err
-	}
-	info, err := f.Stat()
-	if err != nil {
-		return errors.Join(err, f.Close())
-	}
-	out, turn := bufio.NewWriterSize(f, 1<<20), transcriptTurn(steps)
-	for range max(1, (size-info.Size())/int64(len(turn))) {
-		_, _ = out.WriteString(turn) // Flush reports it
-	}
-	return errors.Join(out.Flush(), f.Sync(), f.Close())
 }
 
 // transcriptTurn returns a turn whose steps each print 4 KB of code, with the words that make a secret scanner look closer.

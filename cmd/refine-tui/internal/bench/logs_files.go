@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -35,12 +36,12 @@ func (b *bench) makeLog(path string, size int, writeTurn func(w *logWriter, n in
 	w := &logWriter{Rand: rand.New(rand.NewPCG(1, 2)), out: out, at: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)}
 	made := madeLog{path: path}
 	for ; w.written < size; made.turns++ {
-		if w.at = w.at.Add(20 * time.Second); writeTurn(w, made.turns) {
+		w.at = w.at.Add(20 * time.Second)
+		if writeTurn(w, made.turns) {
 			made.blocked++
 		}
 	}
-	b.check(out.Flush())
-	b.check(f.Close())
+	b.check(errors.Join(out.Flush(), f.Sync(), f.Close())) // unsynced, its writing would slow what is measured
 	return made
 }
 

@@ -41,12 +41,13 @@ func (b *bench) peak(p process) int64 {
 
 // settle waits until p has next to nothing to do. A program that never rests is left to show that in its figures.
 func (b *bench) settle(p process) {
-	const glance, patience = 300 * time.Millisecond, 20 * time.Second
+	const interval, patience = 300 * time.Millisecond, 20 * time.Second
 	ran, waited := b.cpu(p)
-	for range patience / glance {
+	for range patience / interval {
 		before := ran + waited
-		time.Sleep(glance)
-		if ran, waited = b.cpu(p); ran+waited-before < glance/10 {
+		time.Sleep(interval)
+		ran, waited = b.cpu(p)
+		if ran+waited-before < interval/10 {
 			return
 		}
 	}

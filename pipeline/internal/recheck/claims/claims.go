@@ -90,7 +90,8 @@ func subjectsOf(a assertion, s, previous sentence, passages []passage, at int) (
 	case !a.plain && !strings.Contains(subject, "these") && !ahead, subject == "it" && before != "":
 		return nil
 	default:
-		if commands = beside(passages, at, ahead); len(commands) == 0 {
+		commands = beside(passages, at, ahead)
+		if len(commands) == 0 {
 			return nil
 		}
 		return [][]Command{commands}
@@ -149,7 +150,8 @@ func (c *Claim) widen(s sentence, passages []passage, at int) {
 				full = append(full, passages[i].commands...)
 			}
 		}
-		if full = slices.DeleteFunc(full, func(f Command) bool { return !strings.HasPrefix(f.Text, name) }); len(full) > 0 {
+		full = slices.DeleteFunc(full, func(f Command) bool { return !strings.HasPrefix(f.Text, name) })
+		if len(full) > 0 {
 			c.Commands, c.general = full, true
 			return
 		}

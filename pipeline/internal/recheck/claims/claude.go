@@ -1,13 +1,8 @@
 package claims
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -18,6 +13,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/claude"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // permission is one of Claude Code's rules for its Bash tool.
@@ -48,17 +44,14 @@ func ClaudeRules(root string, env settings.Env) (Judge, error) {
 }
 
 func (p *permissions) read(file string) error {
-	text, err := os.ReadFile(file)
-	text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff")))
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(text) == 0 {
-		return nil
-	} else if err != nil {
+	saved, err := store.Read(file, store.MaxFile)
+	if err != nil || strings.TrimSpace(store.Decode(saved.Text)) == "" {
 		return err
 	}
 	var content struct {
 		Permissions struct{ Deny, Ask, Allow []string }
 	}
-	if err := json.Unmarshal(text, &content); err != nil {
+	if err := store.ParseJSON(saved.Text, &content); err != nil {
 		return err
 	}
 	p.deny = append(p.deny, bashRules(content.Permissions.Deny, "deny", file)...)

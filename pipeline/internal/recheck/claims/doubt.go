@@ -12,10 +12,10 @@ var (
 		`|by (?:the |our )?settings|permission (?:prompts?|rules?)|deny rules?|allow-?list(?:ed)?)\b`)
 	namesAnother = lazily(`\b(?:reviewers?|(?:a|code) review|maintainers?|(?:code ?)?owners?|protect(?:ed|ion)|hooks?|server|remote|interactive(?:ly)?)\b`)
 
-	flag      = lazily("(?:^|[ `(])--?[a-zA-Z]")
-	saysYes   = lazily("[ `](?:-y|--?(?:yes|assume-yes|auto-approve|no-?confirm|no-input|non-?interactive|require-approval))\\b")
-	ownAssent = lazily(`^(?:(?:terraform|tofu|terragrunt) (?:apply|destroy)|(?:npx )?cdk (?:deploy|destroy)|pulumi (?:up|destroy)|(?:gh pr|glab mr) merge)\b`)
-	remote    = lazily(`^(?:git (?:-C \S+ )?(?:push|pull|fetch|clone|ls-remote)|(?:docker|podman) (?:push|pull|login)` +
+	flag       = lazily("(?:^|[ `(])--?[a-zA-Z]")
+	saysYes    = lazily("[ `](?:-y|--?(?:yes|assume-yes|auto-approve|no-?confirm|no-input|non-?interactive|require-approval))\\b")
+	asksItself = lazily(`^(?:(?:terraform|tofu|terragrunt) (?:apply|destroy)|(?:npx )?cdk (?:deploy|destroy)|pulumi (?:up|destroy)|(?:gh pr|glab mr) merge)\b`)
+	remote     = lazily(`^(?:git (?:-C \S+ )?(?:push|pull|fetch|clone|ls-remote)|(?:docker|podman) (?:push|pull|login)` +
 		`|(?:npm|pnpm|yarn|cargo|poetry|uv) (?:publish|unpublish|login)` +
 		`|gh|glab|curl|wget|ssh|scp|rsync|aws|az|gcloud|kubectl|helm|terraform|ansible|psql|mysql)(?: |$)`)
 )
@@ -30,7 +30,7 @@ func (c Claim) mayBeAnothers(s sentence, p *passage) bool {
 	case c.Says == Blocked:
 		return c.isAbout(remote())
 	default:
-		return c.isAbout(ownAssent()) || saysYes().MatchString(p.prose) || c.Says == Parks && c.offersFlag(s)
+		return c.isAbout(asksItself()) || saysYes().MatchString(p.prose) || c.Says == Parks && c.offersFlag(s)
 	}
 }
 

@@ -170,8 +170,7 @@ func (l *logSearch) filter() query.Query {
 			return query.Query{}
 		}
 	}
-	all := slices.Collect(maps.Values(phrases))
-	return query.Any(all[0], all[1:]...)
+	return query.Any(slices.Collect(maps.Values(phrases))...)
 }
 
 func (l *logSearch) see(t *model.Turn, step *model.Step) {

@@ -2,13 +2,17 @@ package index
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
 )
 
 func must[T any](value T, err error) T {
@@ -63,4 +67,9 @@ func await(t *testing.T, x *Index, want ...string) {
 			t.Fatalf("the index has %q, want %q", requests(selectAll(x, "")), want)
 		}
 	}
+}
+
+// eachTurn reads a log without an index.
+func eachTurn(path string, yield func(model.Turn) bool) error {
+	return errors.Join(transcript.Scan([]string{path}, query.Query{}, logline.Full, yield).Problems...)
 }

@@ -30,9 +30,9 @@ type follower struct {
 	ed      *edition
 	sources map[string]*source
 	// rotated holds the new names of logs that were renamed while we read them.
-	rotated []string
-	watched atomic.Pointer[[]string]
-	told    time.Time
+	rotated   []string
+	watched   atomic.Pointer[[]string]
+	announced time.Time
 }
 
 // Open returns at once, and indexes and follows the logs until ctx ends.
@@ -43,7 +43,7 @@ func Open(ctx context.Context, finder *transcript.Finder) *Index {
 }
 
 func newFollower(finder *transcript.Finder) *follower {
-	f := &follower{Index: &Index{changes: make(chan struct{}, 1)}, finder: finder, told: time.Now()}
+	f := &follower{Index: &Index{changes: make(chan struct{}, 1)}, finder: finder, announced: time.Now()}
 	f.startOver()
 	return f
 }
@@ -68,7 +68,7 @@ func (f *follower) run(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(time.Until(f.told.Add(pace))):
+		case <-time.After(time.Until(f.announced.Add(pace))):
 		}
 		if before := *f.watched.Load(); f.catchUp(ctx) && !slices.Equal(before, *f.watched.Load()) {
 			watcher.Refresh()
@@ -76,8 +76,8 @@ func (f *follower) run(ctx context.Context) {
 	}
 }
 
-func (f *follower) tell() {
-	f.told = time.Now()
+func (f *follower) announce() {
+	f.announced = time.Now()
 	select {
 	case f.changes <- struct{}{}:
 	default:
@@ -106,18 +106,22 @@ func (f *follower) catchUp(ctx context.Context) bool {
 	var due []*source
 	for _, file := range found.Files {
 		src := f.sourceFor(file)
-		if total += file.Info.Size(); src.isBehind(file.Info) {
-			due, read = append(due, src), read+min(src.reading.From.Offset, file.Info.Size())
+		total += file.Info.Size()
+		if src.isBehind(file.Info) {
+			due = append(due, src)
+			read += min(src.reading.From.Offset, file.Info.Size())
 		} else {
 			read += file.Info.Size()
 		}
 	}
 	f.report(func(p *Progress) {
-		const blink = 8 << 20 // what is read too soon to be worth a progress bar
-		p.Read, p.Total, p.Files, p.Looked, p.Done = read, total, len(found.Files), found.Looked, p.Done && total-read < blink
+		const tooQuickToShow = 8 << 20 // bytes that are not worth a progress bar
+		p.Read, p.Total, p.Files, p.Looked = read, total, len(found.Files), found.Looked
+		p.Done = p.Done && total-read < tooQuickToShow
 	})
 	for _, src := range due {
-		if src.problem = f.read(ctx, src); ctx.Err() != nil {
+		src.problem = f.read(ctx, src)
+		if ctx.Err() != nil {
 			return false
 		}
 	}
@@ -132,8 +136,10 @@ func (f *follower) catchUp(ctx context.Context) bool {
 		}
 	}
 	f.report(func(p *Progress) { p.Read, p.Done, p.Problems = p.Total, true, problems })
-	if !before.Done || f.ed != old || f.ed.count != count || f.ed.progress.Skipped != before.Skipped || before.Files != len(found.Files) || !slices.Equal(before.Problems, problems) {
-		f.tell()
+	sameLines := f.ed == old && f.ed.count == count && f.ed.progress.Skipped == before.Skipped
+	sameFiles := before.Files == len(found.Files) && slices.Equal(before.Problems, problems)
+	if !before.Done || !sameLines || !sameFiles {
+		f.announce()
 	}
 	return true
 }
@@ -152,7 +158,7 @@ func (f *follower) find() transcript.Found {
 		entries, _ := os.ReadDir(filepath.Dir(path)) // the folder may have gone too
 		for _, e := range entries {
 			renamed := filepath.Join(filepath.Dir(path), e.Name())
-			if info, err := e.Info(); err == nil && os.SameFile(src.info, info) && src.hasOnlyGrown(renamed, info) && !slices.Contains(f.rotated, renamed) {
+			if info, err := e.Info(); err == nil && src.hasOnlyGrown(renamed, info) && !slices.Contains(f.rotated, renamed) {
 				f.rotated = append(f.rotated, renamed)
 			}
 		}
@@ -165,7 +171,9 @@ func (f *follower) find() transcript.Found {
 func (f *follower) onlyGrew(files []transcript.File) bool {
 	intact := 0
 	for _, file := range files {
-		if src := f.sources[file.Path]; src != nil && (src.info == nil || src.info.Size() == 0 || !src.isBehind(file.Info) || src.hasOnlyGrown(file.Path, file.Info)) {
+		src := f.sources[file.Path]
+		if src != nil && (src.info == nil || src.info.Size() == 0 || !src.isBehind(file.Info) ||
+			src.hasOnlyGrown(file.Path, file.Info)) {
 			intact++
 		}
 	}
@@ -198,12 +206,15 @@ func (f *follower) read(ctx context.Context, src *source) error {
 	retire := func() {
 		ed.mu.Lock()
 		defer ed.mu.Unlock()
-		ed.retired, ed.progress.Turns, oldTail = append(ed.retired, oldTail...), ed.progress.Turns-len(oldTail), nil
+		ed.retired = append(ed.retired, oldTail...)
+		ed.progress.Turns -= len(oldTail)
+		oldTail = nil
 	}
 	f.forgetTorn(src)
 	src.reading.Skip = func(l model.SkippedLine) { f.skip(src, l) }
 	base, count := ed.progress.Read, 0
-	err = src.reading.Read(cancellable{ctx, io.NewSectionReader(text, from.Offset, size-from.Offset)}, size-from.Offset, func(s *transcript.Span) bool {
+	unread := io.NewSectionReader(text, from.Offset, size-from.Offset)
+	err = src.reading.Read(cancellable{ctx, unread}, unread.Size(), func(s *transcript.Span) bool {
 		if oldTail != nil {
 			f.searching.Lock() // no search comes between the two
 			defer f.searching.Unlock()
@@ -211,9 +222,10 @@ func (f *follower) read(ctx context.Context, src *source) error {
 		}
 		src.setThread(src.reading.Thread)
 		ed.add(src, s)
-		if count++; ed.count == screenful || count%64 == 1 && time.Since(f.told) >= pace {
+		count++
+		if ed.count == screenful || count%64 == 1 && time.Since(f.announced) >= pace {
 			f.report(func(p *Progress) { p.Read = base + src.onDisk(s.End-from.Offset, size) })
-			f.tell()
+			f.announce()
 		}
 		return true
 	})
@@ -225,7 +237,7 @@ func (f *follower) read(ctx context.Context, src *source) error {
 			src.tail = append(src.tail, id)
 		}
 	}
-	src.noteEnd(text, size)
+	src.ending = endingOf(text, size)
 	if err == nil && src.reading.IsNoLog() {
 		return transcript.ErrNoLog
 	}
@@ -239,7 +251,8 @@ func (f *follower) skip(src *source, l model.SkippedLine) {
 	src.lastSkipped = l.Line
 	f.ed.mu.Lock()
 	defer f.ed.mu.Unlock()
-	if f.ed.progress.Skipped++; len(f.ed.skipped) < maxSkipped {
+	f.ed.progress.Skipped++
+	if len(f.ed.skipped) < maxSkipped {
 		l.Reason = scrub.Cut(l.Reason, 200)
 		f.ed.skipped = append(f.ed.skipped, l)
 	}

@@ -51,7 +51,7 @@ func TestALogThatGrowsByPiecesReadsAsItDoesWhole(t *testing.T) {
 			selectAll(x, "")
 		}
 		var got, want []model.Turn
-		check(transcript.Each(path, func(t model.Turn) bool { want = append(want, transcript.Masked(t, 1000)); return true }))
+		check(eachTurn(path, func(t model.Turn) bool { want = append(want, transcript.Masked(t, 1000)); return true }))
 		s := selectAll(x, "")
 		for i := range s.Len() {
 			got = append(got, must(s.Turn(i)))

@@ -58,7 +58,8 @@ func (l *loader) raw(e *entry) []byte {
 		size := max(int(e.size), readAhead)
 		l.window = slices.Grow(l.window[:0], size)[:size]
 		n, _ := l.text.ReadAt(l.window, e.start) // what is missing shows in n
-		if l.window, l.at = l.window[:n], e.start; n < int(e.size) {
+		l.window, l.at = l.window[:n], e.start
+		if n < int(e.size) {
 			return nil
 		}
 	}
@@ -152,7 +153,8 @@ func (x *Index) RawLine(file string, line int) (string, error) {
 	for at := from.Line; at <= line; {
 		part, err := r.ReadSlice('\n')
 		if at == line {
-			if size += len(part); len(head) < 4*limit+scrub.Lookahead {
+			size += len(part)
+			if len(head) < 4*limit+scrub.Lookahead {
 				head = append(head, part...)
 			}
 		}

@@ -62,7 +62,7 @@ func TestTheFastPathsAgreeWithThePlainOne(t *testing.T) {
 
 		var turns []model.Turn
 		var failures transcript.Failures
-		check(transcript.Each(path, func(turn model.Turn) bool {
+		check(eachTurn(path, func(turn model.Turn) bool {
 			turns = append(turns, turn)
 			failures.Add(&turn, transcript.FailuresOf(&turn))
 			return true

@@ -48,7 +48,9 @@ func (s *Selection) IndexOf(file string, line int) (int, bool) {
 	found := -1
 	for i := range s.ids {
 		// A late result makes turns overlap; the later one then has the line.
-		if e := s.at(i); int(e.source) == src && int(e.line) <= line && line <= int(e.lastLine) && (found < 0 || e.line > s.at(found).line) {
+		e := s.at(i)
+		holdsLine := int(e.source) == src && int(e.line) <= line && line <= int(e.lastLine)
+		if holdsLine && (found < 0 || e.line > s.at(found).line) {
 			found = i
 		}
 	}
@@ -107,7 +109,8 @@ func (s *Selection) Activity(buckets int) Activity {
 		end := sort.Search(last+1, func(j int) bool { return s.at(j).at >= from+int64(bucket+1)*width })
 		for ; i < end; i++ {
 			if e := s.at(i); isDated(e) {
-				if a.Turns[bucket]++; problems[e.shape] {
+				a.Turns[bucket]++
+				if problems[e.shape] {
 					a.Problems[bucket]++
 				}
 			}

@@ -65,8 +65,6 @@ func (src *source) hasOnlyGrown(path string, now os.FileInfo) bool {
 	return bytes.Equal(src.ending, endingOf(f, src.info.Size()))
 }
 
-func (src *source) noteEnd(t text, size int64) { src.ending = endingOf(t, size) }
-
 func endingOf(r io.ReaderAt, size int64) []byte {
 	ending := make([]byte, min(size, 1024))
 	n, _ := r.ReadAt(ending, size-int64(len(ending))) // a short ending matches no other

@@ -65,7 +65,8 @@ func (p *Parser) leaf(start, end int) int {
 }
 
 func (p *Parser) members(i, depth int, closer byte) int {
-	if i = p.skipSpace(i); p.has(i, closer) {
+	i = p.skipSpace(i)
+	if p.has(i, closer) {
 		return i + 1
 	}
 	for {
@@ -76,7 +77,8 @@ func (p *Parser) members(i, depth int, closer byte) int {
 			if i = p.leaf(i, stringEnd(p.text, i)); i < 0 {
 				return -1
 			}
-			if i = p.skipSpace(i); !p.has(i, ':') {
+			i = p.skipSpace(i)
+			if !p.has(i, ':') {
 				return -1
 			}
 			i = p.skipSpace(i + 1)
@@ -84,7 +86,8 @@ func (p *Parser) members(i, depth int, closer byte) int {
 		if i = p.value(i, depth+1); i < 0 {
 			return -1
 		}
-		if i = p.skipSpace(i); p.has(i, closer) {
+		i = p.skipSpace(i)
+		if p.has(i, closer) {
 			return i + 1
 		}
 		if !p.has(i, ',') {

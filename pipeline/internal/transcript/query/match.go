@@ -54,11 +54,7 @@ func setOf(names []string) string {
 		return ""
 	}
 	slices.Sort(names)
-	set := append(make([]byte, 0, 128), separator...)
-	for _, name := range slices.Compact(names) {
-		set = append(append(set, name...), separator...)
-	}
-	return lower(string(set))
+	return lower(separator + strings.Join(slices.Compact(names), separator) + separator)
 }
 
 func bitOf(kind model.Disposition) uint8 {

@@ -91,7 +91,8 @@ func (n *needle) index(raw []byte) int {
 		if i < 0 {
 			break
 		}
-		if at += i; bytes.EqualFold(raw[at:at+len(n.text)], n.text) {
+		at += i
+		if bytes.EqualFold(raw[at:at+len(n.text)], n.text) {
 			return at
 		}
 	}

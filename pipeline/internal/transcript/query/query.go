@@ -39,10 +39,10 @@ func (q Query) ReadsText() bool { return q.words }
 // AsksForLessons reports whether matching needs Facts.Lesson.
 func (q Query) AsksForLessons() bool { return q.lessons }
 
-// Any returns the query that matches what any of those given does.
-func Any(first Query, others ...Query) Query {
+// Any returns the query that matches what any of those given does. Given none, it matches all.
+func Any(queries ...Query) Query {
 	var all Query
-	for _, q := range append([]Query{first}, others...) {
+	for _, q := range queries {
 		if q.clauses == nil {
 			return Query{}
 		}
@@ -175,7 +175,8 @@ func timeTerm(since bool, value string, now time.Time) (term, error) {
 
 func period(value string, now time.Time) (from, to time.Time, ok bool) {
 	const day = 24 * time.Hour
-	switch value = strings.ToUpper(value); {
+	value = strings.ToUpper(value)
+	switch {
 	case value == "TODAY":
 		value = now.Format(time.DateOnly)
 	case value == "YESTERDAY":
@@ -186,7 +187,9 @@ func period(value string, now time.Time) (from, to time.Time, ok bool) {
 	if at, err := time.ParseInLocation(time.DateOnly, value, now.Location()); err == nil {
 		return at, at.AddDate(0, 0, 1), true
 	}
-	for layout, length := range map[string]time.Duration{"15:04": time.Minute, "15:04Z07:00": time.Minute, "15:04:05": time.Second, "15:04:05Z07:00": time.Second} {
+	for layout, length := range map[string]time.Duration{
+		"15:04": time.Minute, "15:04Z07:00": time.Minute, "15:04:05": time.Second, "15:04:05Z07:00": time.Second,
+	} {
 		if at, err := time.ParseInLocation("2006-01-02T"+layout, strings.Replace(value, " ", "T", 1), now.Location()); err == nil {
 			return at, at.Add(length), true
 		}
