@@ -5,6 +5,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/claude"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/codex"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/gemini"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hermes"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/orphus"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/pi"
@@ -18,7 +19,7 @@ var all = []host.Host{
 	pi.Host(),
 	hermes.Host(),
 	shmobster.Host(),
-	{ID: "gemini-cli", Prompts: []string{"GEMINI.md"}, Guarded: []string{"**/.gemini"}, SkillOrder: []string{host.SharedSkills, "~/.gemini/skills"}},
+	gemini.Host(),
 	{ID: "opencode", Guarded: []string{"**/{.opencode,opencode.json,opencode.jsonc}"}, SkillOrder: []string{host.SharedSkills, "~/.config/opencode/skills"}},
 	{ID: "copilot", Prompts: []string{".github/copilot-instructions.md"}, Rules: []string{".github/instructions"}, SkillOrder: []string{host.SharedSkills, "~/.copilot/skills"}},
 	{ID: "cursor", Prompts: []string{".cursorrules"}, Rules: []string{".cursor/rules"}, Guarded: []string{"**/.cursor"}, SkillOrder: []string{host.SharedSkills, "~/.cursor/skills", "~/.codex/skills"}},
