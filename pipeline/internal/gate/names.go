@@ -70,20 +70,23 @@ func (j *judgement) uncovers(was definition.Definition, heir loaded) {
 
 // skillName judges the names that a skill or a command takes and gives up, in each host that looks in its folder.
 func (j *judgement) skillName(was, now definition.Definition, after map[string]model.Content) {
-	for _, h := range hosts.All() {
-		order := h.SkillOrder
+	taken, lost := namesBeyond(now, was), namesBeyond(was, now)
+	if len(taken)+len(lost) == 0 {
+		return
+	}
+	for _, order := range hosts.SkillOrders(j.tree.Getenv) {
 		own := placeIn(order, now.Path)
 		if own < 0 {
 			continue
 		}
-		for _, name := range namesBeyond(now, was) {
+		for _, name := range taken {
 			if other, place := j.firstNamed(name, order, after); place > own {
 				j.warn(takesName, "takes the name “%s” from %s", name, other.shown())
 			} else if place >= 0 {
 				j.warn(takesName, "%s already answers to “%s”, and a host may load it in place of this one", other.shown(), name)
 			}
 		}
-		for _, name := range namesBeyond(was, now) {
+		for _, name := range lost {
 			if heir, place := j.firstNamed(name, order, after); place >= own {
 				j.uncovers(was, heir)
 			}

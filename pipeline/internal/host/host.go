@@ -35,6 +35,9 @@ type Host struct {
 	// SkillOrder lists all its folders of skills, borrowed ones too. The first to have a name hides the others' skills
 	// of that name. It is empty if none hides another.
 	SkillOrder []string
+	// IfInstalled lists those of them that count only for a user who has the host's Home, since their owner ranks them
+	// otherwise.
+	IfInstalled []string
 	// Surface lists the folders whose Markdown files a proposal may change. Apply must be told of each separately.
 	Surface []string
 	// Drafts is the folder for a new skill, if that is not SharedSkills.

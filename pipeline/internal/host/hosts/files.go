@@ -1,6 +1,7 @@
 package hosts
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -28,6 +29,18 @@ func PersonalFolders(env settings.Env) map[string]string {
 		}
 	}
 	return folders
+}
+
+// SkillOrders lists, for each host that lets one skill hide another of its name, the folders in which it looks.
+// The first to have the name wins.
+func SkillOrders(env settings.Env) (orders [][]string) {
+	for _, h := range all {
+		_, missing := os.Stat(locate(env, h.Home))
+		orders = append(orders, slices.DeleteFunc(slices.Clone(h.SkillOrder), func(folder string) bool {
+			return missing != nil && slices.Contains(h.IfInstalled, folder)
+		}))
+	}
+	return orders
 }
 
 // Loading returns the hosts in whose folders the file at name lies, which is a path from the root.
