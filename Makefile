@@ -76,15 +76,17 @@ fuzz:
 kill-test:
 	@$(SCRATCH) $(GO) test -v -count 1 -timeout 1h -parallel 4 -run '^TestKillDuringApply$$' ./cmd/refine-tui -kills $(KILLS)
 
-# Runs the real claude and codex against a scripted model, with an empty environment and no network but loopback.
-# It needs Linux, npm, unshare and ip. CLAUDE and CODEX choose the versions.
+# Runs the real claude, codex and gemini against a scripted model, with an empty environment and no network but loopback.
+# It needs Linux, npm, unshare and ip. CLAUDE, CODEX and GEMINI choose the versions.
 CLAUDE ?= latest
 CODEX ?= latest
+GEMINI ?= latest
 agents-test:
-	@$(SCRATCH) npm install --prefix "$$scratch" --no-audit --no-fund @anthropic-ai/claude-code@$(CLAUDE) @openai/codex@$(CODEX); \
+	@$(SCRATCH) npm install --prefix "$$scratch" --no-audit --no-fund \
+		@anthropic-ai/claude-code@$(CLAUDE) @openai/codex@$(CODEX) @google/gemini-cli@$(GEMINI); \
 	npm ls --prefix "$$scratch"; \
 	$(GO) build -o "$$scratch/bin/refine-tui" ./cmd/refine-tui; \
-	for package in ./pipeline/agent ./pipeline/internal/llm; do \
+	for package in ./pipeline/agent ./pipeline/internal/llm ./pipeline/internal/host/gemini; do \
 		$(GO) test -c -tags agents -o "$$scratch/test" $$package; \
 		unshare --map-root-user --net sh -c 'ip link set lo up && exec "$$@"' sh \
 			env -i HOME="$$scratch" PATH="$$scratch/bin:$$(dirname "$$(command -v node)"):/usr/bin:/bin" \

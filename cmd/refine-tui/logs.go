@@ -21,7 +21,7 @@ func (a *app) logsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "logs [PATH]...",
 		Short: "Browse agents' logs, turn by turn",
-		Long: `Browse the logs of Claude Code, Codex, Orphus, pi and shmobster, and captured turns.
+		Long: `Browse the logs of Claude Code, Codex and other hosts, and captured turns.
 A PATH is a file or a folder. Without one, the root's logs are found in each host's usual place.
 
 A turn matches a filter when all its terms hold. A leading - turns a term round.

@@ -127,6 +127,16 @@ func TestPersonalDefinitions(t *testing.T) {
 		{name: "uncovering its equal", root: files{shared: plain}, home: files{shared: plain}, target: shared, want: deletes},
 		{name: "hiding a skill", home: files{".codex/skills/x/SKILL.md": granted}, target: shared, after: plain, want: takes},
 		{name: "a skill that was hidden", root: files{claudeSkill: plain}, home: files{claudeSkill: granted}, target: claudeSkill, want: "passes deletes-file"},
+		{
+			name: "one that Cursor may uncover", root: files{claudeSkill: plain},
+			home: files{claudeSkill: granted, ".cursor/cli-config.json": "{}"}, target: claudeSkill, want: widens,
+		},
+		{name: "uncovering Gemini's", root: files{shared: plain, ".gemini/skills/x/SKILL.md": granted}, target: shared, want: widens},
+		{name: "hidden by Copilot's", root: files{".github/skills/x/SKILL.md": plain}, target: shared, after: plain, want: takes},
+		{
+			name: "hidden by OpenCode's", home: files{".config/opencode/skills/x/SKILL.md": plain},
+			target: shared, after: plain, want: takes, says: "already answers",
+		},
 		{name: "a skill that will be", home: files{claudeSkill: granted}, target: claudeSkill, after: plain, want: takes, says: "already answers"},
 		{name: "uncovering a command", root: files{claudeSkill: plain}, home: files{command: granted}, target: claudeSkill, want: widens},
 	})

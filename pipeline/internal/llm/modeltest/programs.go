@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-var agentsDir = flag.String("agents", "", "the folder in which make agents-test put claude and codex")
+var agentsDir = flag.String("agents", "", "the folder in which make agents-test put the agent programs")
 
 // Program returns the path of a real agent program. It fails the test if that could reach a real model.
 func Program(t testing.TB, name string) string {
