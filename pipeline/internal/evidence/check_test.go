@@ -41,11 +41,11 @@ func cite(source model.Source, locator string, kept *Kept) Check {
 
 // summary gives a check's rules and the numbers of its lines.
 func summary(c Check) string {
-	words := string(c.Objection.Rule + c.Warning.Rule)
+	words := []string{string(c.Objection.Rule + c.Warning.Rule)}
 	for _, line := range c.Excerpt.Lines {
-		words += fmt.Sprint(" ", line.Number)
+		words = append(words, fmt.Sprint(line.Number))
 	}
-	return strings.TrimSpace(words)
+	return strings.TrimSpace(strings.Join(words, " "))
 }
 
 func TestLocators(t *testing.T) {

@@ -1,8 +1,6 @@
 package recheck
 
 import (
-	//nolint:gosec // git's name for a file's content
-
 	"context"
 	"maps"
 	"os"

@@ -44,11 +44,12 @@ func save(t *testing.T, text string) string {
 }
 
 func outline(t model.Turn) string {
-	text := fmt.Sprintf("%s %s %q%v", t.Host, t.Thread, t.Request, t.Skills)
+	parts := []string{fmt.Sprintf("%s %s %q%v", t.Host, t.Thread, t.Request, t.Skills)}
 	for _, s := range t.Steps {
-		text += " | " + strings.TrimSpace(fmt.Sprintf("%s %s %s %s%s", s.Tool, s.Summary, s.Disposition, s.Words, s.Skill))
+		step := fmt.Sprintf("%s %s %s %s%s", s.Tool, s.Summary, s.Disposition, s.Words, s.Skill)
+		parts = append(parts, strings.TrimSpace(step))
 	}
-	return strings.TrimSpace(text + " > " + t.Answer)
+	return strings.TrimSpace(strings.Join(parts, " | ") + " > " + t.Answer)
 }
 
 func outlines(filter string, paths ...string) (all []string, report Report) {

@@ -35,7 +35,8 @@ func TestFollowsGrowthNewFilesRotationAndTruncation(t *testing.T) {
 	await(t, x, "one", "two", "three")
 
 	cancel()
-	for range x.Changes() { // it must come to an end
+	for open := true; open; { // it must come to an end
+		_, open = <-x.Changes()
 	}
 }
 
