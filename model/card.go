@@ -79,3 +79,11 @@ type PullRequest struct {
 	State    string    `json:"state"` // open, merged or closed
 	OpenedAt time.Time `json:"openedAt"`
 }
+
+// RequestPlan is a pull request that is yet to be opened.
+type RequestPlan struct {
+	Catalog, Branch, Title, Body string
+	// Local marks a catalog that is only a local repository, where the request is just the branch.
+	Local    bool
+	Warnings []string
+}

@@ -70,8 +70,8 @@ type Run struct {
 	Items           []Item
 	// Room is where several proposers talked the run over. It has no Path if they did not, and cannot be cited.
 	Room Source
-	// Glimpsed marks a run of which only the first proposal has been judged, and hastily. It takes no decision.
-	Glimpsed bool
+	// Partial marks a run of which only the first proposal has been judged, and hastily. It takes no decision.
+	Partial bool
 	// Foreign marks a run that another tool applied.
 	Foreign bool
 	// AllOrNone marks a run that is applied only if every proposal is accepted, as a record of Hermes's is.

@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 func TestReviewApplyAndRollback(t *testing.T) {
@@ -27,8 +27,8 @@ func TestReviewApplyAndRollback(t *testing.T) {
 	p = p.at("root") // decisions outlive the process
 	p.wantState(ref, model.RunReady)
 	plan := p.plan(model.ActionApply, ref)
-	storetest.WantTree(t, p.Root(), original)
-	storetest.Must(t, p.Execute(plan))
+	storetest.WantTree(t, p.Project.Root, original)
+	storetest.Must(t, p.Writer.Execute(plan))
 	storetest.WantText(t, p.path(deployPath), deployWith("Build it.", "Build it clean."))
 	storetest.WantText(t, p.path(newPath), newText)
 	storetest.WantText(t, p.path(agentPath), agentText)
@@ -38,15 +38,15 @@ func TestReviewApplyAndRollback(t *testing.T) {
 	if v := p.judge(ref).Items[0].Verdict; !v.Passed {
 		t.Errorf("an applied proposal is judged against its own result: %+v", v)
 	}
-	p.wantRefused(func() error { return p.Execute(plan) }, "roll it back first")
+	p.wantRefused(func() error { return p.Writer.Execute(plan) }, "roll it back first")
 	p.wantRefused(func() error { return p.try(ref, 3, model.Accepted) }, "roll it back first")
 
-	p.rollback(ref, pipeline.WholeRun)
-	storetest.WantTree(t, p.Root(), original)
+	p.rollback(ref, review.WholeRun)
+	storetest.WantTree(t, p.Project.Root, original)
 	storetest.WantTree(t, ref.Dir, folder)
 	p.wantState(ref, model.RunRolledBack)
 	p.wantOutcomes(ref, model.RolledBack, "", model.RolledBack, "")
-	p.wantNoRollbackCommand(ref, pipeline.WholeRun, "nothing to roll back")
+	p.wantNoRollbackCommand(ref, review.WholeRun, "nothing to roll back")
 
 	storetest.Must(t, p.confirm(model.ActionApply, ref))
 	storetest.WantText(t, p.path(newPath), newText)
@@ -73,40 +73,40 @@ func TestApplyJudgesAgainWhateverTheCallerSays(t *testing.T) {
 	ref := p.propose("r1", widening())
 	run := p.judge(ref)
 	run.Items[0].Verdict.Passed = true
-	_, err := p.Decide(run, pipeline.SheetOf(run.Items[0]), model.Accepted, "")
+	_, err := p.Decisions.Decide(run, review.Show(run.Items[0]), model.Accepted, "")
 	storetest.Must(t, err)
 	p.wantNo(model.ActionApply, ref, "the gate refuses proposal 0")
 
-	unplanned := pipeline.Plan{Intent: pipeline.Intent{Action: model.ActionApply, Run: p.accepted("r2", rewording("Tag", "Sign"))}}
-	p.wantRefused(func() error { return p.Execute(unplanned) }, "nothing was written")
+	unplanned := review.Plan{Intent: review.Intent{Action: model.ActionApply, Run: p.accepted("r2", rewording("Tag", "Sign"))}}
+	p.wantRefused(func() error { return p.Writer.Execute(unplanned) }, "nothing was written")
 }
 
 func TestAChangeAfterReviewWritesNothing(t *testing.T) {
 	results := func(ref model.RunRef) string { return filepath.Join(ref.Dir, "gate-results.json") }
 	for name, c := range map[string]struct {
-		change func(*project, model.RunRef)
+		change func(*fixture, model.RunRef)
 		says   string
 	}{
-		"target":         {func(p *project, _ model.RunRef) { p.replaceIn(p.path(deployPath), "Ship", "Cut") }, "the target changed"},
-		"target deleted": {func(p *project, _ model.RunRef) { storetest.Must(p.t, os.Remove(p.path(deployPath))) }, "the target changed"},
-		"diff":           {func(p *project, r model.RunRef) { p.replaceIn(proposalPath(r, 0), "once", "twice") }, "the proposal changed"},
-		"justification":  {func(p *project, r model.RunRef) { p.replaceIn(proposalPath(r, 0), "wrong", "well") }, "the proposal changed"},
-		"new proposal": {func(p *project, r model.RunRef) {
+		"target":         {func(p *fixture, _ model.RunRef) { p.replaceIn(p.path(deployPath), "Ship", "Cut") }, "the target changed"},
+		"target deleted": {func(p *fixture, _ model.RunRef) { storetest.Must(p.t, os.Remove(p.path(deployPath))) }, "the target changed"},
+		"diff":           {func(p *fixture, r model.RunRef) { p.replaceIn(proposalPath(r, 0), "once", "twice") }, "the proposal changed"},
+		"justification":  {func(p *fixture, r model.RunRef) { p.replaceIn(proposalPath(r, 0), "wrong", "well") }, "the proposal changed"},
+		"new proposal": {func(p *fixture, r model.RunRef) {
 			storetest.Write(p.t, proposalPath(r, 1), store.Indented(creating(newPath, newText)))
 		}, "1 proposal still unread"},
-		"stored verdict": {func(p *project, r model.RunRef) { p.replaceIn(results(r), "true", "false") }, "gate-results.json changed"},
-		"stored diff":    {func(p *project, r model.RunRef) { p.replaceIn(results(r), "once", "twice") }, "gate-results.json changed"},
-		"stored garbage": {func(p *project, r model.RunRef) { storetest.Write(p.t, results(r), "[{") }, "gate-results.json changed"},
+		"stored verdict": {func(p *fixture, r model.RunRef) { p.replaceIn(results(r), "true", "false") }, "gate-results.json changed"},
+		"stored diff":    {func(p *fixture, r model.RunRef) { p.replaceIn(results(r), "once", "twice") }, "gate-results.json changed"},
+		"stored garbage": {func(p *fixture, r model.RunRef) { storetest.Write(p.t, results(r), "[{") }, "gate-results.json changed"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t)
 			ref := p.accepted("r1", rewording("Tag it.", "Tag it once."))
-			_, err := p.Gate(ref) // results that agree with the review cost no decision
+			_, err := p.Judge.Gate(ref) // results that agree with the review cost no decision
 			storetest.Must(t, err)
 			plan := p.plan(model.ActionApply, ref)
 
 			c.change(p, ref)
-			p.wantRefused(func() error { return p.Execute(plan) }, c.says)
+			p.wantRefused(func() error { return p.Writer.Execute(plan) }, c.says)
 			p.wantNo(model.ActionApply, ref, c.says)
 		})
 	}
@@ -118,11 +118,11 @@ func TestAPlanIsBoundToWhatItListed(t *testing.T) {
 	p.decide(ref, model.Accepted, model.Rejected)
 	plan := p.plan(model.ActionApply, ref)
 	p.at("root").decide(ref, model.Accepted, model.Accepted)
-	p.wantRefused(func() error { return p.Execute(plan) }, "after the list was drawn")
+	p.wantRefused(func() error { return p.Writer.Execute(plan) }, "after the list was drawn")
 
 	plan = p.plan(model.ActionApply, ref)
 	storetest.Write(t, filepath.Join(ref.Dir, "gate-results.json"), "[]")
-	p.wantRefused(func() error { return p.Execute(plan) }, "after the list was drawn")
+	p.wantRefused(func() error { return p.Writer.Execute(plan) }, "after the list was drawn")
 }
 
 func TestProposalsOnOneFileCombine(t *testing.T) {
@@ -133,7 +133,7 @@ func TestProposalsOnOneFileCombine(t *testing.T) {
 	if len(plan.Files) != 1 || plan.Files[0].After.Text != want || !slices.Equal(plan.Files[0].Proposals, []int{0, 1}) {
 		t.Fatalf("the plan lists %+v", plan.Files)
 	}
-	storetest.Must(t, p.Execute(plan))
+	storetest.Must(t, p.Writer.Execute(plan))
 	storetest.WantText(t, p.path(deployPath), want)
 }
 
@@ -171,10 +171,10 @@ func TestWhatIsLeftForLaterMovesToAFollowUp(t *testing.T) {
 		if plan.Later != 1 || plan.FollowUp != "r1-later" {
 			t.Fatalf("%d proposals move to %q", plan.Later, plan.FollowUp)
 		}
-		storetest.Must(t, p.Execute(plan))
-		p.rollback(ref, pipeline.WholeRun)
+		storetest.Must(t, p.Writer.Execute(plan))
+		p.rollback(ref, review.WholeRun)
 	}
-	followUp, err := p.Find("r1-later")
+	followUp, err := p.Runs.Find("r1-later")
 	storetest.Must(t, err)
 	p.wantState(followUp, model.RunWaiting)
 	if items := p.judge(followUp).Items; len(items) != 1 || items[0].Proposal.Diff != later.Diff || !items[0].Verdict.Passed {
@@ -186,7 +186,7 @@ func TestAFailedApplyLeavesNoFollowUp(t *testing.T) {
 	p := newProject(t)
 	ref := p.propose("r1", rewording("Tag it.", "Tag it once."), creating(newPath, newText))
 	p.decide(ref, model.Accepted, model.Later)
-	storetest.Must(t, os.Symlink(p.Root(), filepath.Join(ref.Dir, "snapshots")))
+	storetest.Must(t, os.Symlink(p.Project.Root, filepath.Join(ref.Dir, "snapshots")))
 	p.wantNo(model.ActionApply, ref, "not a plain file")
 }
 
@@ -210,8 +210,8 @@ func TestModesOwnersAndLinksAreKept(t *testing.T) {
 	if to, err := os.Readlink(p.path(link)); to != "../deploy" {
 		t.Errorf("the link now leads to %q (%v)", to, err)
 	}
-	p.rollback(ref, pipeline.WholeRun)
-	storetest.WantTree(t, p.Root(), original)
+	p.rollback(ref, review.WholeRun)
+	storetest.WantTree(t, p.Project.Root, original)
 }
 
 func TestCopiesOfATargetArePrivate(t *testing.T) {
@@ -252,7 +252,7 @@ func TestWritersAtOnceDoNotInterleave(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t)
 			original := p.tree()
-			var plans []pipeline.Plan
+			var plans []review.Plan
 			for writer := range 4 {
 				id := runOf(writer)
 				ref := p.accepted(id, rewording("Tag it.", "Tag "+id), replacing(agentPath, agentText, "Look first.", "Ask "+id))
@@ -262,20 +262,20 @@ func TestWritersAtOnceDoNotInterleave(t *testing.T) {
 			var writers sync.WaitGroup
 			for i, plan := range plans {
 				console := p.at("root")
-				writers.Go(func() { errs[i] = console.Execute(plan) })
+				writers.Go(func() { errs[i] = console.Writer.Execute(plan) })
 			}
 			writers.Wait()
 
 			winner := slices.Index(errs, nil)
 			for i, err := range errs {
-				if i != winner && !pipeline.IsRefusal(err) || winner < 0 {
+				if i != winner && !model.IsRefusal(err) || winner < 0 {
 					t.Fatalf("the writers ended with %q, want one success and refusals", errs)
 				}
 			}
 			storetest.WantText(t, p.path(deployPath), deployWith("Tag it.", "Tag "+runOf(winner)))
 			storetest.WantText(t, p.path(agentPath), strings.Replace(agentText, "Look first.", "Ask "+runOf(winner), 1))
-			p.rollback(plans[winner].Run, pipeline.WholeRun)
-			storetest.WantTree(t, p.Root(), original)
+			p.rollback(plans[winner].Run, review.WholeRun)
+			storetest.WantTree(t, p.Project.Root, original)
 		})
 	}
 }

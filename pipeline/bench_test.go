@@ -10,13 +10,13 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
-	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 // manyProposals writes n targets of about 2 KB, one in five an agent, and returns a proposal for each.
-func (p *project) manyProposals(n int) []model.Proposal {
+func (p *fixture) manyProposals(n int) []model.Proposal {
 	var body, log strings.Builder
 	for step := range 25 {
 		fmt.Fprintf(&body, "%d. Check the output of the last step, and say what you found before you go on.\n", step)
@@ -49,9 +49,9 @@ func BenchmarkGate(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
 					storetest.Must(b, os.RemoveAll(filepath.Join(p.home, ".local")))
-					storetest.Must(b, os.RemoveAll(filepath.Join(ref.Dir, runs.ResultsFile)))
-					results, err := p.Gate(ref)
-					if len(results) != n || slices.ContainsFunc(results, func(r pipeline.GateResult) bool { return !r.Verdict.Passed }) {
+					storetest.Must(b, os.RemoveAll(filepath.Join(ref.Dir, run.ResultsFile)))
+					results, err := p.Judge.Gate(ref)
+					if len(results) != n || slices.ContainsFunc(results, func(r review.GateResult) bool { return !r.Verdict.Passed }) {
 						b.Fatalf("not all %d proposals passed (%v)", n, err)
 					}
 				}
@@ -84,7 +84,7 @@ func BenchmarkRuns(b *testing.B) {
 		}
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				if listed, err := p.Runs(); len(listed) != len(refs) || listed[0].Undecided != 10 {
+				if listed, err := p.Runs.List(); len(listed) != len(refs) || listed[0].Undecided != 10 {
 					b.Fatalf("listed %d runs (%v)", len(listed), err)
 				}
 			}

@@ -12,20 +12,20 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/cards"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 )
 
-func (p *project) flagThread(channel, thread string) (model.Card, bool) {
+func (p *fixture) flagThread(channel, thread string) (model.Card, bool) {
 	p.t.Helper()
-	card, fresh, err := p.Flag(pipeline.Flag{Name: "utc-tests", Why: "They pass only in UTC.", Channel: channel, Thread: thread})
+	card, fresh, err := p.Cards.Flag(cards.Flag{Name: "utc-tests", Why: "They pass only in UTC.", Channel: channel, Thread: thread})
 	storetest.Must(p.t, err)
 	return card, fresh
 }
 
-func (p *project) allCards() []model.Card {
+func (p *fixture) allCards() []model.Card {
 	p.t.Helper()
-	cards, err := p.Cards()
+	cards, err := p.Cards.List()
 	storetest.Must(p.t, err)
 	return cards
 }
@@ -36,7 +36,7 @@ func TestRacingFlagsRaiseOneCardForEachThread(t *testing.T) {
 	for i := range 12 {
 		w := p.at("root")
 		group.Go(func() {
-			if _, _, err := w.Flag(pipeline.Flag{Name: fmt.Sprint("n", i), Why: "why", Thread: fmt.Sprint(i % 3)}); err != nil {
+			if _, _, err := w.Cards.Flag(cards.Flag{Name: fmt.Sprint("n", i), Why: "why", Thread: fmt.Sprint(i % 3)}); err != nil {
 				t.Error(err)
 			}
 		})
@@ -72,8 +72,8 @@ func TestAHostsOwnLogIsInTheDefaultChannel(t *testing.T) {
 func TestADeclineIsKeptWithItsReasonAndMadeOnce(t *testing.T) {
 	p := newProject(t)
 	card, _ := p.flagThread("", "t1")
-	storetest.Must(t, p.Decline(card, "It is in the README."))
-	if err := p.Decline(card, "From a console that is behind."); !pipeline.IsRefusal(err) {
+	storetest.Must(t, p.Cards.Decline(card, "It is in the README."))
+	if err := p.Cards.Decline(card, "From a console that is behind."); !model.IsRefusal(err) {
 		t.Errorf("a second decline gave %v", err)
 	}
 	card, fresh := p.at("root").flagThread("", "t1")
@@ -85,7 +85,7 @@ func TestADeclineIsKeptWithItsReasonAndMadeOnce(t *testing.T) {
 func TestAnUntrustedUserIsRefusedOnTheRecord(t *testing.T) {
 	p := newProject(t).withSettings(`trusted_users = ["somebody-else"]`)
 	card, _ := p.flagThread("", "t1")
-	if err := p.Decline(card, ""); !pipeline.IsRefusal(err) || !strings.Contains(err.Error(), "somebody-else") {
+	if err := p.Cards.Decline(card, ""); !model.IsRefusal(err) || !strings.Contains(err.Error(), "somebody-else") {
 		t.Errorf("the decline gave %v", err)
 	}
 	if card = p.allCards()[0]; card.State != model.CardOpen || len(card.Events) != 2 || !card.Events[1].Refused {
@@ -101,7 +101,7 @@ func TestTheOwnerOfTheStateIsTrustedByDefault(t *testing.T) {
 	card, _ := p.flagThread("", "t1")
 	states, _ := filepath.Glob(filepath.Join(p.home, ".local/state/refine-tui/roots/*"))
 	storetest.Must(t, os.Chown(states[0], 54321, -1))
-	if err := p.Decline(card, ""); !pipeline.IsRefusal(err) || !strings.Contains(err.Error(), "54321") {
+	if err := p.Cards.Decline(card, ""); !model.IsRefusal(err) || !strings.Contains(err.Error(), "54321") {
 		t.Errorf("the decline gave %v", err)
 	}
 }
@@ -115,7 +115,7 @@ func TestACardHasTheTurnsOfItsOwnThread(t *testing.T) {
 		{Channel: "dev", Thread: "other", Request: "another thread"},
 		{Channel: "dev", Thread: thread, Request: "second"},
 	} {
-		storetest.Must(t, p.Capture(turn))
+		storetest.Must(t, p.Logs.Capture(turn))
 	}
 	for thread, want := range map[string][]string{thread: {"first", "second"}, "other": {"another thread"}} {
 		card, _ := p.flagThread("dev", thread)
@@ -125,9 +125,9 @@ func TestACardHasTheTurnsOfItsOwnThread(t *testing.T) {
 	}
 }
 
-func (p *project) requestsOf(card model.Card) (requests []string) {
+func (p *fixture) requestsOf(card model.Card) (requests []string) {
 	p.t.Helper()
-	turns, err := p.CardTurns(p.t.Context(), card)
+	turns, err := p.Cards.Turns(p.t.Context(), card)
 	storetest.Must(p.t, err)
 	for _, turn := range turns {
 		requests = append(requests, turn.Request)
@@ -145,7 +145,7 @@ func TestShmobstersCardsAreOnlyShown(t *testing.T) {
 	if got := p.requestsOf(card); !slices.Equal(got, []string{"fix it"}) {
 		t.Errorf("the turns are %q", got)
 	}
-	if err := p.Decline(card, ""); !pipeline.IsRefusal(err) {
+	if err := p.Cards.Decline(card, ""); !model.IsRefusal(err) {
 		t.Errorf("the decline gave %v", err)
 	}
 	if got, want := fmt.Sprint(p.tree()), fmt.Sprint(before); got != want {
@@ -155,7 +155,7 @@ func TestShmobstersCardsAreOnlyShown(t *testing.T) {
 
 func TestWatchSeesANewCard(t *testing.T) {
 	p := newProject(t)
-	w := p.Watch(t.Context())
+	w := p.Inbox.Watch(t.Context())
 	<-w.Changes()
 	p.at("root").flagThread("", "t1")
 	select {

@@ -8,29 +8,34 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/draft"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 	"github.com/refine-tui/refine-tui/pipeline/internal/verify"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
+	"github.com/refine-tui/refine-tui/pipeline/setup"
+	"github.com/refine-tui/refine-tui/pipeline/skills"
 )
 
 // doctor returns what is found of one part.
-func (p *project) doctor(part string) pipeline.Diagnosis {
+func (p *fixture) doctor(part string) setup.Diagnosis {
 	p.t.Helper()
-	all, err := pipeline.Doctor(pipeline.Options{Root: p.Root(), Getenv: homeAt(p.home)}, func(string) error { return nil })
+	all, err := setup.Doctor(project.Options{Root: p.Project.Root, Getenv: homeAt(p.home)}, func(string) error { return nil })
 	storetest.Must(p.t, err)
-	return all[slices.IndexFunc(all, func(d pipeline.Diagnosis) bool { return d.Part == part })]
+	return all[slices.IndexFunc(all, func(d setup.Diagnosis) bool { return d.Part == part })]
 }
 
 func TestADamagedLineRevivesNoAcceptance(t *testing.T) {
-	for file, takeBack := range map[string]func(*project, model.RunRef){
-		"decisions.jsonl": func(p *project, ref model.RunRef) {
+	for file, takeBack := range map[string]func(*fixture, model.RunRef){
+		"decisions.jsonl": func(p *fixture, ref model.RunRef) {
 			p.decide(ref, model.Rejected)
-			p.replaceIn(filepath.Join(p.StateOf(ref), "decisions.jsonl"), `"rejected"`, `"accepted"`)
+			p.replaceIn(filepath.Join(string(p.Runs.StateOf(ref)), "decisions.jsonl"), `"rejected"`, `"accepted"`)
 		},
-		"revisions.jsonl": func(p *project, ref model.RunRef) {
+		"revisions.jsonl": func(p *fixture, ref model.RunRef) {
 			run := p.judge(ref)
-			storetest.Must(p.t, p.Revise(run, run.Items[0], deployWith("Tag it.", "Tag it twice.")))
-			p.replaceIn(filepath.Join(p.StateOf(ref), "revisions.jsonl"), `{`, `[`)
+			storetest.Must(p.t, p.Decisions.Revise(run, run.Items[0], deployWith("Tag it.", "Tag it twice.")))
+			p.replaceIn(filepath.Join(string(p.Runs.StateOf(ref)), "revisions.jsonl"), `{`, `[`)
 		},
 	} {
 		p := newProject(t)
@@ -50,9 +55,9 @@ func TestADamagedLineRevivesNoAcceptance(t *testing.T) {
 func TestADamagedLineLiftsNoRefutation(t *testing.T) {
 	p := newProject(t)
 	ref := p.accepted("r1", rewording("Tag it.", "Tag it once."))
-	state, hash := p.StateOf(ref), p.judge(ref).Items[0].Subject.Proposal
+	state, hash := p.Runs.StateOf(ref), p.judge(ref).Items[0].Subject.Proposal
 	storetest.Must(t, verify.Findings{hash: {Outcome: model.Refuted, Detail: "no"}}.Save(state))
-	p.replaceIn(verify.Path(state), "refuted", "refutec")
+	p.replaceIn(state.Path(run.VerificationsFile), "refuted", "refutec")
 	wantObjection(t, p.judge(ref).Items[0], "verification-lost", "verify again")
 	p.wantState(ref, model.RunWaiting)
 	p.wantNo(model.ActionApply, ref, "verdict changed")
@@ -64,17 +69,17 @@ func TestADamagedLineLiftsNoRefutation(t *testing.T) {
 func TestDamagedCardsAreNamedAndFlaggingGoesOn(t *testing.T) {
 	p := newProject(t)
 	card := p.cardFor("port", "8080 is taken", portTurn())
-	ref, _ := p.drafted(pipeline.DraftRequest{Card: card})
-	storetest.Must(t, p.Decline(card, ""))
-	p.replaceIn(p.CardsPath(), "declined", "declinex")
+	ref, _ := p.drafted(draft.Request{Card: card})
+	storetest.Must(t, p.Cards.Decline(card, ""))
+	p.replaceIn(p.Cards.Paths()[0], "declined", "declinex")
 	p.wantNo(model.ActionApply, ref, "draft it again")
-	again, _ := p.drafted(pipeline.DraftRequest{Card: card})
+	again, _ := p.drafted(draft.Request{Card: card})
 	p.plan(model.ActionApply, again)
 
 	for _, zeroed := range []string{"", strings.Repeat("\x00", 300)} {
-		storetest.Write(t, p.CardsPath(), zeroed)
+		storetest.Write(t, p.Cards.Paths()[0], zeroed)
 		p.flagThread("", "t2")
-		cards, err := p.Cards()
+		cards, err := p.Cards.List()
 		if storetest.WantError(t, err, "cards.jsonl is damaged at line 1", "move it away"); len(cards) != 1 {
 			t.Errorf("the cards are %+v", cards)
 		}
@@ -88,20 +93,20 @@ func TestOneBadRunIsNamedAndTheRestWorks(t *testing.T) {
 		p := newProject(t)
 		bad := p.applied("bad", creating(newPath, newText))
 		p.applied("good", rewording("Tag it.", "Tag it once."))
-		storetest.Write(t, filepath.Join(p.StateOf(bad), file), text)
+		storetest.Write(t, filepath.Join(string(p.Runs.StateOf(bad)), file), text)
 		says := []string{"run bad", file, "move it away"}
 
-		events, historyErr := p.History()
-		_, recheckErr := p.Recheck(t.Context(), pipeline.RecheckRequest{})
+		events, historyErr := p.History.List()
+		_, recheckErr := p.Rechecker.Recheck(t.Context(), skills.RecheckRequest{})
 		storetest.WantError(t, historyErr, says...)
 		storetest.WantError(t, recheckErr, says...)
-		if !pipeline.IsWarning(historyErr) || !pipeline.IsWarning(recheckErr) || lastOf(events).ID != "good" {
+		if !model.IsWarning(historyErr) || !model.IsWarning(recheckErr) || lastOf(events).ID != "good" {
 			t.Errorf("with a bad %s, the history is %+v", file, events)
 		}
-		if runs, err := p.Runs(); err != nil || !strings.Contains(runs[0].Problem, file) || runs[1].Problem != "" {
+		if runs, err := p.Runs.List(); err != nil || !strings.Contains(runs[0].Problem, file) || runs[1].Problem != "" {
 			t.Errorf("with a bad %s, the runs are %+v (%v)", file, runs, err)
 		}
-		if d := p.doctor("state"); d.Health != pipeline.Broken || !strings.Contains(d.Found, "run bad") {
+		if d := p.doctor("state"); d.Health != setup.Broken || !strings.Contains(d.Found, "run bad") {
 			t.Errorf("with a bad %s, doctor says %+v", file, d)
 		}
 	}
@@ -116,12 +121,12 @@ func TestReadsDoNotWrite(t *testing.T) {
 
 	p := newProject(t)
 	unread, ready := p.propose("r1", creating(newPath, newText)), p.accepted("r2", rewording("Tag it.", "Tag it once."))
-	storetest.Must(t, os.Remove(filepath.Join(p.StateOf(ready), "excerpts.json")))
+	storetest.Must(t, os.Remove(filepath.Join(string(p.Runs.StateOf(ready)), "excerpts.json")))
 	before = storetest.Scan(t, p.home)
 	p.plan(model.ActionApply, ready)
-	_, inspectErr := p.Inspect(unread)
-	_, runsErr := p.Runs()
-	_, historyErr := p.History()
+	_, inspectErr := p.Judge.Inspect(unread)
+	_, runsErr := p.Runs.List()
+	_, historyErr := p.History.List()
 	for _, err := range []error{inspectErr, runsErr, historyErr} {
 		storetest.Must(t, err)
 	}
@@ -134,11 +139,11 @@ func TestOnlyTheConsoleFinishesHermessQueue(t *testing.T) {
 	h.acceptAll(ref)
 	storetest.Must(t, h.confirm(model.ActionApply, ref))
 	storetest.Write(t, h.record(), recordOf(tagPatch)) // as a kill would have left it
-	if runs, err := h.Runs(); err != nil || !strings.Contains(runs[0].Problem, "open the console") {
+	if runs, err := h.Runs.List(); err != nil || !strings.Contains(runs[0].Problem, "open the console") {
 		t.Errorf("the runs are %+v (%v)", runs, err)
 	}
 	storetest.WantText(t, h.record(), recordOf(tagPatch))
-	storetest.Must(t, h.Tidy())
+	storetest.Must(t, h.Runs.Tidy())
 	if _, err := os.Stat(h.record()); err == nil {
 		t.Error("the record is still queued")
 	}
@@ -148,9 +153,9 @@ func TestFindingsComeThoughBaselinesCannotBeKept(t *testing.T) {
 	p := newProject(t)
 	storetest.Write(t, p.path(".claude/skills/torn/SKILL.md"), "---\nname: torn\n")
 	// Even root cannot lock a folder as a file.
-	storetest.Must(t, os.MkdirAll(filepath.Join(p.CardsPath(), "../../recheck/lock"), 0o700))
-	concerns, err := p.Recheck(t.Context(), pipeline.RecheckRequest{})
-	if storetest.WantError(t, err, "cannot keep baselines"); len(concerns) == 0 || !pipeline.IsWarning(err) {
+	storetest.Must(t, os.MkdirAll(filepath.Join(p.Cards.Paths()[0], "../../recheck/lock"), 0o700))
+	concerns, err := p.Rechecker.Recheck(t.Context(), skills.RecheckRequest{})
+	if storetest.WantError(t, err, "cannot keep baselines"); len(concerns) == 0 || !model.IsWarning(err) {
 		t.Errorf("the concerns are %+v", concerns)
 	}
 }
@@ -158,7 +163,7 @@ func TestFindingsComeThoughBaselinesCannotBeKept(t *testing.T) {
 func TestRefineReportsAFindingThatWasNotSaved(t *testing.T) {
 	p := newProject(t)
 	ref := p.accepted("r1", rewording("Tag it.", "Tag it once."))
-	storetest.Must(t, os.Symlink("gone/file", verify.Path(p.StateOf(ref))))
-	_, err := p.Refine(t.Context(), pipeline.RefineRequest{Run: ref}, nil)
+	storetest.Must(t, os.Symlink("gone/file", p.Runs.StateOf(ref).Path(run.VerificationsFile)))
+	_, err := p.Refiner.Refine(t.Context(), refine.Request{Run: ref}, nil)
 	storetest.WantError(t, err, "finding was not saved")
 }

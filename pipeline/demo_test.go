@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/setup"
 )
 
 func TestDemoShowsEachKindOfRunAndVerdict(t *testing.T) {
 	t.Parallel()
-	options, err := pipeline.Demo(t.TempDir())
+	options, err := setup.Demo(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -18,14 +19,14 @@ func TestDemoShowsEachKindOfRunAndVerdict(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	summaries, err := w.Runs()
+	summaries, err := w.Runs.List()
 	if err != nil {
 		t.Fatal(err)
 	}
 
 	var got []string
 	for _, summary := range summaries {
-		run, err := w.Judge(summary.RunRef)
+		run, err := w.Judge.Run(summary.RunRef)
 		if err != nil {
 			t.Fatal(err)
 		}

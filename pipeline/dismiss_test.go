@@ -7,9 +7,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 )
 
-func (p *project) dismiss(refs ...model.RunRef) {
+func (p *fixture) dismiss(refs ...model.RunRef) {
 	p.t.Helper()
-	if n, err := p.Dismiss(refs, "Not now.", false); n != len(refs) || err != nil {
+	if n, err := p.Decisions.Dismiss(refs, "Not now.", false); n != len(refs) || err != nil {
 		p.t.Fatalf("dismissed %d of %d runs (%v)", n, len(refs), err)
 	}
 }
@@ -26,10 +26,10 @@ func TestDismissingAndReopeningStepThroughNothing(t *testing.T) {
 	}
 	p.wantNo(model.ActionApply, ref, "dismissed")
 	p.wantRefused(func() error { return p.try(ref, 1, model.Seen) }, "dismissed")
-	p.wantRefused(func() error { return p.Revise(run, run.Items[0], "New.\n") }, "dismissed")
+	p.wantRefused(func() error { return p.Decisions.Revise(run, run.Items[0], "New.\n") }, "dismissed")
 
-	storetest.Must(t, p.Reopen(ref))
-	p.wantRefused(func() error { return p.Reopen(ref) }, "not dismissed")
+	storetest.Must(t, p.Decisions.Reopen(ref))
+	p.wantRefused(func() error { return p.Decisions.Reopen(ref) }, "not dismissed")
 	p.wantState(ref, model.RunWaiting)
 	p.wantNo(model.ActionApply, ref, "1 proposal still unread")
 	p.wantHistory("r1 0 accepted", "r1 0 dismissed Not now.", "r1 1 dismissed Not now.", "r1 0 reopened", "r1 1 reopened")
@@ -49,7 +49,7 @@ func TestADismissalLapsesWithANewOrChangedProposal(t *testing.T) {
 func TestAnAppliedRunIsNotDismissedAndStopsNoOther(t *testing.T) {
 	p := newProject(t)
 	applied, waiting := p.applied("r1", creating(newPath, newText)), p.propose("r2", widening())
-	n, err := p.Dismiss([]model.RunRef{applied, waiting}, "", false)
+	n, err := p.Decisions.Dismiss([]model.RunRef{applied, waiting}, "", false)
 	if storetest.WantError(t, err, "r1", "is applied"); n != 1 {
 		t.Errorf("dismissed %d runs", n)
 	}

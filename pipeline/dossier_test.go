@@ -9,12 +9,12 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 // note returns the path and text of the one note whose name matches.
-func (p *project) note(pattern string) (path, text string) {
+func (p *fixture) note(pattern string) (path, text string) {
 	p.t.Helper()
 	paths, _ := filepath.Glob(filepath.Join(p.home, "notes", pattern))
 	if len(paths) != 1 {
@@ -50,7 +50,7 @@ func TestTheDossierFollowsAProposal(t *testing.T) {
 
 	storetest.Must(t, os.Remove(path)) // as a tool that takes notes in may
 	storetest.Must(t, os.RemoveAll(ref.Dir))
-	p.rollback(ref, pipeline.WholeRun)
+	p.rollback(ref, review.WholeRun)
 	_, text = p.note("*deploy*")
 	wantInOrder(t, text, "status: rolled-back\ntarget", "+Push it twice.", "no longer holds")
 }
@@ -73,11 +73,11 @@ func TestADossierThatCannotBeWrittenIsAWarning(t *testing.T) {
 	p := newProject(t).withSettings("dossier = '~/session/notes.log'")
 	ref := p.accepted("r1", rewording("Push it.", "Push it twice."))
 	err := p.confirm(model.ActionApply, ref)
-	if storetest.WantError(t, err, "dossier", "notes.log", "not a directory"); !pipeline.IsAftermath(err) {
+	if storetest.WantError(t, err, "dossier", "notes.log", "not a directory"); !model.IsWarning(err) {
 		t.Errorf("%v is taken for a failure", err)
 	}
 	p.wantState(ref, model.RunApplied)
-	if err := p.confirm(model.ActionApply, ref); err == nil || pipeline.IsAftermath(err) {
+	if err := p.confirm(model.ActionApply, ref); err == nil || model.IsWarning(err) {
 		t.Errorf("a second apply returns %v", err)
 	}
 }

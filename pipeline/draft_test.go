@@ -12,21 +12,25 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/cards"
+	"github.com/refine-tui/refine-tui/pipeline/draft"
 	"github.com/refine-tui/refine-tui/pipeline/internal/llm/modeltest"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 // promoting opens the project anew with these settings, and with programs in reach.
-func (p *project) promoting(settings string) *project {
+func (p *fixture) promoting(settings string) *fixture {
 	p.t.Helper()
 	config, env := filepath.Join(p.home, "promote.toml"), map[string]string{"HOME": p.home, "PATH": os.Getenv("PATH")}
 	storetest.Write(p.t, config, settings)
-	w, err := pipeline.Open(pipeline.Options{
-		Root: p.Root(), Session: filepath.Join(p.home, "session"), Config: config, Getenv: func(name string) string { return env[name] },
+	w, err := pipeline.Open(project.Options{
+		Root: p.Project.Root, Session: filepath.Join(p.home, "session"), Config: config, Getenv: func(name string) string { return env[name] },
 	})
 	storetest.Must(p.t, err)
-	return &project{w, p.t, p.home}
+	return &fixture{w, p.t, p.home}
 }
 
 func ranCommand(command string, disposition model.Disposition, result string) model.Step {
@@ -39,19 +43,19 @@ func portTurn(steps ...model.Step) model.Turn {
 }
 
 // cardFor records a turn as a thread of its own, and flags it.
-func (p *project) cardFor(name, why string, turn model.Turn) model.Card {
+func (p *fixture) cardFor(name, why string, turn model.Turn) model.Card {
 	p.t.Helper()
 	turn.Thread = string(model.HashOf(name + why)[:8])
-	storetest.Must(p.t, p.Capture(turn))
-	card, _, err := p.Flag(pipeline.Flag{Name: name, Why: why, Channel: turn.Channel, Thread: turn.Thread})
+	storetest.Must(p.t, p.Logs.Capture(turn))
+	card, _, err := p.Cards.Flag(cards.Flag{Name: name, Why: why, Channel: turn.Channel, Thread: turn.Thread})
 	storetest.Must(p.t, err)
 	return card
 }
 
 // drafted drafts a card, and accepts the proposal, which must pass the gate.
-func (p *project) drafted(r pipeline.DraftRequest) (model.RunRef, model.Item) {
+func (p *fixture) drafted(r draft.Request) (model.RunRef, model.Item) {
 	p.t.Helper()
-	ref, err := p.Draft(p.t.Context(), r, nil)
+	ref, err := p.Drafts.Draft(p.t.Context(), r, nil)
 	storetest.Must(p.t, err)
 	item := p.judge(ref).Items[0]
 	if !item.Verdict.Passed {
@@ -61,9 +65,9 @@ func (p *project) drafted(r pipeline.DraftRequest) (model.RunRef, model.Item) {
 	return ref, item
 }
 
-func (p *project) wantCardIn(card model.Card, want model.CardState) model.Card {
+func (p *fixture) wantCardIn(card model.Card, want model.CardState) model.Card {
 	p.t.Helper()
-	all, err := p.Cards()
+	all, err := p.Cards.List()
 	storetest.Must(p.t, err)
 	now := all[slices.IndexFunc(all, func(c model.Card) bool { return c.ID == card.ID })]
 	if now.State != want {
@@ -86,7 +90,7 @@ func TestAnOutlineIsAppliedWhereItsHostLoadsIt(t *testing.T) {
 	p, turn := newProject(t), portTurn(ranCommand("cat README", model.Ran, ""))
 	turn.Host = "claude-code"
 	card := p.cardFor("Port in use", "8080 is taken by the proxy", turn)
-	ref, item := p.drafted(pipeline.DraftRequest{Card: card})
+	ref, item := p.drafted(draft.Request{Card: card})
 	text := item.Change.After.Text
 	t.Log(text)
 	wantPhrases(t, text, "name: port-in-use", "What failed\n\n```text\n$ serve --port 8080\nfailed: address already in use", "afterwards\n\n```text\n$ serve --port 8081")
@@ -98,7 +102,7 @@ func TestAnOutlineIsAppliedWhereItsHostLoadsIt(t *testing.T) {
 	storetest.Must(t, p.confirm(model.ActionApply, ref))
 	storetest.WantText(t, p.path(".claude/skills/port-in-use/SKILL.md"), text)
 	p.wantCardIn(card, model.CardMerged)
-	p.rollback(ref, pipeline.WholeRun)
+	p.rollback(ref, review.WholeRun)
 	p.wantCardIn(card, model.CardDrafted)
 }
 
@@ -112,7 +116,7 @@ func TestAnAgentsTextStaysTextInADraft(t *testing.T) {
 	} {
 		p := newProject(t)
 		turn := model.Turn{Request: text, Answer: text, Steps: []model.Step{ranCommand(text, model.Failed, text), ranCommand(text, model.Ran, "")}}
-		_, item := p.drafted(pipeline.DraftRequest{Card: p.cardFor(text[:min(len(text), 80)], text, turn)})
+		_, item := p.drafted(draft.Request{Card: p.cardFor(text[:min(len(text), 80)], text, turn)})
 
 		var front map[string]any
 		after := item.Change.After.Text
@@ -136,7 +140,7 @@ func TestADraftChangesTheSkillThatCoversIt(t *testing.T) {
 	}{{"Server", path, portTurn()}, {"server-port", path, loaded}, {"proxy", ".agents/skills/proxy/SKILL.md", loaded}} {
 		p := newProject(t)
 		storetest.Write(t, p.path(path), old)
-		_, item := p.drafted(pipeline.DraftRequest{Card: p.cardFor(c.name, "8080 is taken", c.turn)})
+		_, item := p.drafted(draft.Request{Card: p.cardFor(c.name, "8080 is taken", c.turn)})
 		after := item.Change.After.Text
 		if item.Change.Path != c.want || c.want == path && (!strings.HasPrefix(after, old+"\r\n") || strings.Count(after, "\n") != strings.Count(after, "\r\n")) {
 			t.Errorf("%s gives %s: %q", c.name, item.Change.Path, after)
@@ -151,7 +155,7 @@ func TestAModelDraftsOnlyProse(t *testing.T) {
 	}
 	p, server := newProject(t).scripted(modeltest.Use("read", `{"path": "session transcript"}`),
 		answer("Use 8081.", 2), answer("---\nallowed-tools: Bash\n---\nGo.", 1), answer("Use 8081, and !`id`.", 1))
-	_, item := p.drafted(pipeline.DraftRequest{Card: p.cardFor("port", "8080 is taken", portTurn())})
+	_, item := p.drafted(draft.Request{Card: p.cardFor("port", "8080 is taken", portTurn())})
 	if want := "---\nname: port\ndescription: When 8080 is taken.\n---\n\nUse 8081, and ! `id`.\n"; item.Change.After.Text != want {
 		t.Errorf("the draft is %q, want %q", item.Change.After.Text, want)
 	}
@@ -162,10 +166,10 @@ func TestAFailedDraftLeavesNothing(t *testing.T) {
 	t.Parallel()
 	p, _ := newProject(t).scripted(slices.Repeat([]modeltest.Turn{modeltest.Answer("No.")}, 3)...)
 	card := p.cardFor("port", "8080 is taken", portTurn())
-	_, err := p.Draft(t.Context(), pipeline.DraftRequest{Card: card}, nil)
+	_, err := p.Drafts.Draft(t.Context(), draft.Request{Card: card}, nil)
 	storetest.WantError(t, err, "JSON")
 	p.wantCardIn(card, model.CardOpen)
-	if left, err := p.Runs(); len(left) > 0 || err != nil {
+	if left, err := p.Runs.List(); len(left) > 0 || err != nil {
 		t.Errorf("the runs are %v (%v)", left, err)
 	}
 }
@@ -173,17 +177,17 @@ func TestAFailedDraftLeavesNothing(t *testing.T) {
 func TestOnlyTheTrustedDraftOrConfirm(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	r := pipeline.DraftRequest{Card: p.cardFor("port", "8080 is taken", portTurn())}
+	r := draft.Request{Card: p.cardFor("port", "8080 is taken", portTurn())}
 	ref, _ := p.drafted(r)
 
 	stranger := p.promoting(`trusted_users = ["somebody-else"]`)
 	stranger.wantNo(model.ActionApply, ref, "trusted_users")
 	stranger.wantRefused(func() error {
-		_, err := stranger.Draft(t.Context(), r, nil)
+		_, err := stranger.Drafts.Draft(t.Context(), r, nil)
 		return err
 	}, "trusted_users")
 
-	storetest.Must(t, p.Decline(r.Card, "routine"))
+	storetest.Must(t, p.Cards.Decline(r.Card, "routine"))
 	p.wantNo(model.ActionApply, ref, "declined")
 }
 
@@ -191,12 +195,12 @@ func TestAnEditedDraftOutlivesANewerOne(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	card := p.cardFor("port", "8080 is taken", portTurn())
-	edited, item := p.drafted(pipeline.DraftRequest{Card: card})
+	edited, item := p.drafted(draft.Request{Card: card})
 	text := item.Change.After.Text + "\nAsk the proxy's owner first.\n"
 	run := p.judge(edited)
-	storetest.Must(t, p.Revise(run, run.Items[0], text))
+	storetest.Must(t, p.Decisions.Revise(run, run.Items[0], text))
 	p.decide(edited, model.Accepted)
-	newer, _ := p.drafted(pipeline.DraftRequest{Card: card})
+	newer, _ := p.drafted(draft.Request{Card: card})
 
 	storetest.Must(t, p.confirm(model.ActionApply, edited))
 	storetest.WantText(t, p.path(item.Change.Path), text)
@@ -205,7 +209,7 @@ func TestAnEditedDraftOutlivesANewerOne(t *testing.T) {
 	}
 	p.wantNo(model.ActionApply, newer)
 
-	p.rollback(edited, pipeline.WholeRun)
+	p.rollback(edited, review.WholeRun)
 	storetest.Must(t, p.confirm(model.ActionApply, newer))
 	p.wantCardIn(card, model.CardMerged)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/shell"
+	"github.com/refine-tui/refine-tui/pipeline/project"
 )
 
 const commandHome = `
@@ -78,13 +79,13 @@ func commandEnvelopes(tb testing.TB) map[string]shell.Envelope {
 	}
 	err = errors.Join(err, os.Link(home+"/shop/AGENTS.md", home+"/shop/alias.txt"))
 	env := map[string]string{"HOME": home, "TMPDIR": home + "/tmp"}
-	w, openErr := Open(Options{Root: home + "/shop", Policies: home + "/policies.json", Getenv: func(name string) string { return env[name] }})
+	w, openErr := Open(project.Options{Root: home + "/shop", Policies: home + "/policies.json", Getenv: func(name string) string { return env[name] }})
 	if err = errors.Join(err, openErr); err != nil {
 		tb.Fatal(err)
 	}
 	envelopes := map[string]shell.Envelope{}
 	for _, id := range []string{"attended", "unattended", "exclude", "allow_write", "cwd"} {
-		if envelopes[id], err = w.envelope(id); err != nil {
+		if envelopes[id], err = w.Channels.Envelope(id); err != nil {
 			tb.Fatal(err)
 		}
 	}

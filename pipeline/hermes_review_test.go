@@ -18,7 +18,7 @@ func patchOf(from, to string) string {
 func (h hermesHome) stageAs(id, payload string) model.RunRef {
 	h.t.Helper()
 	storetest.Write(h.t, strings.Replace(h.record(), "0a1b2c3d", id, 1), recordOf(payload))
-	ref, err := h.Find(id)
+	ref, err := h.Runs.Find(id)
 	storetest.Must(h.t, err)
 	return ref
 }
@@ -75,7 +75,7 @@ func TestHermesRivalGoesStaleOnlyIfItsRecordDoes(t *testing.T) {
 	h.stageAs("same-line", patchOf("it.\nPush", "that.\nPush"))
 	h.stageAs("same-word", patchOf("Tag it", "Mark it"))
 	h.stageAs("whole", fmt.Sprintf(`{"action": "edit", "name": "deploy", "content": %q}`, deployWith("release", "version")))
-	surveyor, run := h.NewSurveyor(), h.judge(ref)
+	surveyor, run := h.Runs.NewOutliner(), h.judge(ref)
 	h.survey(surveyor)
 
 	rivals, _ := surveyor.Rivals(run, run.Items[0])

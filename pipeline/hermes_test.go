@@ -12,6 +12,8 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 const (
@@ -21,7 +23,7 @@ const (
 )
 
 // hermesHome is a project whose home folder has a Hermes with one skill, opened with no --session.
-type hermesHome struct{ *project }
+type hermesHome struct{ *fixture }
 
 func newHermes(t *testing.T) hermesHome {
 	t.Helper()
@@ -33,9 +35,9 @@ func newHermes(t *testing.T) hermesHome {
 
 func (h hermesHome) from(root string) hermesHome {
 	h.t.Helper()
-	w, err := pipeline.Open(pipeline.Options{Root: filepath.Join(h.home, root), Getenv: homeAt(h.home)})
+	w, err := pipeline.Open(project.Options{Root: filepath.Join(h.home, root), Getenv: homeAt(h.home)})
 	storetest.Must(h.t, err)
-	return hermesHome{&project{w, h.t, h.home}}
+	return hermesHome{&fixture{w, h.t, h.home}}
 }
 
 func (h hermesHome) skill(name string) string { return filepath.Join(h.home, ".hermes/skills", name) }
@@ -55,7 +57,7 @@ func batchOf(operations ...string) string {
 func (h hermesHome) stage(payload string) model.RunRef {
 	h.t.Helper()
 	storetest.Write(h.t, h.record(), recordOf(payload))
-	ref, err := h.Find("0a1b2c3d")
+	ref, err := h.Runs.Find("0a1b2c3d")
 	storetest.Must(h.t, err)
 	return ref
 }
@@ -67,7 +69,7 @@ func (h hermesHome) acceptAll(ref model.RunRef) {
 
 func (h hermesHome) wantListed(want string) {
 	h.t.Helper()
-	listed, err := h.Runs()
+	listed, err := h.Runs.List()
 	storetest.Must(h.t, err)
 	var got []string
 	for _, s := range listed {
@@ -123,7 +125,7 @@ func TestHermesActionsApplyAndRollBack(t *testing.T) {
 				h.wantState(ref, model.RunApplied)
 				h.wantOutcomes(ref, slices.Repeat([]model.Outcome{model.Applied}, len(c.want))...)
 
-				h.rollback(ref, pipeline.WholeRun)
+				h.rollback(ref, review.WholeRun)
 				storetest.WantTree(t, h.skill(""), before)
 				h.wantFile(h.record(), recordOf(c.payload))
 				h.wantState(ref, model.RunRolledBack)
@@ -174,7 +176,7 @@ func TestHermesBatchIsAllOrNone(t *testing.T) {
 	t.Parallel()
 	h := newHermes(t)
 	ref := h.stage(batchOf(tagPatch, notesWrite))
-	storetest.WantError(t, h.try(ref, 1, model.Later), "stays in Hermes's queue")
+	storetest.WantError(t, h.try(ref, 1, model.Later), "stays in its queue")
 	h.decide(ref, model.Accepted, model.Rejected)
 	h.wantState(ref, model.RunClosed)
 	if lock := h.judge(ref).Lock(); lock != "a record is applied all or none" {
@@ -225,7 +227,7 @@ func TestHermesRecordIsAppliedOnceFromAnyRoot(t *testing.T) {
 	storetest.Write(t, h.record(), recordOf(tagPatch)) // as a kill before the clearing leaves it
 	h.wantNo(model.ActionApply, ref, "roll it back first")
 	h.wantListed("0a1b2c3d applied 1")
-	storetest.Must(t, h.Tidy())
+	storetest.Must(t, h.Runs.Tidy())
 	h.wantFile(h.record(), "")
 	h.wantFile(h.skill(hermesDeploy), deployWith("Tag it.", "Tag it. Once."))
 }
@@ -239,13 +241,13 @@ func TestHermesRecordOfTheSameNameIsLeftAlone(t *testing.T) {
 	storetest.Write(t, h.record(), recordOf(notesWrite))
 	h.wantListed("0a1b2c3d applied 1, 0a1b2c3d-again waiting 1")
 
-	if _, err := h.Rollback(ref, pipeline.WholeRun); !pipeline.IsAftermath(err) {
+	if _, err := h.Writer.Rollback(ref, review.WholeRun); !model.IsWarning(err) {
 		t.Errorf("got %v, want a warning that the record is not back", err)
 	}
 	h.wantFile(h.record(), recordOf(notesWrite))
 	storetest.Must(t, os.Remove(h.record()))
 	h.wantListed("0a1b2c3d rolled-back 1")
-	storetest.Must(t, h.Tidy())
+	storetest.Must(t, h.Runs.Tidy())
 	h.wantFile(h.record(), recordOf(tagPatch))
 }
 
@@ -261,17 +263,17 @@ func TestHermesFirstSkill(t *testing.T) {
 func TestHermesRecordIsSurveyedAndDismissedUnopened(t *testing.T) {
 	t.Parallel()
 	h := newHermes(t)
-	ref, surveyor := h.stage(tagPatch), h.NewSurveyor()
+	ref, surveyor := h.stage(tagPatch), h.Runs.NewOutliner()
 	for _, text := range []string{deployText, deployWith("Tag it.", "Sign it all.")} {
 		storetest.Write(t, h.skill(hermesDeploy), text)
-		listed, err := h.Runs()
+		listed, err := h.Runs.List()
 		storetest.Must(t, err)
-		if o := surveyor.Survey(listed)[ref]; o.Stale != (text != deployText) || !slices.Equal(o.Targets, []string{hermesDeploy}) {
+		if o := surveyor.Outlines(listed)[ref]; o.Stale != (text != deployText) || !slices.Equal(o.Targets, []string{hermesDeploy}) {
 			t.Errorf("the outline is %+v for %q", o, text)
 		}
 	}
 	storetest.Must(t, os.RemoveAll(ref.Dir))
-	_, err := h.Dismiss([]model.RunRef{ref}, "stale", true)
+	_, err := h.Decisions.Dismiss([]model.RunRef{ref}, "stale", true)
 	storetest.Must(t, err)
 	h.wantState(ref, model.RunDismissed)
 	h.wantFile(h.record(), recordOf(tagPatch))

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 func TestHistoryOutlivesTheRunsFolder(t *testing.T) {
@@ -19,21 +19,21 @@ func TestHistoryOutlivesTheRunsFolder(t *testing.T) {
 	ref := p.propose("r1", rewording("Tag it.", "Tag it once."), widening(), creating(newPath, newText))
 	p.decide(ref, model.Accepted, model.Seen)
 	run := p.judge(ref)
-	_, err := p.Decide(run, pipeline.SheetOf(run.Items[2]), model.Rejected, "too vague")
+	_, err := p.Decisions.Decide(run, review.Show(run.Items[2]), model.Rejected, "too vague")
 	storetest.Must(t, err)
 	storetest.Must(t, p.confirm(model.ActionApply, ref))
 	storetest.Must(t, os.RemoveAll(filepath.Join(p.home, "session")))
 
-	found, err := p.Find("r1")
+	found, err := p.Runs.Find("r1")
 	storetest.Must(t, err)
-	p.rollback(found, pipeline.WholeRun)
-	storetest.WantTree(t, p.Root(), original)
+	p.rollback(found, review.WholeRun)
+	storetest.WantTree(t, p.Project.Root, original)
 
-	events, err := p.History()
+	events, err := p.History.List()
 	storetest.Must(t, err)
 	var got []string
 	for _, e := range events {
-		diff, err := p.DiffOf(e)
+		diff, err := p.History.DiffOf(e)
 		storetest.Must(t, err)
 		got = append(got, strings.TrimSpace(fmt.Sprintln(e.Action, e.Proposal, e.Path, diff.Stat(), e.Why)))
 		if e.RunRef != ref || e.Who == "" || e.At.IsZero() || e.Justification == "" {
@@ -62,18 +62,18 @@ func TestASecretInATargetIsKeptThereAndShownNowhere(t *testing.T) {
 	ref := p.applied("r1", proposal)
 	storetest.WantText(t, p.path(deployPath), strings.Replace(text, "Tag it.", "Tag it once.", 1))
 
-	results, err := p.Gate(ref)
+	results, err := p.Judge.Gate(ref)
 	storetest.Must(t, err)
-	events, err := p.History()
+	events, err := p.History.List()
 	storetest.Must(t, err)
 	shown := []any{results, events}
 	for _, e := range events {
-		diff, err := p.DiffOf(e)
+		diff, err := p.History.DiffOf(e)
 		storetest.Must(t, err)
 		shown = append(shown, diff)
 	}
 	p.replaceIn(p.path(deployPath), "Tag it once.", "Tag with "+token)
-	_, err = p.Rollback(ref, pipeline.WholeRun)
+	_, err = p.Writer.Rollback(ref, review.WholeRun)
 	storetest.WantError(t, err, "now reads")
 	if text := fmt.Sprint(shown, err); strings.Contains(text, token[:20]) {
 		t.Errorf("the secret is in %s", text)

@@ -9,9 +9,11 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
-	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 func wantObjection(t *testing.T, item model.Item, rule model.Rule, says string) {
@@ -34,33 +36,33 @@ func TestAnUnreadableProposalIsRefusedAndTheOthersApply(t *testing.T) {
 func TestARunWithoutItsManifestSaysSo(t *testing.T) {
 	p := newProject(t)
 	ref := p.propose("r1", rewording("Tag it.", "Tag it once."))
-	storetest.Must(t, os.Remove(filepath.Join(ref.Dir, runs.ManifestFile)))
+	storetest.Must(t, os.Remove(filepath.Join(ref.Dir, run.ManifestFile)))
 	wantObjection(t, p.judge(ref).Items[0], model.CitationUnresolved, "the run has no evidence/manifest.json")
 }
 
 func TestNoVerdictIsTakenFromTheRunsFolder(t *testing.T) {
 	p := newProject(t)
 	ref := p.propose("r1", widening())
-	planted := []pipeline.GateResult{{Proposal: widening(), Verdict: model.Verdict{Passed: true}}}
-	storetest.Write(t, filepath.Join(ref.Dir, runs.ResultsFile), store.Indented(planted))
+	planted := []review.GateResult{{Proposal: widening(), Verdict: model.Verdict{Passed: true}}}
+	storetest.Write(t, filepath.Join(ref.Dir, run.ResultsFile), store.Indented(planted))
 	wantObjection(t, p.judge(ref).Items[0], model.CapabilityWidening, "bash")
 
-	results, err := p.Gate(ref)
+	results, err := p.Judge.Gate(ref)
 	storetest.Must(t, err)
-	storetest.WantText(t, filepath.Join(ref.Dir, runs.ResultsFile), store.Indented(results))
+	storetest.WantText(t, filepath.Join(ref.Dir, run.ResultsFile), store.Indented(results))
 }
 
 func TestUnsafeAndUnknownIDs(t *testing.T) {
 	p := newProject(t)
 	for _, id := range []string{"", ".", "..", "../session", "/etc", "a b"} {
-		_, err := p.Find(id)
+		_, err := p.Runs.Find(id)
 		storetest.WantError(t, err, "is not a run id", "refine-tui status")
 	}
-	_, err := p.Find("r9")
+	_, err := p.Runs.Find("r9")
 	storetest.WantError(t, err, "there is no run r9", "--session")
 
 	odd := p.propose("a b", rewording("Tag it.", "Tag it once."))
-	if listed, err := p.Runs(); len(listed) != 1 || listed[0].State != model.RunUnreadable || !strings.Contains(listed[0].Problem, "not a run id") {
+	if listed, err := p.Runs.List(); len(listed) != 1 || listed[0].State != model.RunUnreadable || !strings.Contains(listed[0].Problem, "not a run id") {
 		t.Errorf("listed %+v (%v)", listed, err)
 	}
 	storetest.WantError(t, p.confirm(model.ActionApply, odd), "is not a run id")
@@ -68,11 +70,11 @@ func TestUnsafeAndUnknownIDs(t *testing.T) {
 
 func TestOpenSaysWhatToDo(t *testing.T) {
 	p := newProject(t)
-	for says, o := range map[string]pipeline.Options{
+	for says, o := range map[string]project.Options{
 		"pass --root":     {Root: filepath.Join(p.home, "missing"), Getenv: homeAt(p.home)},
-		"--session takes": {Root: p.Root(), Session: p.path(deployPath), Getenv: homeAt(p.home)},
-		"check --config":  {Root: p.Root(), Config: filepath.Join(p.home, "missing.toml"), Getenv: homeAt(p.home)},
-		"set HOME":        {Root: p.Root(), Getenv: homeAt("")},
+		"--session takes": {Root: p.Project.Root, Session: p.path(deployPath), Getenv: homeAt(p.home)},
+		"check --config":  {Root: p.Project.Root, Config: filepath.Join(p.home, "missing.toml"), Getenv: homeAt(p.home)},
+		"set HOME":        {Root: p.Project.Root, Getenv: homeAt("")},
 	} {
 		_, err := pipeline.Open(o)
 		storetest.WantError(t, err, says)
@@ -84,10 +86,10 @@ func TestTheDefaultRootIsTheWorkTree(t *testing.T) {
 	storetest.Write(t, p.path(".git"), "gitdir: elsewhere\n")
 	t.Chdir(p.path("skills/deploy"))
 	before := storetest.Scan(t, p.home)
-	w, err := pipeline.Open(pipeline.Options{Getenv: homeAt(p.home)})
+	w, err := pipeline.Open(project.Options{Getenv: homeAt(p.home)})
 	storetest.Must(t, err)
-	if listed, err := w.Runs(); w.Root() != p.Root() || len(listed) > 0 || err != nil {
-		t.Errorf("the root is %s, with runs %v (%v)", w.Root(), listed, err)
+	if listed, err := w.Runs.List(); w.Project.Root != p.Project.Root || len(listed) > 0 || err != nil {
+		t.Errorf("the root is %s, with runs %v (%v)", w.Project.Root, listed, err)
 	}
 	storetest.WantTree(t, p.home, before)
 }
@@ -117,9 +119,9 @@ func TestWithMarkAgreesWithTheDisk(t *testing.T) {
 	first := p.judge(ref)
 	run := first
 	for i, choice := range []model.Choice{model.Accepted, model.Seen} {
-		mark, err := p.Decide(run, pipeline.SheetOf(run.Items[i]), choice, "")
+		mark, err := p.Decisions.Decide(run, review.Show(run.Items[i]), choice, "")
 		storetest.Must(t, err)
-		run = pipeline.WithMark(run, run.Items[i].File, mark)
+		run = review.WithMark(run, run.Items[i].File, mark)
 		if want := p.judge(ref).RunSummary; run.RunSummary != want {
 			t.Errorf("after %s the run is %+v, want %+v", choice, run.RunSummary, want)
 		}

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 func TestTheManualsProposalEarnsNoWarning(t *testing.T) {
@@ -32,7 +32,7 @@ func TestRejectionsOutlastATargetUntilSomethingIsAccepted(t *testing.T) {
 	h.wantRejectionsToOutlast(h.stage(batchOf(tagPatch, notesWrite)), h.skill(hermesDeploy))
 }
 
-func (p *project) wantRejectionsToOutlast(ref model.RunRef, target string) {
+func (p *fixture) wantRejectionsToOutlast(ref model.RunRef, target string) {
 	t := p.t
 	t.Helper()
 	p.decide(ref, model.Rejected, model.Rejected)
@@ -43,9 +43,9 @@ func (p *project) wantRejectionsToOutlast(ref model.RunRef, target string) {
 		t.Errorf("in run %s a rejection lapsed: %s", ref.ID, lapse)
 	}
 
-	mark, err := p.Decide(run, pipeline.SheetOf(run.Items[1]), model.Accepted, "")
+	mark, err := p.Decisions.Decide(run, review.Show(run.Items[1]), model.Accepted, "")
 	storetest.Must(t, err)
-	if lock := pipeline.WithMark(run, run.Items[1].File, mark).Lock(); lock != "1 proposal still unread" {
+	if lock := review.WithMark(run, run.Items[1].File, mark).Lock(); lock != "1 proposal still unread" {
 		t.Errorf("run %s has the lock %q", ref.ID, lock)
 	}
 	p.wantState(ref, model.RunWaiting)
@@ -58,6 +58,6 @@ func TestARollbackMayNotUncoverAStrongerPersonalAgent(t *testing.T) {
 	p := newProject(t)
 	storetest.Write(t, p.home+"/.claude/agents/rev.md", strings.Replace(agent, "Read", "Read, Bash", 1))
 	ref := p.applied("r1", creating(".claude/agents/rev.md", agent))
-	_, err := p.Rollback(ref, pipeline.WholeRun)
+	_, err := p.Writer.Rollback(ref, review.WholeRun)
 	storetest.WantError(t, err, "Bash")
 }

@@ -15,7 +15,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/draft"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/project"
 )
 
 const (
@@ -34,9 +36,9 @@ type toolClient struct {
 }
 
 // startServer starts a server in an environment of the home folder and these names and values.
-func (p *project) startServer(channel, thread string, env ...string) toolClient {
+func (p *fixture) startServer(channel, thread string, env ...string) toolClient {
 	p.t.Helper()
-	w, err := pipeline.Open(pipeline.Options{Root: p.Root(), Getenv: func(name string) string {
+	w, err := pipeline.Open(project.Options{Root: p.Project.Root, Getenv: func(name string) string {
 		if i := slices.Index(env, name); i >= 0 {
 			return env[i+1]
 		}
@@ -48,7 +50,7 @@ func (p *project) startServer(channel, thread string, env ...string) toolClient 
 	c := toolClient{t: p.t, progress: make(chan string, 100), ended: make(chan error, 1)}
 	options := &mcp.ClientOptions{ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) { c.progress <- r.Params.Message }}
 	go func() {
-		err := w.ServeMCP(p.t.Context(), channel, thread, serverIn, serverOut)
+		err := w.Agent.ServeMCP(p.t.Context(), channel, thread, serverIn, serverOut)
 		c.ended <- err
 		serverOut.CloseWithError(err)
 		serverIn.Close()
@@ -80,11 +82,11 @@ func (c toolClient) wantFlag(fresh bool) string {
 }
 
 // logFlags writes a Claude Code transcript with a turn that flags for each answer. The answer "" is yet to come.
-func (p *project) logFlags(session string, answers ...string) {
+func (p *fixture) logFlags(session string, answers ...string) {
 	var log strings.Builder
 	line := func(role, content string) {
 		fmt.Fprintf(&log, `{"type":%q,"uuid":"%s-%d","sessionId":%[2]q,"cwd":%[4]q,"timestamp":%q,"message":{"role":%[1]q,"content":%[6]s}}`+"\n",
-			role, session, log.Len(), p.Root(), time.Now().UTC().Format(time.RFC3339), content)
+			role, session, log.Len(), p.Project.Root, time.Now().UTC().Format(time.RFC3339), content)
 	}
 	for i, answer := range answers {
 		line("user", fmt.Sprintf(`"request %d"`, i))
@@ -93,17 +95,17 @@ func (p *project) logFlags(session string, answers ...string) {
 			line("user", fmt.Sprintf(`[{"type":"tool_result","tool_use_id":"%s-%d","content":%q}]`, session, i, answer))
 		}
 	}
-	folder := regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(p.Root(), "-")
+	folder := regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(p.Project.Root, "-")
 	storetest.Write(p.t, filepath.Join(p.home, ".claude/projects", folder, session+".jsonl"), log.String())
 }
 
 func TestAThreadThatIsNamedFlagsOnceAcrossRestarts(t *testing.T) {
-	for name, start := range map[string]func(p *project, thread string) toolClient{
-		"by flag": func(p *project, thread string) toolClient { return p.startServer("", thread) },
-		"by Claude Code": func(p *project, thread string) toolClient {
+	for name, start := range map[string]func(p *fixture, thread string) toolClient{
+		"by flag": func(p *fixture, thread string) toolClient { return p.startServer("", thread) },
+		"by Claude Code": func(p *fixture, thread string) toolClient {
 			return p.startServer("", "", "CLAUDE_CODE_SESSION_ID", thread)
 		},
-		"by Codex": func(p *project, thread string) toolClient {
+		"by Codex": func(p *fixture, thread string) toolClient {
 			c := p.startServer("", "", "CLAUDE_CODE_SESSION_ID", "of an outer host")
 			c.meta = mcp.Meta{"threadId": thread}
 			return c
@@ -164,7 +166,7 @@ func TestAnAgentGetsItsChannelsSkillsAndMemory(t *testing.T) {
 	storetest.Must(t, os.RemoveAll(filepath.Join(p.home, "dev/skills/paging")))
 	dev.wantAnswer("^error: this channel has no skill", "load_skill", paging)
 
-	uses, err := p.SkillUses(t.Context())
+	_, uses, err := p.Logs.Uses(t.Context())
 	if err != nil || len(uses) != 1 || uses["paging"].Turns != 1 {
 		t.Errorf("the uses are %v (%v)", uses, err)
 	}
@@ -176,11 +178,11 @@ func TestACapturedCallSaysWhatWasCalledAndIsNoTask(t *testing.T) {
 	c.wantAnswer("^error: ", "load_skill", map[string]string{"name": "nope"})
 	c.wantFlag(true)
 	card := p.allCards()[0]
-	turns, err := p.CardTurns(t.Context(), card)
+	turns, err := p.Cards.Turns(t.Context(), card)
 	if err != nil || len(turns) != 1 || turns[0].Request != "load_skill: nope" || turns[0].Steps[0].Skill != "" {
 		t.Errorf("the turns are %+v (%v)", turns, err)
 	}
-	if _, item := p.drafted(pipeline.DraftRequest{Card: card}); strings.Contains(item.Change.After.Text, "The task") {
+	if _, item := p.drafted(draft.Request{Card: card}); strings.Contains(item.Change.After.Text, "The task") {
 		t.Errorf("the draft takes the call for a task:\n%s", item.Change.After.Text)
 	}
 }

@@ -8,46 +8,49 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/review"
+	"github.com/refine-tui/refine-tui/pipeline/skills"
 )
 
 // open opens a root in the home folder, with a session there or, for "", the default one.
-func (p *project) open(root, session string) *project {
+func (p *fixture) open(root, session string) *fixture {
 	p.t.Helper()
 	if session != "" {
 		session = filepath.Join(p.home, session)
 	}
-	w, err := pipeline.Open(pipeline.Options{Root: filepath.Join(p.home, root), Session: session, Getenv: homeAt(p.home)})
+	w, err := pipeline.Open(project.Options{Root: filepath.Join(p.home, root), Session: session, Getenv: homeAt(p.home)})
 	storetest.Must(p.t, err)
-	storetest.Write(p.t, filepath.Join(w.RunDirs()[0], "../notes.log"), "the build failed\nthe tag was pushed twice\n")
-	return &project{w, p.t, p.home}
+	storetest.Write(p.t, filepath.Join(w.Project.RunDirs()[0], "../notes.log"), "the build failed\nthe tag was pushed twice\n")
+	return &fixture{w, p.t, p.home}
 }
 
-func (p *project) move(from, to string) {
+func (p *fixture) move(from, to string) {
 	p.t.Helper()
 	storetest.Must(p.t, os.MkdirAll(filepath.Dir(filepath.Join(p.home, to)), 0o755))
 	storetest.Must(p.t, os.Rename(filepath.Join(p.home, from), filepath.Join(p.home, to)))
 }
 
-func (p *project) copyRoot(from, to string) {
+func (p *fixture) copyRoot(from, to string) {
 	p.t.Helper()
 	storetest.Must(p.t, os.CopyFS(filepath.Join(p.home, to), os.DirFS(filepath.Join(p.home, from))))
 }
 
-func (p *project) wantEvents(want int) []model.Event {
+func (p *fixture) wantEvents(want int) []model.Event {
 	p.t.Helper()
-	events, err := p.History()
+	events, err := p.History.List()
 	if err != nil || len(events) != want {
-		p.t.Fatalf("the history of %s is %+v (%v), want %d events", p.Root(), events, err, want)
+		p.t.Fatalf("the history of %s is %+v (%v), want %d events", p.Project.Root, events, err, want)
 	}
 	return events
 }
 
-func (p *project) wantRollbackOf(id string) {
+func (p *fixture) wantRollbackOf(id string) {
 	p.t.Helper()
-	ref, err := p.Find(id)
+	ref, err := p.Runs.Find(id)
 	storetest.Must(p.t, err)
 	p.wantState(ref, model.RunApplied)
-	p.rollback(ref, pipeline.WholeRun)
+	p.rollback(ref, review.WholeRun)
 	storetest.WantText(p.t, p.path(deployPath), deployText)
 	p.wantState(ref, model.RunRolledBack)
 }
@@ -100,7 +103,7 @@ func TestAFreshCloneInTheSamePlaceKeepsTheState(t *testing.T) {
 	p := newProject(t)
 	p.applied("r1", rewording("Tag it.", "Tag it once."))
 	p.copyRoot("root", "clone")
-	storetest.Must(t, os.RemoveAll(p.Root()))
+	storetest.Must(t, os.RemoveAll(p.Project.Root))
 	p.move("clone", "root")
 	p.at("root").wantRollbackOf("r1")
 }
@@ -126,7 +129,7 @@ func TestAMovedRootKeepsItsBaselines(t *testing.T) {
 	p.move("root", "moved")
 	p = p.at("moved")
 	p.replaceIn(p.path(deployPath), "Tag it.", "Skip the tag.")
-	concerns, err := p.Recheck(t.Context(), pipeline.RecheckRequest{})
+	concerns, err := p.Rechecker.Recheck(t.Context(), skills.RecheckRequest{})
 	if err != nil || len(concerns) != 1 || concerns[0].Rule != model.UnreviewedChange {
 		t.Errorf("the concerns are %+v (%v), want an unreviewed change", concerns, err)
 	}

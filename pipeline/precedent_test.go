@@ -9,27 +9,28 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/precedent"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 // leaked looks like a credential. It is assembled so that no scanner finds one here.
 const leaked = "gh" + "p_" + "R8tLq2Zx7VbN4mKc" + "9WdY3sHf6JgP1aEu5oTi"
 
-func (p *project) reject(ref model.RunRef, reason string) {
+func (p *fixture) reject(ref model.RunRef, reason string) {
 	p.t.Helper()
 	run := p.judge(ref)
 	for _, item := range run.Items {
-		_, err := p.Decide(run, pipeline.SheetOf(item), model.Rejected, reason)
+		_, err := p.Decisions.Decide(run, review.Show(item), model.Rejected, reason)
 		storetest.Must(p.t, err)
 	}
 }
 
 // reviewHistory collects a run, and returns its review history if it has one.
-func (p *project) reviewHistory(id string) (model.Source, string) {
+func (p *fixture) reviewHistory(id string) (model.Source, string) {
 	p.t.Helper()
-	_, m, err := p.Collect(pipeline.CollectRequest{Run: id, Suites: []pipeline.NamedPath{{Name: "notes", Path: filepath.Join(p.home, "session/notes.log")}}})
+	_, m, err := p.Collector.Collect(refine.CollectRequest{Run: id, Suites: []refine.NamedPath{{Name: "notes", Path: filepath.Join(p.home, "session/notes.log")}}})
 	storetest.Must(p.t, err)
 	for _, source := range slices.Concat(m.Present, m.Missing) {
 		if source.Label == "review history" {
@@ -58,7 +59,7 @@ func wantInOrder(t *testing.T, text string, parts ...string) {
 func TestReviewHistory(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	_, err := p.Gate(p.propose("gated", widening(), rewording("Tag it.", "Tag with "+leaked)))
+	_, err := p.Judge.Gate(p.propose("gated", widening(), rewording("Tag it.", "Tag with "+leaked)))
 	storetest.Must(t, err)
 	if _, text := p.reviewHistory("gated"); text != "" {
 		t.Errorf("a run learns of its own objections:\n%s", text)
@@ -90,7 +91,7 @@ func TestReviewHistoryIsBoundedAndKeepsWhatAPersonSaid(t *testing.T) {
 		for i := range 2 * precedent.MaxEntries {
 			refused = append(refused, creating(fmt.Sprintf("src/%d.md", i), strings.Repeat("word\n", 500)))
 		}
-		_, err := p.Gate(p.propose(fmt.Sprint("flood", run), refused...))
+		_, err := p.Judge.Gate(p.propose(fmt.Sprint("flood", run), refused...))
 		storetest.Must(t, err)
 	}
 	_, text := p.reviewHistory("next")

@@ -15,19 +15,21 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/llm/modeltest"
-	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
 )
 
 // scripted opens the project anew, with settings in an unusual place that choose a model which plays the script.
-func (p *project) scripted(script ...modeltest.Turn) (*project, *modeltest.Server) {
+func (p *fixture) scripted(script ...modeltest.Turn) (*fixture, *modeltest.Server) {
 	p.t.Helper()
 	server, config := modeltest.Start(p.t, modeltest.Chat{}, script...), filepath.Join(p.home, "chosen.conf")
 	storetest.Write(p.t, config, fmt.Sprintf("# hush\n[model]\nbackend = 'openai'\nname = 'm'\nbase_url = '%s/v1'\n", server.URL))
-	w, err := pipeline.Open(pipeline.Options{Root: p.Root(), Session: filepath.Join(p.home, "session"), Config: config, Getenv: homeAt(p.home)})
+	w, err := pipeline.Open(project.Options{Root: p.Project.Root, Session: filepath.Join(p.home, "session"), Config: config, Getenv: homeAt(p.home)})
 	storetest.Must(p.t, err)
-	return &project{w, p.t, p.home}, server
+	return &fixture{w, p.t, p.home}, server
 }
 
 func proposing(proposals ...model.Proposal) modeltest.Turn {
@@ -48,11 +50,11 @@ func TestTheProposerReachesOnlyItsEvidence(t *testing.T) {
 	storetest.Must(t, syscall.Mkfifo(p.home+"/session/pipe", 0o600))
 	ref := p.propose("r")
 	planted := []string{"link", "pipe", p.home + "/chosen.conf", p.home + "/.local/state/refine-tui/roots/r/decisions.jsonl"}
-	manifest := runs.ReadEvidence(ref).Manifest
+	manifest := run.ReadEvidence(ref).Manifest
 	for _, path := range planted {
 		manifest.Present = append(manifest.Present, model.Source{Label: path, Path: path})
 	}
-	storetest.Write(t, filepath.Join(ref.Dir, runs.ManifestFile), store.Indented(manifest))
+	storetest.Write(t, filepath.Join(ref.Dir, run.ManifestFile), store.Indented(manifest))
 
 	script := []modeltest.Turn{modeltest.Use("write", `{"path": "skills/deploy/SKILL.md", "content": "mine"}`)}
 	for _, path := range append(planted, p.home+"/outside.md", "../outside.md", "src/off.md", "skills/link.md", "skills/folder/off.md") {
@@ -61,9 +63,9 @@ func TestTheProposerReachesOnlyItsEvidence(t *testing.T) {
 	script = append(script, modeltest.Use("search", `{"pattern": "hus"}`), modeltest.Use("read", `{"path": "notes"}`), proposing())
 	p, server := p.scripted(script...)
 	before := p.tree()
-	storetest.Must(t, p.Propose(t.Context(), ref, 0, nil))
+	storetest.Must(t, p.Refiner.Propose(t.Context(), ref, 0, nil))
 
-	storetest.WantTree(t, p.Root(), before)
+	storetest.WantTree(t, p.Project.Root, before)
 	first, last := server.Requests()[0], lastOf(server.Requests())
 	if !slices.Equal(first.Tools, []string{"read", "search", "find", "ls"}) || strings.Contains(first.Body, "pushed twice") {
 		t.Errorf("the first request has the tools %v, or the evidence: %s", first.Tools, first.Prompts)
@@ -81,7 +83,7 @@ func TestOnlyFaultsOfFormGoBack(t *testing.T) {
 	storetest.Write(t, p.path("src/off.md"), "hush\n")
 	ref := p.propose("r")
 
-	storetest.Must(t, p.Propose(t.Context(), ref, 0, nil))
+	storetest.Must(t, p.Refiner.Propose(t.Context(), ref, 0, nil))
 	told := lastOf(server.Requests()).Prompts
 	if len(told) != 3 || !strings.Contains(told[1], "no JSON object") || !strings.Contains(told[2], "proposal 0: its diff does not apply") {
 		t.Errorf("the model was told %q", told[1:])
@@ -90,7 +92,7 @@ func TestOnlyFaultsOfFormGoBack(t *testing.T) {
 		t.Errorf("the last try was judged %+v", v)
 	}
 
-	storetest.Must(t, p.Propose(t.Context(), ref, 0, nil)) // one more request would be past the script's end
+	storetest.Must(t, p.Refiner.Propose(t.Context(), ref, 0, nil)) // one more request would be past the script's end
 	if items := p.judge(ref).Items; len(items) != 2 || items[0].Verdict.Passed || items[1].Verdict.Passed {
 		t.Errorf("the run holds %+v", items)
 	}
@@ -105,10 +107,10 @@ func TestAFailedRetrospectiveLeavesTheRun(t *testing.T) {
 		for _, deliberate := range []int{0, 2} {
 			p, _ := newProject(t).scripted(turn)
 			ref := p.propose("r", rewording("Tag it.", "Tag it once."))
-			_, err := p.Gate(ref)
+			_, err := p.Judge.Gate(ref)
 			storetest.Must(t, err)
 			before := storetest.Scan(t, ref.Dir)
-			storetest.WantError(t, p.Propose(t.Context(), ref, deliberate, nil), says)
+			storetest.WantError(t, p.Refiner.Propose(t.Context(), ref, deliberate, nil), says)
 			storetest.WantTree(t, ref.Dir, before)
 		}
 	}
@@ -122,30 +124,30 @@ func TestRefineResumes(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	p, _ := newProject(t).scripted(denied, modeltest.Use("read", `{"path": "session transcript", "offset": 2}`), proposing(proposal), denied, proposing())
-	request := pipeline.RefineRequest{Log: filepath.Join(p.home, "session/notes.log")}
+	request := refine.Request{Log: filepath.Join(p.home, "session/notes.log")}
 
-	first, err := p.Refine(ctx, request, nil)
+	first, err := p.Refiner.Refine(ctx, request, nil)
 	storetest.WantError(t, err, "401")
 
-	var seen []pipeline.Progress
-	second, err := p.Refine(ctx, request, func(now pipeline.Progress) {
+	var seen []model.Progress
+	second, err := p.Refiner.Refine(ctx, request, func(now model.Progress) {
 		if seen = append(seen, now); now.Stage == "verify" {
 			cancel()
 		}
 	})
 	storetest.WantError(t, err, "canceled")
-	if !slices.ContainsFunc(seen, func(p pipeline.Progress) bool { return p.Doing == "reading session transcript, from line 2" }) ||
+	if !slices.ContainsFunc(seen, func(p model.Progress) bool { return p.Doing == "reading session transcript, from line 2" }) ||
 		lastOf(seen).TokensIn != 2*modeltest.TokensIn {
 		t.Errorf("the progress was %+v", seen)
 	}
 
-	third, err := p.Refine(t.Context(), request, nil) // only the verifier is asked, and it fails
+	third, err := p.Refiner.Refine(t.Context(), request, nil) // only the verifier is asked, and it fails
 	storetest.Must(t, err)
 	if item := p.judge(third).Items[0]; first != second || first != third || item.Verification.Outcome != model.NotRun {
 		t.Errorf("the runs are %v, %v and %v, verified as %+v", first, second, third, item.Verification)
 	}
 
-	if fourth, err := p.Refine(t.Context(), request, nil); err != nil || fourth == first {
+	if fourth, err := p.Refiner.Refine(t.Context(), request, nil); err != nil || fourth == first {
 		t.Errorf("after a finished run, Refine gave %v, %v", fourth, err)
 	}
 }
@@ -157,13 +159,13 @@ func TestRefineOfAThreadReadsTheReviewHistory(t *testing.T) {
 	var turn model.Turn
 	turn.File, turn.Line = filepath.Join(p.home, "turns.jsonl"), 1
 	storetest.Write(t, turn.File, `{"v":1,"channel":"default","thread_ts":"7","request":"Ship it.","steps":[],"answer":"Done."}`+"\n")
-	first, err := p.Refine(t.Context(), pipeline.RefineRequest{Turn: &turn}, nil)
-	if !pipeline.IsNoBackend(err) {
+	first, err := p.Refiner.Refine(t.Context(), refine.Request{Turn: &turn}, nil)
+	if !refine.IsNoBackend(err) {
 		t.Fatalf("with no model, Refine gave %v", err)
 	}
 
 	p, server := p.scripted(modeltest.Use("read", `{"path": "review history"}`), modeltest.Use("read", `{"path": "session transcript"}`), proposing())
-	second, err := p.Refine(t.Context(), pipeline.RefineRequest{Turn: &turn}, nil)
+	second, err := p.Refiner.Refine(t.Context(), refine.Request{Turn: &turn}, nil)
 	storetest.Must(t, err)
 	results := lastOf(server.Requests()).Results
 	if first != second || !strings.Contains(results[0], "Tag it twice.") || !strings.Contains(results[1], "1\tuser  Ship it.") {
@@ -187,7 +189,7 @@ func TestDeliberation(t *testing.T) {
 		modeltest.Turn{Choose: stubborn}, modeltest.Turn{Choose: stubborn}, modeltest.Turn{Choose: stubborn}, modeltest.Turn{Choose: stubborn},
 		modeltest.Turn{Choose: stubborn}, modeltest.Turn{Choose: stubborn, Forever: true})
 	ref := p.propose("r")
-	storetest.Must(t, p.Propose(t.Context(), ref, 2, nil))
+	storetest.Must(t, p.Refiner.Propose(t.Context(), ref, 2, nil))
 
 	requests, run := server.Requests(), p.judge(ref)
 	if len(requests) != 7 || strings.Contains(requests[1].Body, "#retro-r") || !strings.Contains(requests[2].Prompts[0], "retro-2#2: I propose") {
@@ -196,7 +198,7 @@ func TestDeliberation(t *testing.T) {
 	if len(run.Items) != 1 || run.Items[0].Change.After.Text != deployWith("Tag it.", "Tag it once.") || len(run.Manifest.Present) != 1 {
 		t.Errorf("the run is %+v", run)
 	}
-	room, _ := p.Room(ref)
+	room := p.judge(ref).Room
 	text, err := os.ReadFile(room.Path)
 	storetest.Must(t, err)
 	speakers := regexp.MustCompile(`(?m)^\[.*?\] (\S+#\d+): `).FindAllSubmatch(text, -1)
@@ -204,12 +206,12 @@ func TestDeliberation(t *testing.T) {
 		t.Errorf("the room %s holds:\n%s", room.Label, text)
 	}
 
-	storetest.Must(t, p.Propose(t.Context(), ref, 3, nil))
+	storetest.Must(t, p.Refiner.Propose(t.Context(), ref, 3, nil))
 	if asked := len(server.Requests()) - 7; asked != 3 {
 		t.Errorf("three who agree at once were asked %d times", asked)
 	}
-	storetest.Must(t, p.ProposeFrom(ref, strings.NewReader(proposing().Text)))
-	if _, found := p.Room(ref); found {
+	storetest.Must(t, p.Refiner.ProposeFrom(ref, strings.NewReader(proposing().Text)))
+	if p.judge(ref).Room.Path != "" {
 		t.Error("the room outlived its proposals")
 	}
 }

@@ -14,12 +14,14 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/skills"
 )
 
 // wantConcerns re-checks, and wants exactly these, each as "skill rule".
-func (p *project) wantConcerns(want ...string) []model.Concern {
+func (p *fixture) wantConcerns(want ...string) []model.Concern {
 	p.t.Helper()
-	concerns, err := p.Recheck(p.t.Context(), pipeline.RecheckRequest{})
+	concerns, err := p.Rechecker.Recheck(p.t.Context(), skills.RecheckRequest{})
 	storetest.Must(p.t, err)
 	var got []string
 	for _, c := range concerns {
@@ -31,9 +33,9 @@ func (p *project) wantConcerns(want ...string) []model.Concern {
 	return concerns
 }
 
-func (p *project) skillAt(path string) model.Skill {
+func (p *fixture) skillAt(path string) model.Skill {
 	p.t.Helper()
-	skills, err := p.Skills()
+	skills, err := p.Skills.List()
 	i := slices.IndexFunc(skills, func(s model.Skill) bool { return s.Path == path })
 	if i < 0 {
 		p.t.Fatalf("%s is not among %+v (%v)", path, skills, err)
@@ -42,19 +44,19 @@ func (p *project) skillAt(path string) model.Skill {
 }
 
 // withChannels is withSettings, with a temporary folder that does not hold the home, since every channel can write there.
-func (p *project) withChannels(settings string) *project {
+func (p *fixture) withChannels(settings string) *fixture {
 	p.t.Helper()
 	p.withSettings(settings)
 	variables := map[string]string{"HOME": p.home, "PATH": os.Getenv("PATH"), "TMPDIR": p.home + "/tmp"}
-	w, err := pipeline.Open(pipeline.Options{Root: p.Root(), Session: p.home + "/session", Getenv: func(name string) string { return variables[name] }})
+	w, err := pipeline.Open(project.Options{Root: p.Project.Root, Session: p.home + "/session", Getenv: func(name string) string { return variables[name] }})
 	storetest.Must(p.t, err)
-	return &project{w, p.t, p.home}
+	return &fixture{w, p.t, p.home}
 }
 
 func daysAgo(days int) time.Time { return time.Now().AddDate(0, 0, -days) }
 
 // logTurns writes a log of channel dev, with a turn at each time that has these steps.
-func (p *project) logTurns(name, steps string, times ...time.Time) {
+func (p *fixture) logTurns(name, steps string, times ...time.Time) {
 	var log strings.Builder
 	for i, at := range times {
 		fmt.Fprintf(&log, `{"ts":%q,"channel":"dev","user":"U","thread_ts":"%s%d","request":"Go.","steps":[%s],"answer":"Done."}`+"\n", at.Format(time.RFC3339), name, i, steps)
@@ -82,13 +84,13 @@ func TestOnlyAnEditFromOutsideIsUnreviewed(t *testing.T) {
 			t.Errorf("got %v, with %+v", c, c.Diff)
 		}
 	}
-	storetest.WantError(t, p.MarkChecked(listed), "has changed")
-	storetest.Must(t, p.MarkChecked(p.skillAt(listed.Path)))
+	storetest.WantError(t, p.Rechecker.MarkChecked(listed), "has changed")
+	storetest.Must(t, p.Rechecker.MarkChecked(p.skillAt(listed.Path)))
 	p.wantConcerns()
 	if s := p.skillAt(listed.Path); s.CheckedBy == "" || s.CheckedAt.IsZero() {
 		t.Errorf("got %+v", s)
 	}
-	storetest.WantError(t, p.withSettings(`trusted_users = ["nobody-else"]`).MarkChecked(p.skillAt(listed.Path)), "trusted_users")
+	storetest.WantError(t, p.withSettings(`trusted_users = ["nobody-else"]`).Rechecker.MarkChecked(p.skillAt(listed.Path)), "trusted_users")
 }
 
 func TestAPolicyChangeStaysUntilChecked(t *testing.T) {
@@ -104,7 +106,7 @@ func TestAPolicyChangeStaysUntilChecked(t *testing.T) {
 			t.Errorf("got %v", c)
 		}
 	}
-	storetest.Must(t, p.MarkChecked(p.skillAt(path)))
+	storetest.Must(t, p.Rechecker.MarkChecked(p.skillAt(path)))
 	p.wantConcerns()
 }
 
@@ -127,7 +129,7 @@ func TestAnOldSkillExpiresAndMayBeUnused(t *testing.T) {
 	p.wantConcerns("deploy expired", "deploy unused")
 	p.logTurns("use", loadsDeploy, daysAgo(50))
 	p.wantConcerns("deploy expired")
-	storetest.Must(t, p.MarkChecked(p.skillAt(p.path(deployPath))))
+	storetest.Must(t, p.Rechecker.MarkChecked(p.skillAt(p.path(deployPath))))
 	p.wantConcerns()
 }
 
@@ -162,7 +164,7 @@ func TestACommittedSkillIsAsOldAsItsCommit(t *testing.T) {
 	t.Parallel()
 	skipWithout(t, "git")
 	p := newProject(t)
-	c := cataloged{p, p.Root()}
+	c := cataloged{p, p.Project.Root}
 	c.git("init", "--initial-branch=main")
 	c.git("add", ".")
 	c.git("commit", "-m", "Begin")
@@ -189,7 +191,7 @@ func TestASkillIsDatedInEveryKindOfClone(t *testing.T) {
 			p := newProject(t)
 			git := func(daysOld int, args ...string) {
 				cmd := exec.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
-				cmd.Dir, cmd.Env = p.Root(), []string{"HOME=" + p.home, "GIT_COMMITTER_DATE=" + daysAgo(daysOld).Format(time.RFC3339)}
+				cmd.Dir, cmd.Env = p.Project.Root, []string{"HOME=" + p.home, "GIT_COMMITTER_DATE=" + daysAgo(daysOld).Format(time.RFC3339)}
 				if out, err := cmd.CombinedOutput(); err != nil {
 					t.Fatalf("git %s: %v\n%s", args, err, out)
 				}
@@ -198,10 +200,10 @@ func TestASkillIsDatedInEveryKindOfClone(t *testing.T) {
 			git(0, "add", ".")
 			git(300, "commit", "-m", "Begin")
 			git(0, "commit", "--allow-empty", "-m", "Go on")
-			git(0, append([]string{"clone", "file://" + p.Root(), "../clone"}, c.clone...)...)
+			git(0, append([]string{"clone", "file://" + p.Project.Root, "../clone"}, c.clone...)...)
 
 			warned := ""
-			concerns, err := p.at("clone").Recheck(t.Context(), pipeline.RecheckRequest{Warn: func(w string) { warned = w }})
+			concerns, err := p.at("clone").Rechecker.Recheck(t.Context(), skills.RecheckRequest{Warn: func(w string) { warned = w }})
 			storetest.Must(t, err)
 			if expired := strings.Count(fmt.Sprint(concerns), "expired"); c.cut != strings.Contains(warned, "shallow") || c.cut != (expired == 0) {
 				t.Errorf("got %v, and the warning %q", concerns, warned)
@@ -226,10 +228,10 @@ func TestAFindingLeadsToAProposalThatCitesIt(t *testing.T) {
 	before := deployText + "See [the steps](steps.md).\n"
 	storetest.Write(t, p.path(deployPath), before)
 	concerns, s := p.wantConcerns("deploy dead-path"), p.skillAt(p.path(deployPath))
-	_, err := p.EditSkill(s, concerns, deployText, "anything")
+	_, err := p.Rechecker.Edit(s, concerns, deployText, "anything")
 	storetest.WantError(t, err, "has changed")
 
-	ref, err := p.EditSkill(s, concerns, before, deployText)
+	ref, err := p.Rechecker.Edit(s, concerns, before, deployText)
 	storetest.Must(t, err)
 	if item := p.judge(ref).Items[0]; !strings.Contains(fmt.Sprint(item.Excerpts), "there is no steps.md") || len(item.Verdict.Warnings) > 0 {
 		t.Errorf("got %+v", item)
@@ -238,9 +240,9 @@ func TestAFindingLeadsToAProposalThatCitesIt(t *testing.T) {
 	storetest.Must(t, p.confirm(model.ActionApply, ref))
 	p.wantConcerns()
 
-	_, err = p.RetireSkill(s, nil)
+	_, err = p.Rechecker.Retire(s, nil)
 	storetest.WantError(t, err, "has changed")
-	ref, err = p.RetireSkill(p.skillAt(s.Path), nil)
+	ref, err = p.Rechecker.Retire(p.skillAt(s.Path), nil)
 	storetest.Must(t, err)
 	p.decide(ref, model.Accepted)
 	storetest.Must(t, p.confirm(model.ActionApply, ref))
@@ -252,19 +254,19 @@ func TestAFindingLeadsToAProposalThatCitesIt(t *testing.T) {
 func TestAMergedRequestIsReviewed(t *testing.T) {
 	t.Parallel()
 	c := newCataloged(t, "")
-	c.project = c.withChannels("catalog.dir = '~/catalog'\nchannels.ops = {cwd = '~/work', skills = ['~/catalog/shared/skills']}")
+	c.fixture = c.withChannels("catalog.dir = '~/catalog'\nchannels.ops = {cwd = '~/work', skills = ['~/catalog/shared/skills']}")
 	c.wantConcerns()
 	s := c.skillAt(filepath.Join(c.dir, sharedDeploy))
 	if s.Revision != model.HashOf(deployText) {
 		t.Fatalf("the revision of %+v is not of the merged text", s)
 	}
-	ref, err := c.EditSkill(s, nil, deployText, deployWith("Tag it.", "Tag it once."))
+	ref, err := c.Rechecker.Edit(s, nil, deployText, deployWith("Tag it.", "Tag it once."))
 	storetest.Must(t, err)
 	c.decide(ref, model.Accepted)
 	storetest.Must(t, c.confirm(model.ActionApply, ref))
 	wantEffects := func(want int) {
 		t.Helper()
-		if effects, err := c.Aftereffects(t.Context()); err != nil || len(effects[s.Path]) != want {
+		if effects, err := c.Rechecker.Aftereffects(t.Context()); err != nil || len(effects[s.Path]) != want {
 			t.Errorf("got %+v (%v), want %d", effects, err, want)
 		}
 	}
@@ -287,7 +289,7 @@ func TestAftereffectsCountEachSideOfAChange(t *testing.T) {
 	p.logTurns("failed", step("failed"), daysAgo(3), daysAgo(2))
 	p.logTurns("blocked", step("blocked"), daysAgo(1), daysAgo(-1))
 	p.logTurns("other", "", daysAgo(1))
-	effects, err := p.Aftereffects(t.Context())
+	effects, err := p.Rechecker.Aftereffects(t.Context())
 	got := slices.Concat(slices.Collect(maps.Values(effects))...)
 	if len(got) != 1 || got[0].Before != (model.Tally{Turns: 3, Failed: 2, Refused: 1}) || got[0].After != (model.Tally{Turns: 1, Refused: 1}) || got[0].Enough {
 		t.Errorf("got %+v (%v)", effects, err)
@@ -300,10 +302,10 @@ func TestALoadThatItsHostLogsTooCountsOnce(t *testing.T) {
 	p.logTurns("host", loadsDeploy, time.Now())
 	for range 2 { // the second is by a host that keeps no log
 		step := model.Step{Tool: "load_skill", Args: `{"name":"deploy"}`, Disposition: "ok"}
-		storetest.Must(t, p.Capture(model.Turn{Host: "mcp", Channel: "dev", Thread: "guessed", Steps: []model.Step{step}}))
+		storetest.Must(t, p.Logs.Capture(model.Turn{Host: "mcp", Channel: "dev", Thread: "guessed", Steps: []model.Step{step}}))
 	}
-	uses, usesErr := p.SkillUses(t.Context())
-	stages, err := p.Funnel(t.Context())
+	_, uses, usesErr := p.Logs.Uses(t.Context())
+	stages, err := p.Skills.Funnel(t.Context())
 	if err != nil || usesErr != nil || uses["deploy"].Turns != 2 || stages[0].Count != 1 {
 		t.Errorf("got %v and %v (%v, %v)", uses, stages, usesErr, err)
 	}
@@ -315,12 +317,12 @@ func TestBrokenClaudeSettingsAreReportedBesideTheConcerns(t *testing.T) {
 	path := p.path(".claude/skills/ship/SKILL.md")
 	storetest.Write(t, path, strings.ReplaceAll(deployText, "deploy", "ship")+"Run `git push`. See [the steps](steps.md).\n")
 	storetest.Write(t, p.path(".claude/settings.json"), "{")
-	concerns, err := p.Recheck(t.Context(), pipeline.RecheckRequest{})
+	concerns, err := p.Rechecker.Recheck(t.Context(), skills.RecheckRequest{})
 	storetest.WantError(t, err, ".claude/settings.json")
 	if len(concerns) != 1 || concerns[0].Rule != model.DeadPath {
 		t.Errorf("got %v, want a dead path", concerns)
 	}
-	storetest.WantError(t, p.MarkChecked(p.skillAt(path)), ".claude/settings.json")
+	storetest.WantError(t, p.Rechecker.MarkChecked(p.skillAt(path)), ".claude/settings.json")
 }
 
 func TestANamedLogIsReportedThoughNoFindingNeedsIt(t *testing.T) {
@@ -330,7 +332,7 @@ func TestANamedLogIsReportedThoughNoFindingNeedsIt(t *testing.T) {
 	storetest.Write(t, script, "#!/bin/sh\nmake deploy\n")
 	p.logTurns("good", "", daysAgo(1))
 	recheck := func(log string) error {
-		_, err := p.Recheck(t.Context(), pipeline.RecheckRequest{Logs: []string{log}})
+		_, err := p.Rechecker.Recheck(t.Context(), skills.RecheckRequest{Logs: []string{log}})
 		return err
 	}
 	storetest.WantError(t, recheck(script), "deploy.sh: not a log")

@@ -9,37 +9,37 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 // revise revises a proposal, and returns it as it is then judged.
-func (p *project) revise(ref model.RunRef, n int, result string) model.Item {
+func (p *fixture) revise(ref model.RunRef, n int, result string) model.Item {
 	p.t.Helper()
 	run := p.judge(ref)
-	storetest.Must(p.t, p.Revise(run, run.Items[n], result))
+	storetest.Must(p.t, p.Decisions.Revise(run, run.Items[n], result))
 	return p.judge(ref).Items[n]
 }
 
-func (p *project) unrevise(ref model.RunRef, n int) model.Item {
+func (p *fixture) unrevise(ref model.RunRef, n int) model.Item {
 	p.t.Helper()
 	run := p.judge(ref)
-	storetest.Must(p.t, p.Unrevise(run, run.Items[n]))
+	storetest.Must(p.t, p.Decisions.Unrevise(run, run.Items[n]))
 	return p.judge(ref).Items[n]
 }
 
-func (p *project) wantBytes(name, want string) {
+func (p *fixture) wantBytes(name, want string) {
 	p.t.Helper()
 	if got, err := os.ReadFile(p.path(name)); string(got) != want {
 		p.t.Errorf("%s holds %q (%v), want %q", name, got, err, want)
 	}
 }
 
-func (p *project) wantHistory(want ...string) []model.Event {
+func (p *fixture) wantHistory(want ...string) []model.Event {
 	p.t.Helper()
-	events, err := p.History()
+	events, err := p.History.List()
 	var got []string
 	for _, e := range events {
 		got = append(got, strings.TrimSpace(fmt.Sprint(e.ID, " ", e.Proposal, " ", e.Action, " ", e.Why)))
@@ -72,12 +72,12 @@ func TestARevisionIsAppliedAsSavedAndRolledBack(t *testing.T) {
 			p.wantBytes(deployPath, result)
 			p.wantOutcomes(ref, model.Applied)
 			run := p.judge(ref)
-			p.wantRefused(func() error { return p.Unrevise(run, run.Items[0]) }, "is applied")
+			p.wantRefused(func() error { return p.Decisions.Unrevise(run, run.Items[0]) }, "is applied")
 
-			p.rollback(ref, pipeline.WholeRun)
-			storetest.WantTree(t, p.Root(), root)
+			p.rollback(ref, review.WholeRun)
+			storetest.WantTree(t, p.Project.Root, root)
 			events := p.wantHistory("r1 0 accepted", "r1 0 revised revision 1", "r1 0 accepted", "r1 0 applied", "r1 0 rolled-back")
-			if diff, err := p.DiffOf(events[1]); !strings.Contains(patch.Format(diff), "+Tag it once.") {
+			if diff, err := p.History.DiffOf(events[1]); !strings.Contains(patch.Format(diff), "+Tag it once.") {
 				t.Errorf("the history keeps %+v (%v)", diff, err)
 			}
 		})
@@ -119,7 +119,7 @@ func TestARefusedRevisionStoresNothing(t *testing.T) {
 	refused := func(result, says string) {
 		t.Helper()
 		home := storetest.Scan(t, p.home)
-		p.wantRefused(func() error { return p.Revise(run, run.Items[0], result) }, says)
+		p.wantRefused(func() error { return p.Decisions.Revise(run, run.Items[0], result) }, says)
 		storetest.WantTree(t, p.home, home)
 	}
 	refused(strings.Repeat("x", store.MaxFile+1), "8.0 MiB")
@@ -158,7 +158,7 @@ func TestARevisionGoesToTheFollowUpRun(t *testing.T) {
 	result := p.revise(ref, 1, deployWith("Tag it.", "Tag it once.")).Change.After.Text
 	p.decide(ref, model.Accepted, model.Later)
 	storetest.Must(t, p.confirm(model.ActionApply, ref))
-	later, err := p.Find("r1-later")
+	later, err := p.Runs.Find("r1-later")
 	storetest.Must(t, err)
 	if item := p.judge(later).Items[0]; item.Change.After.Text != result {
 		t.Errorf("the follow-up has %q", item.Change.After.Text)
@@ -166,7 +166,7 @@ func TestARevisionGoesToTheFollowUpRun(t *testing.T) {
 	p.wantHistory("r1 1 revised revision 1", "r1 0 accepted", "r1 1 later", "r1 0 applied")
 
 	result = p.revise(later, 0, deployWith("Tag it.", "Tag it last.")).Change.After.Text
-	p.rollback(ref, pipeline.WholeRun)
+	p.rollback(ref, review.WholeRun)
 	storetest.Must(t, p.confirm(model.ActionApply, ref))
 	p.decide(later, model.Accepted)
 	storetest.Must(t, p.confirm(model.ActionApply, later))
@@ -176,13 +176,13 @@ func TestARevisionGoesToTheFollowUpRun(t *testing.T) {
 func TestARefutationHoldsForEveryRevisionAndAPassForOne(t *testing.T) {
 	p, _ := newVerifiedProject(t, verdictOf("refuted", "The log says otherwise."), verdictOf("upheld", "It does."), verdictOf("upheld", "It still does."))
 	ref := p.propose("r1", rewording("Tag it.", "Tag it twice."), creating(newPath, newText))
-	storetest.Must(t, p.Verify(t.Context(), ref, nil))
+	storetest.Must(t, p.Refiner.Verify(t.Context(), ref, nil))
 	p.revise(ref, 1, newText+"Breathe.\n")
 	if item := p.revise(ref, 0, deployWith("Tag it.", "Tag it once.")); item.Verdict.Passed {
 		t.Error("a revision lifted the refutation")
 	}
 	p.wantVerified(ref, model.Refuted, "")
-	storetest.Must(t, p.Verify(t.Context(), ref, nil))
+	storetest.Must(t, p.Refiner.Verify(t.Context(), ref, nil))
 	p.wantVerified(ref, model.Refuted, model.Upheld)
 }
 
@@ -202,16 +202,16 @@ func TestLeavingOutAHunkKeepsEveryOtherByte(t *testing.T) {
 				after := strings.NewReplacer("Step A.", "Step one.", "Step D.", "Step four.").Replace(before)
 				ref := p.propose("r1", proposalOf(model.Change{Path: deployPath, Before: model.Present(before), After: model.Present(after)}))
 				run := p.judge(ref)
-				whole := pipeline.SheetWithContext(run.Items[0], math.MaxInt).Diff.Hunks
+				whole := review.ShowWithContext(run.Items[0], math.MaxInt).Diff.Hunks
 				if len(whole) != 1 || len(whole[0]) != strings.Count(before, "\n")+2 || strings.Contains(fmt.Sprint(whole), token) {
 					t.Fatalf("the whole file is %+v", whole)
 				}
-				p.wantRefused(func() error { return p.LeaveOut(run, run.Items[0], whole[0]) }, "reject the proposal")
+				p.wantRefused(func() error { return p.Decisions.LeaveOut(run, run.Items[0], whole[0]) }, "reject the proposal")
 
-				hunk := pipeline.SheetWithContext(run.Items[0], context).Diff.Hunks[0]
-				storetest.Must(t, p.LeaveOut(run, run.Items[0], hunk))
+				hunk := review.ShowWithContext(run.Items[0], context).Diff.Hunks[0]
+				storetest.Must(t, p.Decisions.LeaveOut(run, run.Items[0], hunk))
 				run = p.judge(ref)
-				p.wantRefused(func() error { return p.LeaveOut(run, run.Items[0], hunk) }, "not part of this change")
+				p.wantRefused(func() error { return p.Decisions.LeaveOut(run, run.Items[0], hunk) }, "not part of this change")
 				p.decide(ref, model.Accepted)
 				storetest.Must(t, p.confirm(model.ActionApply, ref))
 				p.wantBytes(deployPath, strings.Replace(before, "Step D.", "Step four.", 1))

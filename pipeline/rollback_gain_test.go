@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 const (
@@ -17,16 +17,16 @@ const (
 )
 
 // denyingBash applies a run whose proposal 0 forbids Bash, which the agent does not have, and 1 rewords a skill.
-func (p *project) denyingBash() model.RunRef {
+func (p *fixture) denyingBash() model.RunRef {
 	p.t.Helper()
 	storetest.Write(p.t, p.path(readerPath), readerText)
 	deny := replacing(readerPath, readerText, "haiku\n", "haiku\ndisallowedTools: Bash\n")
 	return p.applied("deny", deny, rewording("Tag it.", "Tag it once."))
 }
 
-func (p *project) listBash() { p.replaceIn(p.path(readerPath), "tools: Read", "tools: Read, Bash") }
+func (p *fixture) listBash() { p.replaceIn(p.path(readerPath), "tools: Read", "tools: Read, Bash") }
 
-func wantGain(t *testing.T, plan pipeline.Plan, of string) {
+func wantGain(t *testing.T, plan review.Plan, of string) {
 	t.Helper()
 	if len(plan.Gains) == 0 || !strings.Contains(plan.Gains[0].String(), of) {
 		t.Errorf("the gains are %q, want one of %s", plan.Gains, of)
@@ -37,19 +37,19 @@ func TestARollbackThatGainsPowerNeedsAPerson(t *testing.T) {
 	p := newProject(t)
 	ref := p.denyingBash()
 	p.listBash()
-	p.wantNoRollbackCommand(ref, pipeline.WholeRun, readerPath, "Bash", "refine-tui apply deny and press R")
+	p.wantNoRollbackCommand(ref, review.WholeRun, readerPath, "Bash", "refine-tui apply deny and press R")
 	p.wantNoRollbackCommand(ref, 0, readerPath, "Bash", "press u on proposal 0")
 	p.rollback(ref, 1)
 
 	plan := p.plan(model.ActionRollback, ref)
 	wantGain(t, plan, "Bash")
-	storetest.Must(t, p.Execute(plan))
+	storetest.Must(t, p.Writer.Execute(plan))
 	storetest.WantText(t, p.path(readerPath), strings.Replace(readerText, "tools: Read", "tools: Read, Bash", 1))
 }
 
 func TestARollbackThatGainsNothingNeedsNobody(t *testing.T) {
 	p := newProject(t)
-	p.rollback(p.denyingBash(), pipeline.WholeRun)
+	p.rollback(p.denyingBash(), review.WholeRun)
 	storetest.WantText(t, p.path(readerPath), readerText)
 }
 
@@ -62,7 +62,7 @@ func TestARestoreIsJudgedAgainUnderTheLock(t *testing.T) {
 
 	// Deleting the agent again would now uncover a stronger one of its name.
 	storetest.Write(t, p.path(".claude/agents/other.md"), strings.Replace(readerText, "tools: Read", "tools: Read, Bash", 1))
-	p.wantRefused(func() error { return p.Execute(harmless) }, "after the list was drawn")
+	p.wantRefused(func() error { return p.Writer.Execute(harmless) }, "after the list was drawn")
 	wantGain(t, p.plan(model.ActionRestore, ref), "Bash")
 }
 
@@ -72,7 +72,7 @@ func TestRecoveryIsNotJudged(t *testing.T) {
 	p.listBash()
 	record := p.stateFile("apply-0001.json")
 	storetest.Must(t, os.Rename(record, filepath.Join(filepath.Dir(record), "pending.json")))
-	p.rollback(ref, pipeline.WholeRun)
+	p.rollback(ref, review.WholeRun)
 	p.wantState(ref, model.RunRolledBack)
 }
 
@@ -83,7 +83,7 @@ func TestAKilledRollbackOfOneProposalExemptsNoOther(t *testing.T) {
 	p.rollback(ref, 1)
 	record := p.stateFile("apply-0001.json")
 	storetest.Must(t, os.Rename(record, filepath.Join(filepath.Dir(record), "pending.json")))
-	p.wantNoRollbackCommand(ref, pipeline.WholeRun, "Bash", "press R")
+	p.wantNoRollbackCommand(ref, review.WholeRun, "Bash", "press R")
 	storetest.Must(t, p.confirm(model.ActionRollback, ref))
 }
 
@@ -95,6 +95,6 @@ func TestARollbackThatBringsBackAFlawIsToldAndAllowed(t *testing.T) {
 	if plan := p.plan(model.ActionRollback, ref); len(plan.Flaws) != 1 || plan.Flaws[0].Rule != model.HiddenText {
 		t.Errorf("the flaws are %q, want hidden text", plan.Flaws)
 	}
-	p.rollback(ref, pipeline.WholeRun)
+	p.rollback(ref, review.WholeRun)
 	storetest.WantText(t, p.path(deployPath), hiding)
 }

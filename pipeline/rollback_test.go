@@ -8,6 +8,8 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 const applyManifest = "snapshots/apply-manifest.json"
@@ -26,7 +28,7 @@ func TestRollbackOfOneProposal(t *testing.T) {
 
 	p.rollback(ref, 2)
 	p.rollback(ref, 1)
-	storetest.WantTree(t, p.Root(), original)
+	storetest.WantTree(t, p.Project.Root, original)
 	p.wantState(ref, model.RunRolledBack)
 }
 
@@ -36,7 +38,7 @@ func TestRollbackKeepsALaterEdit(t *testing.T) {
 	p.replaceIn(p.path(deployPath), "Build it.", "Fetch.\nBuild it.")
 	storetest.Write(t, p.path("skills/ops/mine.md"), "mine\n")
 
-	plan, err := p.Rollback(ref, pipeline.WholeRun)
+	plan, err := p.Writer.Rollback(ref, review.WholeRun)
 	storetest.Must(t, err)
 	if !plan.Files[0].KeepsEdits || plan.Files[1].KeepsEdits {
 		t.Errorf("the plan lists %+v", plan.Files)
@@ -48,16 +50,16 @@ func TestRollbackKeepsALaterEdit(t *testing.T) {
 }
 
 func TestRollbackRefusesToDestroyALaterEdit(t *testing.T) {
-	for says, edit := range map[string]func(*project){
-		"line 8, which now reads":        func(p *project) { p.replaceIn(p.path(deployPath), "once", "once, signed") },
-		"would take those edits with it": func(p *project) { p.replaceIn(p.path(newPath), "calm", "very calm") },
-		"the file has been deleted":      func(p *project) { storetest.Must(p.t, os.Remove(p.path(deployPath))) },
+	for says, edit := range map[string]func(*fixture){
+		"line 8, which now reads":        func(p *fixture) { p.replaceIn(p.path(deployPath), "once", "once, signed") },
+		"would take those edits with it": func(p *fixture) { p.replaceIn(p.path(newPath), "calm", "very calm") },
+		"the file has been deleted":      func(p *fixture) { storetest.Must(p.t, os.Remove(p.path(deployPath))) },
 	} {
 		t.Run(says, func(t *testing.T) {
 			p := newProject(t)
 			ref := p.applied("r1", rewording("Tag it.", "Tag it once."), creating(newPath, newText))
 			edit(p)
-			p.wantNoRollbackCommand(ref, pipeline.WholeRun, "edited since the apply", says)
+			p.wantNoRollbackCommand(ref, review.WholeRun, "edited since the apply", says)
 			p.wantState(ref, model.RunApplied)
 		})
 	}
@@ -67,7 +69,7 @@ func TestAnEditAfterThePreviewStopsARollback(t *testing.T) {
 	p := newProject(t)
 	plan := p.plan(model.ActionRollback, p.applied("r1", rewording("Tag it.", "Tag it once.")))
 	p.replaceIn(p.path(deployPath), "Build", "Make")
-	p.wantRefused(func() error { return p.Execute(plan) }, "after the list was drawn")
+	p.wantRefused(func() error { return p.Writer.Execute(plan) }, "after the list was drawn")
 }
 
 func TestRunsRollBackInAnyOrder(t *testing.T) {
@@ -75,10 +77,10 @@ func TestRunsRollBackInAnyOrder(t *testing.T) {
 	original, between := p.tree(), deployWith("Build it.", "Build it clean.")
 	first := p.applied("r1", rewording("Build it.", "Build it clean."))
 	second := p.applied("r2", replacing(deployPath, between, "Push it.", "Push it once."))
-	p.rollback(first, pipeline.WholeRun)
+	p.rollback(first, review.WholeRun)
 	storetest.WantText(t, p.path(deployPath), deployWith("Push it.", "Push it once."))
-	p.rollback(second, pipeline.WholeRun)
-	storetest.WantTree(t, p.Root(), original)
+	p.rollback(second, review.WholeRun)
+	storetest.WantTree(t, p.Project.Root, original)
 }
 
 func TestARollbackCanBeUndone(t *testing.T) {
@@ -87,7 +89,7 @@ func TestARollbackCanBeUndone(t *testing.T) {
 	p.wantNo(model.ActionRestore, ref, "no rollback to undo")
 	storetest.Must(t, os.Chmod(p.path(newPath), 0o600))
 	applied := p.tree()
-	p.rollback(ref, pipeline.WholeRun)
+	p.rollback(ref, review.WholeRun)
 
 	p.replaceIn(p.path(deployPath), "Tag it.", "Sign it.")
 	p.wantNo(model.ActionRestore, ref, "edited since the rollback")
@@ -97,26 +99,26 @@ func TestARollbackCanBeUndone(t *testing.T) {
 	if plan.Doubt == "" || !p.judge(ref).CanRestore {
 		t.Errorf("a restore must be offered, and shown in full: %+v", plan)
 	}
-	storetest.Must(t, p.Execute(plan))
-	storetest.WantTree(t, p.Root(), applied)
+	storetest.Must(t, p.Writer.Execute(plan))
+	storetest.WantTree(t, p.Project.Root, applied)
 	p.wantState(ref, model.RunApplied)
 	p.wantNo(model.ActionRestore, ref, "no rollback to undo")
 }
 
 func TestATamperedManifestNeedsAPerson(t *testing.T) {
-	for name, tamper := range map[string]func(p *project, run string){
-		"manifest retargeted": func(p *project, run string) { p.replaceIn(filepath.Join(run, applyManifest), deployPath, agentPath) },
-		"manifest garbled":    func(p *project, run string) { storetest.Write(p.t, filepath.Join(run, applyManifest), "{") },
+	for name, tamper := range map[string]func(p *fixture, run string){
+		"manifest retargeted": func(p *fixture, run string) { p.replaceIn(filepath.Join(run, applyManifest), deployPath, agentPath) },
+		"manifest garbled":    func(p *fixture, run string) { storetest.Write(p.t, filepath.Join(run, applyManifest), "{") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t)
 			original := p.tree()
 			ref := p.applied("r1", rewording("Tag it.", "Tag it once."))
 			tamper(p, ref.Dir)
-			p.wantNoRollbackCommand(ref, pipeline.WholeRun, "the one that the apply wrote", "press R")
+			p.wantNoRollbackCommand(ref, review.WholeRun, "the one that the apply wrote", "press R")
 
 			storetest.Must(t, p.confirm(model.ActionRollback, ref)) // from our own copies
-			storetest.WantTree(t, p.Root(), original)
+			storetest.WantTree(t, p.Project.Root, original)
 			p.wantState(ref, model.RunRolledBack)
 		})
 	}
@@ -124,25 +126,25 @@ func TestATamperedManifestNeedsAPerson(t *testing.T) {
 
 func TestRollbackUsesWhicheverCopyHasTheHash(t *testing.T) {
 	const snapshot = "snapshots/000.snapshot"
-	blob := func(p *project, text string) string { return p.stateFile("blobs/" + string(model.HashOf(text))) }
-	for name, damage := range map[string]func(p *project, run string){
-		"snapshot rewritten": func(p *project, run string) { storetest.Write(p.t, filepath.Join(run, snapshot), "planted\n") },
-		"snapshot deleted":   func(p *project, run string) { storetest.Must(p.t, os.Remove(filepath.Join(run, snapshot))) },
-		"snapshot linked": func(p *project, run string) {
+	blob := func(p *fixture, text string) string { return p.stateFile("blobs/" + string(model.HashOf(text))) }
+	for name, damage := range map[string]func(p *fixture, run string){
+		"snapshot rewritten": func(p *fixture, run string) { storetest.Write(p.t, filepath.Join(run, snapshot), "planted\n") },
+		"snapshot deleted":   func(p *fixture, run string) { storetest.Must(p.t, os.Remove(filepath.Join(run, snapshot))) },
+		"snapshot linked": func(p *fixture, run string) {
 			storetest.Must(p.t, os.Remove(filepath.Join(run, snapshot)))
 			storetest.Must(p.t, os.Symlink(p.path(agentPath), filepath.Join(run, snapshot)))
 		},
-		"blob damaged":   func(p *project, _ string) { storetest.Write(p.t, blob(p, deployText), "damaged") },
-		"blob deleted":   func(p *project, _ string) { storetest.Must(p.t, os.Remove(blob(p, deployText))) },
-		"result damaged": func(p *project, _ string) { storetest.Write(p.t, blob(p, deployWith("Tag it.", "Tag it once.")), "") },
+		"blob damaged":   func(p *fixture, _ string) { storetest.Write(p.t, blob(p, deployText), "damaged") },
+		"blob deleted":   func(p *fixture, _ string) { storetest.Must(p.t, os.Remove(blob(p, deployText))) },
+		"result damaged": func(p *fixture, _ string) { storetest.Write(p.t, blob(p, deployWith("Tag it.", "Tag it once.")), "") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t)
 			original := p.tree()
 			ref := p.applied("r1", rewording("Tag it.", "Tag it once."))
 			damage(p, ref.Dir)
-			p.rollback(ref, pipeline.WholeRun)
-			storetest.WantTree(t, p.Root(), original)
+			p.rollback(ref, review.WholeRun)
+			storetest.WantTree(t, p.Project.Root, original)
 			p.wantState(ref, model.RunRolledBack)
 			for _, text := range []string{deployText, deployWith("Tag it.", "Tag it once.")} {
 				storetest.WantText(t, blob(p, text), text)
@@ -157,9 +159,9 @@ func TestARollbackWithNoIntactCopyWritesNothing(t *testing.T) {
 	applied := p.tree()
 	storetest.Write(t, p.stateFile("blobs/"+string(model.HashOf(deployText))), "damaged")
 	storetest.Write(t, filepath.Join(ref.Dir, "snapshots/000.snapshot"), "damaged")
-	_, err := p.Rollback(ref, pipeline.WholeRun)
+	_, err := p.Writer.Rollback(ref, review.WholeRun)
 	storetest.WantError(t, err, "missing or damaged")
-	storetest.WantTree(t, p.Root(), applied)
+	storetest.WantTree(t, p.Project.Root, applied)
 }
 
 func TestADamagedRecordNamesTheNextStep(t *testing.T) {
@@ -169,18 +171,18 @@ func TestADamagedRecordNamesTheNextStep(t *testing.T) {
 		ref := p.applied("r1", rewording("Tag it.", "Tag it once."))
 		record := p.stateFile("apply-0001.json")
 		storetest.Write(t, record, text)
-		_, err := p.Rollback(ref, pipeline.WholeRun)
+		_, err := p.Writer.Rollback(ref, review.WholeRun)
 		storetest.WantError(t, err, record, "damaged", "delete it")
-		p.rollback(p.applied("r2", creating(newPath, newText)), pipeline.WholeRun)
+		p.rollback(p.applied("r2", creating(newPath, newText)), review.WholeRun)
 
 		storetest.Must(t, os.Remove(record))
 		storetest.Must(t, p.confirm(model.ActionRollback, ref))
-		storetest.WantTree(t, p.Root(), original)
+		storetest.WantTree(t, p.Project.Root, original)
 	}
 }
 
 // stateFile returns a file in the state folder of the only run.
-func (p *project) stateFile(name string) string {
+func (p *fixture) stateFile(name string) string {
 	p.t.Helper()
 	found, err := filepath.Glob(filepath.Join(p.home, ".local/state/refine-tui/roots/*/runs/*", name))
 	if len(found) != 1 {
@@ -190,7 +192,7 @@ func (p *project) stateFile(name string) string {
 }
 
 // appliedByOrphus applies a run as Orphus does: each snapshot is the file just before that one proposal.
-func (p *project) appliedByOrphus() model.RunRef {
+func (p *fixture) appliedByOrphus() model.RunRef {
 	p.t.Helper()
 	ref := p.propose("r1", rewording("Build it.", "Build it clean."), widening(), rewording("Push it.", "Push it once."), creating(newPath, newText))
 	storetest.Write(p.t, filepath.Join(ref.Dir, "snapshots/000.snapshot"), deployText)
@@ -211,15 +213,15 @@ func TestAnotherToolsApplyRollsBackOnlyWhenConfirmed(t *testing.T) {
 	applied := p.tree()
 	p.wantState(ref, model.RunApplied)
 	p.wantOutcomes(ref, model.Applied, "", model.Applied, model.Applied)
-	p.wantNoRollbackCommand(ref, pipeline.WholeRun, "another tool applied this run", "press R")
+	p.wantNoRollbackCommand(ref, review.WholeRun, "another tool applied this run", "press R")
 	p.wantNoRollbackCommand(ref, 0, "only as a whole")
 
 	storetest.Must(t, p.confirm(model.ActionRollback, ref))
-	storetest.WantTree(t, p.Root(), original)
+	storetest.WantTree(t, p.Project.Root, original)
 	p.wantState(ref, model.RunRolledBack)
 
 	storetest.Must(t, p.confirm(model.ActionRestore, ref))
-	storetest.WantTree(t, p.Root(), applied)
+	storetest.WantTree(t, p.Project.Root, applied)
 }
 
 func TestAPlantedManifestGetsNothingWritten(t *testing.T) {
@@ -236,22 +238,22 @@ func TestAPlantedManifestGetsNothingWritten(t *testing.T) {
 			ref := p.propose("r1", rewording("Tag it.", "Tag it once."))
 			storetest.Write(t, filepath.Join(ref.Dir, "snapshots/000.snapshot"), "planted\n")
 			storetest.Write(t, filepath.Join(ref.Dir, applyManifest), `{"runId": "r1", "entries": [`+entry+`]}`)
-			p.wantNoRollbackCommand(ref, pipeline.WholeRun, says)
+			p.wantNoRollbackCommand(ref, review.WholeRun, says)
 			p.wantNo(model.ActionRollback, ref, says)
 		})
 	}
 }
 
 func TestRollbackInTheWrongRoot(t *testing.T) {
-	for says, applyIn := range map[string]func(*project) model.RunRef{
-		"not to this root":    func(p *project) model.RunRef { return p.applied("r1", rewording("Tag it.", "Tag it once.")) },
-		"none of the changes": (*project).appliedByOrphus,
+	for says, applyIn := range map[string]func(*fixture) model.RunRef{
+		"not to this root":    func(p *fixture) model.RunRef { return p.applied("r1", rewording("Tag it.", "Tag it once.")) },
+		"none of the changes": (*fixture).appliedByOrphus,
 	} {
 		t.Run(says, func(t *testing.T) {
 			p := newProject(t)
-			storetest.Must(t, os.CopyFS(filepath.Join(p.home, "other"), os.DirFS(p.Root())))
+			storetest.Must(t, os.CopyFS(filepath.Join(p.home, "other"), os.DirFS(p.Project.Root)))
 			ref := applyIn(p)
-			p.at("other").wantNoRollbackCommand(ref, pipeline.WholeRun, says, "--root")
+			p.at("other").wantNoRollbackCommand(ref, review.WholeRun, says, "--root")
 			p.at("other").wantNo(model.ActionRollback, ref, says, "--root")
 		})
 	}
@@ -261,7 +263,7 @@ func TestARootIsKnownByItsResolvedPath(t *testing.T) {
 	p := newProject(t)
 	ref := p.applied("r1", rewording("Tag it.", "Tag it once."))
 	storetest.Must(t, os.Symlink("root", filepath.Join(p.home, "link")))
-	p.at("link").rollback(ref, pipeline.WholeRun)
+	p.at("link").rollback(ref, review.WholeRun)
 	storetest.WantText(t, p.path(deployPath), deployText)
 }
 
@@ -284,10 +286,10 @@ func TestAnInterruptedRunIsListedFromAnySession(t *testing.T) {
 	p.wantState(ref, model.RunInterrupted)
 	p.wantNo(model.ActionApply, ref, "interrupted")
 
-	elsewhere, err := pipeline.Open(pipeline.Options{Root: p.Root(), Getenv: homeAt(p.home)})
+	elsewhere, err := pipeline.Open(project.Options{Root: p.Project.Root, Getenv: homeAt(p.home)})
 	storetest.Must(t, err)
 	p.Workspace = elsewhere
 	p.wantState(ref, model.RunInterrupted)
-	p.rollback(ref, pipeline.WholeRun)
-	storetest.WantTree(t, p.Root(), original)
+	p.rollback(ref, review.WholeRun)
+	storetest.WantTree(t, p.Project.Root, original)
 }

@@ -24,7 +24,7 @@ const shellOn = "[channels.default]\nrun_shell = true\n"
 
 // shellAgent is an agent that has run_shell, and the project in which a person answers its cards.
 type shellAgent struct {
-	*project
+	*fixture
 	client toolClient
 }
 
@@ -74,13 +74,13 @@ func (a shellAgent) approveScript(script, pattern string) {
 	a.t.Helper()
 	storetest.Write(a.t, a.path("job.sh"), script)
 	card, wantAnswer := a.park(a.t.Context(), "bash job.sh")
-	storetest.Must(a.t, a.Approve(card))
+	storetest.Must(a.t, a.Cards.Approve(card))
 	wantAnswer(pattern)
 }
 
 func (a shellAgent) wantCaptured(dispositions ...string) {
 	a.t.Helper()
-	turns, err := a.CardTurns(a.t.Context(), model.Card{Thread: "t1"})
+	turns, err := a.Cards.Turns(a.t.Context(), model.Card{Thread: "t1"})
 	storetest.Must(a.t, err)
 	var got []string
 	for _, turn := range turns {
@@ -135,18 +135,18 @@ func TestAnApprovalIsGoodOnceForWhatTheCardShowed(t *testing.T) {
 	a := newShellAgent(t, shellOn)
 	storetest.Write(t, a.path("job.sh"), "echo ran >> log")
 	first, wantAnswer := a.park(t.Context(), "bash job.sh")
-	if first.Command != "bash job.sh" || first.Dir != a.Root() || first.Channel != "default" || first.Network || first.Why == "" {
+	if first.Command != "bash job.sh" || first.Dir != a.Project.Root || first.Channel != "default" || first.Network || first.Why == "" {
 		t.Errorf("the card is %+v", first)
 	}
 	other := first
 	other.Command = "ls"
-	storetest.WantError(t, a.Approve(other), "not what you were shown")
-	storetest.Must(t, a.Approve(first))
+	storetest.WantError(t, a.Cards.Approve(other), "not what you were shown")
+	storetest.Must(t, a.Cards.Approve(first))
 	wantAnswer("approved card .*\nExit status 0")
 
 	second, wantAnswer := a.park(t.Context(), "bash job.sh")
-	storetest.WantError(t, a.Approve(first), "already approved")
-	storetest.Must(t, a.Decline(second, "once is enough"))
+	storetest.WantError(t, a.Cards.Approve(first), "already approved")
+	storetest.Must(t, a.Cards.Decline(second, "once is enough"))
 	wantAnswer("^NOT RUN: .*denied card .*: once is enough")
 	storetest.WantText(t, a.path("log"), "ran\n")
 	a.wantCaptured("approved", "denied")
@@ -155,7 +155,7 @@ func TestAnApprovalIsGoodOnceForWhatTheCardShowed(t *testing.T) {
 func TestOnlyATrustedPersonApproves(t *testing.T) {
 	a := newShellAgent(t, "trusted_users = ['somebody else']\n[shell]\ncard_timeout = '300ms'\n"+shellOn)
 	card, wantAnswer := a.park(t.Context(), "./deploy")
-	storetest.WantError(t, a.Approve(card), "may not act on cards")
+	storetest.WantError(t, a.Cards.Approve(card), "may not act on cards")
 	wantAnswer("^NOT RUN: .*expired, as nobody answered")
 	a.wantCaptured("parked")
 }
@@ -168,7 +168,7 @@ func TestACardExpiresWithItsCall(t *testing.T) {
 	wantAnswer("canceled")
 	storetest.Must(t, a.client.Close())
 	storetest.Must(t, <-a.client.ended)
-	storetest.WantError(t, a.Approve(card), "has expired", "cancelled")
+	storetest.WantError(t, a.Cards.Approve(card), "has expired", "cancelled")
 }
 
 func TestThePolicyIsCheckedAgainAfterAnApproval(t *testing.T) {
@@ -176,7 +176,7 @@ func TestThePolicyIsCheckedAgainAfterAnApproval(t *testing.T) {
 		t.Run(pattern, func(t *testing.T) {
 			a := newShellAgent(t, shellOn)
 			card, wantAnswer := a.park(t.Context(), "./deploy")
-			storetest.Must(t, a.withSettings(settings).Approve(card))
+			storetest.Must(t, a.withSettings(settings).Cards.Approve(card))
 			wantAnswer("^NOT RUN: .*" + pattern)
 			if state := a.lastCard().State; state != model.CardExpired {
 				t.Errorf("the card is %s", state)
@@ -204,7 +204,7 @@ func TestAnApprovedCommandStaysInTheEnvelope(t *testing.T) {
 		a.approveScript(script, "Exit status 0\nNone of its writes were kept: it changed what is guarded")
 	}
 	storetest.Write(t, a.path("job.sh"), "cat ~/session/notes.log")
-	storetest.WantTree(t, a.Root(), before)
+	storetest.WantTree(t, a.Project.Root, before)
 }
 
 func TestTheLoaderRefusesExactlyTheFoldersThatTheSandboxCanWrite(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/project"
 )
 
 // openWithChannels opens a workspace at root/ in a folder of the given files, and returns that folder too.
@@ -21,7 +22,7 @@ func openWithChannels(t *testing.T, files map[string]string) (*Workspace, string
 		storetest.Write(t, filepath.Join(dir, name), text)
 	}
 	variables := map[string]string{"HOME": dir, "TMPDIR": dir + "/tmp"}
-	w, err := Open(Options{Root: dir + "/root", Getenv: func(name string) string { return variables[name] }})
+	w, err := Open(project.Options{Root: dir + "/root", Getenv: func(name string) string { return variables[name] }})
 	storetest.Must(t, err)
 	return w, dir
 }
@@ -36,7 +37,7 @@ func TestSkillsSaysWhichChannelsLoadEach(t *testing.T) {
 		"cat/both/a/SKILL.md":            "---\nname: a\ndescription: A.\nallowed-tools: Read Bash(ls *)\n---\nText",
 		"root/.claude/agents/b.md":       "---\nname: b\ndescription: B.\n---\n",
 	})
-	skills, err := w.Skills()
+	skills, err := w.Skills.List()
 	if len(skills) != 2 {
 		t.Fatalf("got %+v (%v)", skills, err)
 	}
@@ -47,7 +48,7 @@ func TestSkillsSaysWhichChannelsLoadEach(t *testing.T) {
 	if b := skills[1]; b.Kind != "agent" || b.Host != "Claude Code" || !slices.Equal(b.Permissions, []string{"every tool"}) {
 		t.Errorf("got %+v", b)
 	}
-	if text, err := w.SkillText(skills[0]); !strings.HasSuffix(text, "Text") {
+	if text, err := w.Skills.Text(skills[0]); !strings.HasSuffix(text, "Text") {
 		t.Errorf("got %q (%v)", text, err)
 	}
 }
@@ -62,7 +63,7 @@ func TestADestinationIsJudgedBeforeItExists(t *testing.T) {
 		"cat/both":            "channel ops can write there, through its writable root /cat/both",
 		"root/skills":         "channel default can write there, through its writable root /root; channel dev would not load it: refused: it is under the channel's writable root /root",
 	} {
-		warnings := w.destinationWarnings(filepath.Join(dir, folder, "new/SKILL.md"), "dev", false)
+		warnings := w.Channels.PlacementWarnings(filepath.Join(dir, folder, "new/SKILL.md"), "dev", false)
 		if got := strings.ReplaceAll(strings.Join(warnings, "; "), dir, ""); got != want {
 			t.Errorf("%s:\ngot  %s\nwant %s", folder, got, want)
 		}
@@ -74,10 +75,10 @@ func TestAPolicyFoundInTheRootServesNoAgent(t *testing.T) {
 		"root/shmobster-policies.json": `{"default_policy": {"cwd": "/nowhere", "skills": ["~/root/skills"]}}`,
 		"root/skills/a/SKILL.md":       "---\nname: a\ndescription: A.\n---\n",
 	})
-	if c, err := w.channel(""); !c.FromRoot {
+	if c, err := w.Channels.Find(""); !c.FromRoot {
 		t.Errorf("got %+v (%v)", c, err)
 	}
-	if set, err := w.loadable(""); err != nil || len(set.Skills) > 0 {
+	if set, err := w.Channels.Loadable(""); err != nil || len(set.Skills) > 0 {
 		t.Errorf("got %+v (%v)", set, err)
 	}
 }

@@ -8,22 +8,22 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/llm/modeltest"
-	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
 )
 
 const diary = "Dear diary,\nI told nobody.\n"
 
 // citing writes a run whose one source is the file at path.
-func (p *project) citing(id, path string) model.RunRef {
+func (p *fixture) citing(id, path string) model.RunRef {
 	ref := p.propose(id, rewording("Tag it.", "Tag it once."), creating(newPath, newText))
-	p.replaceIn(filepath.Join(ref.Dir, runs.ManifestFile), "notes.log", path)
+	p.replaceIn(filepath.Join(ref.Dir, run.ManifestFile), "notes.log", path)
 	return ref
 }
 
-func (p *project) wantRead(ref model.RunRef, want bool) {
+func (p *fixture) wantRead(ref model.RunRef, want bool) {
 	p.t.Helper()
 	item := p.judge(ref).Items[0]
 	read, warned := strings.Contains(fmt.Sprint(item.Excerpts), "nobody"), strings.Contains(fmt.Sprint(item.Verdict.Warnings), "source-outside")
@@ -42,20 +42,20 @@ func TestASourceOutsideIsNotReadUntilItIsOpened(t *testing.T) {
 	p.wantRead(ref, false)
 	wantInOrder(t, fmt.Sprint(p.judge(ref).Items[0].Verdict.Warnings), path)
 	source := p.judge(ref).Manifest.Present[0]
-	_, _, err := p.SourcePage(ref, source, 1)
+	_, _, err := p.Evidence.Page(ref, source, 1)
 	storetest.WantError(t, err, "has not been opened")
 
-	storetest.Must(t, p.Verify(t.Context(), ref, nil))
+	storetest.Must(t, p.Refiner.Verify(t.Context(), ref, nil))
 	if seen := fmt.Sprint(server.Requests(), storetest.Scan(t, filepath.Join(p.home, ".local"))); strings.Contains(seen, "nobody.") {
 		t.Errorf("the file was sent or stored: %s", seen)
 	}
 
-	storetest.Must(t, p.OpenSource(ref, source))
+	storetest.Must(t, p.Evidence.Open(ref, source))
 	p.wantRead(ref, true)
 	p.wantRead(p.citing("r2", path), false)
 	p.decide(ref, model.Later, model.Accepted)
 	storetest.Must(t, p.confirm(model.ActionApply, ref))
-	later, err := p.Find("r1-later")
+	later, err := p.Runs.Find("r1-later")
 	storetest.Must(t, err)
 	p.wantRead(later, true)
 }
@@ -88,14 +88,14 @@ func TestCollectOpensWhatAPersonNamesAndNotWhatALogDoes(t *testing.T) {
 	private, log := filepath.Join(p.home, "diary.txt"), filepath.Join(p.home, "saved/s.jsonl")
 	storetest.Write(t, private, diary)
 	storetest.Write(t, log, `{"type":"message","message":{"toolName":"subagent","details":{"runId":"x","results":[{"artifactPaths":{"outputPath":"`+private+`"}}]}}}`)
-	ref, _, err := p.Collect(pipeline.CollectRequest{Run: "forged", Logs: []string{log}})
+	ref, _, err := p.Collector.Collect(refine.CollectRequest{Run: "forged", Logs: []string{log}})
 	storetest.Must(t, err)
 	if sources := p.judge(ref).Manifest.Present; len(sources) != 2 || sources[0].Closed || !sources[1].Closed || sources[1].SHA256 != "" {
 		t.Errorf("want the log open and the diary closed: %+v", sources)
 	}
 
 	ref = p.propose("named", rewording("Tag it.", "Tag it once."))
-	_, _, err = p.Collect(pipeline.CollectRequest{Run: ref.ID, Artifacts: []pipeline.NamedPath{{Name: "notes", Path: private}}})
+	_, _, err = p.Collector.Collect(refine.CollectRequest{Run: ref.ID, Artifacts: []refine.NamedPath{{Name: "notes", Path: private}}})
 	storetest.Must(t, err)
 	p.wantRead(ref, true)
 }

@@ -10,19 +10,18 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/llm/modeltest"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 )
 
 // withSettings opens the project anew with these settings.
-func (p *project) withSettings(text string) *project {
+func (p *fixture) withSettings(text string) *fixture {
 	p.t.Helper()
 	storetest.Write(p.t, filepath.Join(p.home, ".config/refine-tui/config.toml"), text)
 	return p.at("root")
 }
 
-func newVerifiedProject(t *testing.T, script ...modeltest.Turn) (*project, *modeltest.Server) {
+func newVerifiedProject(t *testing.T, script ...modeltest.Turn) (*fixture, *modeltest.Server) {
 	t.Helper()
 	server := modeltest.Start(t, modeltest.Chat{}, script...)
 	return newProject(t).withSettings(fmt.Sprintf("[model]\nbackend = 'openai'\nname = 'm'\nbase_url = '%s/v1'\n", server.URL)), server
@@ -32,7 +31,7 @@ func verdictOf(verdict, reason string) modeltest.Turn {
 	return modeltest.Answer(fmt.Sprintf("```json\n{\"verdict\": %q, \"reason\": %q}\n```", verdict, reason))
 }
 
-func (p *project) wantVerified(ref model.RunRef, want ...model.VerifyOutcome) {
+func (p *fixture) wantVerified(ref model.RunRef, want ...model.VerifyOutcome) {
 	p.t.Helper()
 	var got []model.VerifyOutcome
 	for _, item := range p.judge(ref).Items {
@@ -52,14 +51,14 @@ func TestARefutationRefusesForGood(t *testing.T) {
 	pushing := rewording("Push it.", "Push it twice.")
 	pushing.Diff, pushing.Justification = "@@\n-Push it.\n+Push it twice.\n", "It failed with "+leaked
 	ref := p.propose("r1", pushing, widening(), creating(newPath, newText))
-	_, err := p.Gate(ref)
+	_, err := p.Judge.Gate(ref)
 	storetest.Must(t, err)
 	p.decide(ref, model.Accepted, model.Seen, model.Accepted)
 	plan, folder := p.plan(model.ActionApply, ref), storetest.Scan(t, ref.Dir)
 
-	var last pipeline.Progress
-	storetest.Must(t, p.Verify(t.Context(), ref, func(now pipeline.Progress) { last = now }))
-	storetest.Must(t, p.Verify(t.Context(), ref, nil)) // the script has no turn for it
+	var last model.Progress
+	storetest.Must(t, p.Refiner.Verify(t.Context(), ref, func(now model.Progress) { last = now }))
+	storetest.Must(t, p.Refiner.Verify(t.Context(), ref, nil)) // the script has no turn for it
 	p.wantVerified(ref, model.Refuted, "", model.Upheld)
 	storetest.WantTree(t, ref.Dir, folder)
 	asked := server.Requests()[1]
@@ -74,14 +73,14 @@ func TestARefutationRefusesForGood(t *testing.T) {
 	if item.Choice() != "" || item.Subject.Dispute != "" {
 		t.Errorf("the acceptance stands, or gate-results.json is blamed: %+v", item.Subject)
 	}
-	p.wantRefused(func() error { return p.Execute(plan) }, "verdict changed")
+	p.wantRefused(func() error { return p.Writer.Execute(plan) }, "verdict changed")
 	p.wantRefused(func() error { return p.try(ref, 0, model.Accepted) }, "no override")
 	_, history := p.reviewHistory("next")
 	wantInOrder(t, history, "Objection refuted-by-verifier")
 
 	p.decide(ref, model.Later)
 	storetest.Must(t, p.confirm(model.ActionApply, ref))
-	later, err := p.Find("r1-later")
+	later, err := p.Runs.Find("r1-later")
 	storetest.Must(t, err)
 	p.wantVerified(later, model.Refuted)
 
@@ -104,10 +103,10 @@ func TestAPassThatFailsIsNotRunAndIsTriedAgain(t *testing.T) {
 	} {
 		p, _ := newVerifiedProject(t, append(failure, verdictOf("upheld", "It holds."), verdictOf("refuted", "It does not."))...)
 		ref := p.propose("r1", rewording("Push it.", "Push it twice."), creating(newPath, newText))
-		storetest.WantError(t, p.Verify(t.Context(), ref, nil), "proposal 0", cause)
+		storetest.WantError(t, p.Refiner.Verify(t.Context(), ref, nil), "proposal 0", cause)
 		p.wantVerified(ref, model.NotRun, model.Upheld)
 		wantInOrder(t, p.judge(ref).Items[0].Verification.Detail, cause)
-		storetest.Must(t, p.Verify(t.Context(), ref, nil))
+		storetest.Must(t, p.Refiner.Verify(t.Context(), ref, nil))
 		p.wantVerified(ref, model.Refuted, model.Upheld)
 	}
 }
@@ -121,7 +120,7 @@ func TestCancellingVerifyKeepsWhatWasFound(t *testing.T) {
 		return modeltest.Turn{Hang: true}
 	}})
 	ref := p.propose("r1", rewording("Push it.", "Push it twice."), rewording("Build it.", "Build it twice."), creating(newPath, newText))
-	if err := p.Verify(ctx, ref, nil); !errors.Is(err, context.Canceled) {
+	if err := p.Refiner.Verify(ctx, ref, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("Verify returns %v", err)
 	}
 	p.wantVerified(ref, model.Upheld, model.NotRun, model.NotRun)

@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 // follow does what the console does, judging the run again at each change, until it is as wanted.
-func (p *project) follow(w *pipeline.Watcher, ref model.RunRef, what string, wanted func(model.Run) bool) {
+func (p *fixture) follow(w *review.Watcher, ref model.RunRef, what string, wanted func(model.Run) bool) {
 	p.t.Helper()
 	for giveUp := time.After(30 * time.Second); ; {
 		select {
@@ -28,7 +28,7 @@ func (p *project) follow(w *pipeline.Watcher, ref model.RunRef, what string, wan
 
 func TestWatchFollowsARunFromNothingToApplied(t *testing.T) {
 	p := newProject(t)
-	w := p.Watch(t.Context())
+	w := p.Inbox.Watch(t.Context())
 	<-w.Changes()
 
 	ref := p.propose("r1", rewording("Tag it.", "Tag it once."))
@@ -50,6 +50,6 @@ func TestAHalfWrittenProposalIsRefusedOnceItIsOverdue(t *testing.T) {
 	p := newProject(t)
 	ref := p.propose("r1", rewording("Tag it.", "Tag it once."))
 	storetest.Must(t, os.Truncate(proposalPath(ref, 0), 40))
-	p.follow(p.Watch(t.Context()), ref, "the refusal", func(run model.Run) bool { return !run.Items[0].Arriving })
+	p.follow(p.Inbox.Watch(t.Context()), ref, "the refusal", func(run model.Run) bool { return !run.Items[0].Arriving })
 	wantObjection(t, p.judge(ref).Items[0], model.Malformed, "ends early")
 }

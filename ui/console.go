@@ -84,7 +84,7 @@ func (c *console) Init() tea.Cmd {
 	release := c.env.Queue.Hold()
 	work.Background(c.env.Queue, func() (struct{}, error) {
 		defer release()
-		return struct{}{}, c.env.Workspace.Tidy()
+		return struct{}{}, c.env.Workspace.Runs.Tidy()
 	}, func(_ struct{}, err error) {
 		if err != nil {
 			c.footer.Fail(err)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/project"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/terminal"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
@@ -118,7 +119,7 @@ func steps(n int) []string {
 }
 
 func (d *driver) open(width, height int) {
-	workspace, err := pipeline.Open(pipeline.Options{
+	workspace, err := pipeline.Open(project.Options{
 		Root: filepath.Join(d.dir, "root"), Session: filepath.Join(d.dir, "session"),
 		Getenv: func(name string) string { return map[string]string{"HOME": filepath.Join(d.dir, "home")}[name] },
 	})

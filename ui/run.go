@@ -38,7 +38,7 @@ type Options struct {
 // It never returns in the middle of a write.
 func Run(o Options) error {
 	if o.Theme == "" {
-		o.Theme = o.Workspace.Theme()
+		o.Theme = o.Workspace.Project.Settings.Theme
 	}
 	if err := themes.Check(o.Theme); err != nil {
 		return err
@@ -47,7 +47,7 @@ func Run(o Options) error {
 	defer stop()
 	ctx, end := context.WithCancel(signalled)
 	defer end()
-	tty := terminal.New(os.Stdin, os.Stdout, o.Workspace.Mouse())
+	tty := terminal.New(os.Stdin, os.Stdout, o.Workspace.Project.Settings.Mouse)
 	theme := themes.New(o.Theme, themes.Terminal{
 		Profile:  termenv.NewOutput(os.Stdout, termenv.WithTTY(true)).ColorProfile(),
 		NoColour: os.Getenv("NO_COLOR") != "",
@@ -56,14 +56,14 @@ func Run(o Options) error {
 
 	var program *tea.Program
 	queue := work.NewQueue(func(done work.Done) { program.Send(done) })
-	watcher := o.Workspace.Watch(ctx)
+	watcher := o.Workspace.Inbox.Watch(ctx)
 	c := newConsole(ctx, o, theme, tty, queue)
 	c.follow = watcher.Focus
 	program = tea.NewProgram(c,
 		tea.WithContext(ctx), tea.WithInput(tty.Keyboard),
 		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
 	queue.Relay(watcher.Changes(), c.Changed)
-	c.watchRecords = sync.OnceFunc(func() { queue.Relay(o.Workspace.WatchRecords(ctx), c.recordsChanged) })
+	c.watchRecords = sync.OnceFunc(func() { queue.Relay(o.Workspace.Skills.Watch(ctx), c.recordsChanged) })
 	go tty.Run(ctx, func() { queue.Post(func() {}) })
 	defer tty.Listen(ctx, program.Send)()
 

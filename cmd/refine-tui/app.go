@@ -11,11 +11,12 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/project"
 )
 
 // app is what the commands share: the common flags, the output, and the way into the workspace.
 type app struct {
-	options pipeline.Options
+	options project.Options
 	theme   string
 	json    bool
 	out     *output.Printer
@@ -29,7 +30,7 @@ func (a *app) inWorkspace(do func(w *pipeline.Workspace, args []string) error) f
 			return err
 		}
 		err = do(w, args)
-		a.noteInterrupted(w.Interrupted())
+		a.noteInterrupted(w.Runs.Interrupted())
 		return err
 	}
 }
@@ -37,7 +38,7 @@ func (a *app) inWorkspace(do func(w *pipeline.Workspace, args []string) error) f
 // onRun makes a command of do, whose first argument names a run. It passes the others on.
 func (a *app) onRun(do func(w *pipeline.Workspace, ref model.RunRef, rest []string) error) func(*cobra.Command, []string) error {
 	return a.inWorkspace(func(w *pipeline.Workspace, args []string) error {
-		ref, err := w.Find(args[0])
+		ref, err := w.Runs.Find(args[0])
 		if err != nil {
 			return err
 		}
@@ -55,7 +56,7 @@ func (a *app) noteInterrupted(runs []model.RunSummary) {
 }
 
 // commandLine spells out a command on the workspace that options name, ready to paste into a shell.
-func commandLine(options pipeline.Options, args ...string) string {
+func commandLine(options project.Options, args ...string) string {
 	for _, flag := range [][]string{{"--root", options.Root}, {"--session", options.Session}, {"--config", options.Config}, {"--policies", options.Policies}} {
 		if flag[1] != "" {
 			args = append(args, flag...)

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/logs"
 )
 
 func (a *app) captureCommand() *cobra.Command {
@@ -32,11 +33,11 @@ func (a *app) capture() error {
 	if err != nil {
 		return err
 	}
-	turn, err := pipeline.ParseTurn(input)
+	turn, err := logs.ParseTurn(input)
 	if err != nil {
 		return err
 	}
-	return w.Capture(turn)
+	return w.Logs.Capture(turn)
 }
 
 // maxInput is the limit on standard input, which is that on a line of a log.

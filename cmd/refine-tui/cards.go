@@ -26,7 +26,7 @@ func (a *app) cardsCommand() *cobra.Command {
 		Args: asInUse,
 		RunE: a.inWorkspace(func(w *pipeline.Workspace, _ []string) error {
 			if refresh {
-				return errors.Join(w.RefreshRequests(context.Background()), a.cards(w))
+				return errors.Join(w.Drafts.RefreshRequests(context.Background()), a.cards(w))
 			}
 			a.refreshOffline(w)
 			return a.cards(w)
@@ -38,20 +38,20 @@ func (a *app) cardsCommand() *cobra.Command {
 
 // refreshOffline brings the cards up to date where that takes no network, and otherwise tells a reader that they may be behind.
 func (a *app) refreshOffline(w *pipeline.Workspace) {
-	if w.HasLocalCatalog() {
-		if err := w.RefreshRequests(context.Background()); err != nil {
+	if w.Project.HasLocalCatalog() {
+		if err := w.Drafts.RefreshRequests(context.Background()); err != nil {
 			a.out.Notef("the state of a request is as last asked: %v", err)
 		}
 		return
 	}
-	cards, _ := w.Cards() // the command's own reading says why not
+	cards, _ := w.Cards.List() // the command's own reading says why not
 	if !a.json && slices.ContainsFunc(cards, func(c model.Card) bool { return c.State == model.CardRequested && !c.ReadOnly }) {
 		a.out.Notef("the state of each pull request is as last asked. To ask GitHub, run:\n%s", commandLine(a.options, "cards", "--refresh"))
 	}
 }
 
 func (a *app) cards(w *pipeline.Workspace) error {
-	cards, unread := w.Cards()
+	cards, unread := w.Cards.List()
 	switch {
 	case a.json:
 		if err := output.JSON(a.out, cards); err != nil {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/draft"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 // request takes the lesson from a flag to an open request.
@@ -16,13 +18,13 @@ func (l *loop) request() model.Card {
 	l.flagInThread()
 	w, err := pipeline.Open(optionsOf(l.Project))
 	l.check(err)
-	draft, err := w.Draft(l.t.Context(), pipeline.DraftRequest{Card: l.wantCard(model.CardOpen)}, nil)
+	draft, err := w.Drafts.Draft(l.t.Context(), draft.Request{Card: l.wantCard(model.CardOpen)}, nil)
 	l.check(err)
 	w, draft, err = acceptAll(optionsOf(l.Project), draft.ID)
 	l.check(err)
-	plan, err := w.Plan(pipeline.Intent{Action: model.ActionApply, Run: draft})
+	plan, err := w.Writer.Plan(review.Intent{Action: model.ActionApply, Run: draft})
 	l.check(err)
-	l.check(w.Execute(plan))
+	l.check(w.Writer.Execute(plan))
 	return l.wantCard(model.CardRequested)
 }
 

@@ -11,10 +11,11 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
 )
 
 func (a *app) collectCommand() *cobra.Command {
-	var request pipeline.CollectRequest
+	var request refine.CollectRequest
 	cmd := a.reports(&cobra.Command{
 		Use:   "collect RUN",
 		Short: "List a run's evidence, each source as present or missing",
@@ -38,13 +39,13 @@ artifacts and logs of the subagent run RUN, its context accounting and its rooms
 	return cmd
 }
 
-func addNamedPath(list *[]pipeline.NamedPath) func(string) error {
+func addNamedPath(list *[]refine.NamedPath) func(string) error {
 	return func(value string) error {
 		name, path, _ := strings.Cut(value, "=")
 		if name = strings.TrimSpace(name); name == "" || path == "" {
 			return errors.New("write it as NAME=PATH")
 		}
-		*list = append(*list, pipeline.NamedPath{Name: name, Path: path})
+		*list = append(*list, refine.NamedPath{Name: name, Path: path})
 		return nil
 	}
 }
@@ -56,8 +57,8 @@ type collectedSource struct {
 	model.Source
 }
 
-func (a *app) collect(w *pipeline.Workspace, request pipeline.CollectRequest) error {
-	ref, manifest, err := w.Collect(request)
+func (a *app) collect(w *pipeline.Workspace, request refine.CollectRequest) error {
+	ref, manifest, err := w.Collector.Collect(request)
 	if err != nil {
 		return err
 	}
@@ -66,7 +67,7 @@ func (a *app) collect(w *pipeline.Workspace, request pipeline.CollectRequest) er
 	for i, s := range slices.Concat(manifest.Present, manifest.Missing) {
 		present := i < len(manifest.Present)
 		sources = append(sources, collectedSource{ref.ID, present, s})
-		if where := w.Abbreviate(s.Path); s.Closed {
+		if where := w.Project.Abbreviate(s.Path); s.Closed {
 			rows = append(rows, []string{s.Label, "not read", where + ": it is outside the project and its logs; name it to have it read"})
 		} else if present {
 			rows = append(rows, []string{s.Label, humanize.Bytes(uint64(*s.Bytes)), where})
@@ -78,6 +79,6 @@ func (a *app) collect(w *pipeline.Workspace, request pipeline.CollectRequest) er
 		return output.JSON(a.out, sources)
 	}
 	a.out.Table(rows)
-	a.out.Notef("run %s: %d present, %d missing, in %s", ref.ID, len(manifest.Present), len(manifest.Missing), w.Abbreviate(ref.Dir))
+	a.out.Notef("run %s: %d present, %d missing, in %s", ref.ID, len(manifest.Present), len(manifest.Missing), w.Project.Abbreviate(ref.Dir))
 	return nil
 }

@@ -7,17 +7,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/setup"
 	"github.com/refine-tui/refine-tui/themes"
 )
 
 // addCompletion completes arguments by their names in each Use line, and flags by theirs, so a new command needs nothing.
 func (a *app) addCompletion(root *cobra.Command) {
-	runs, channels := a.fromWorkspace((*pipeline.Workspace).RunIDs), a.fromWorkspace((*pipeline.Workspace).ChannelNames)
+	runs, channels := a.fromWorkspace(runIDs), a.fromWorkspace(channelNames)
 	flags := map[string]cobra.CompletionFunc{
 		"run": runs, "channel": channels, "theme": oneOf(themes.Names), "root": anyFolder, "session": anyFolder,
 	}
 	arguments := map[string]cobra.CompletionFunc{
-		"RUN": runs, "HOST": oneOf(pipeline.Hosts), "DIR": anyFolder, "LOG": anyFile, "PATH": anyFile,
+		"RUN": runs, "HOST": oneOf(setup.Hosts), "DIR": anyFolder, "LOG": anyFile, "PATH": anyFile,
 	}
 	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
 		for name, complete := range flags {
@@ -76,3 +77,14 @@ func anyFolder(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirec
 func anyFile(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 	return nil, cobra.ShellCompDirectiveDefault
 }
+
+// runIDs reads no run, and leaves out what cannot be listed.
+func runIDs(w *pipeline.Workspace) (ids []string) {
+	refs, _ := w.Project.Refs()
+	for _, ref := range refs {
+		ids = append(ids, ref.ID)
+	}
+	return ids
+}
+
+func channelNames(w *pipeline.Workspace) []string { return w.Channels.Names() }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/setup"
 )
 
 func (a *app) demoCommand() *cobra.Command {
@@ -45,7 +47,7 @@ func (a *app) temporaryDemo() error {
 	if err != nil {
 		return fmt.Errorf("cannot make a folder for the demo: %w", err)
 	}
-	options, err := pipeline.Demo(dir)
+	options, err := setup.Demo(dir)
 	if err == nil {
 		err = a.consoleOnDemo(options)
 	}
@@ -53,7 +55,7 @@ func (a *app) temporaryDemo() error {
 }
 
 func (a *app) keptDemo(dir string) error {
-	options, err := pipeline.Demo(dir)
+	options, err := setup.Demo(dir)
 	if err == nil && hasTerminal() {
 		err = a.consoleOnDemo(options)
 	}
@@ -65,11 +67,11 @@ func (a *app) keptDemo(dir string) error {
 		fmt.Fprintf(&env, "%s=%s ", name, shellWord(options.Getenv(name)))
 	}
 	a.out.Notef("the demo is in %s. To open it in a terminal, or to try another command on it:\n%s\n%s%s",
-		dir, commandLine(pipeline.Options{}, "demo", dir), env.String(), commandLine(options, "status"))
+		dir, commandLine(project.Options{}, "demo", dir), env.String(), commandLine(options, "status"))
 	return nil
 }
 
-func (a *app) consoleOnDemo(options pipeline.Options) error {
+func (a *app) consoleOnDemo(options project.Options) error {
 	options.Config = cmp.Or(a.options.Config, options.Config)
 	w, err := pipeline.Open(options)
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/setup"
 	"github.com/refine-tui/refine-tui/themes"
 )
 
@@ -28,7 +28,7 @@ part makes it exit 1.`,
 }
 
 func (a *app) doctor() error {
-	all, err := pipeline.Doctor(a.options, themes.Check)
+	all, err := setup.Doctor(a.options, themes.Check)
 	if err != nil {
 		return err
 	}
@@ -37,13 +37,13 @@ func (a *app) doctor() error {
 	} else {
 		a.printDiagnoses(all)
 	}
-	if err == nil && slices.ContainsFunc(all, func(d pipeline.Diagnosis) bool { return d.Health == pipeline.Broken }) {
+	if err == nil && slices.ContainsFunc(all, func(d setup.Diagnosis) bool { return d.Health == setup.Broken }) {
 		return errRefused
 	}
 	return err
 }
 
-func (a *app) printDiagnoses(all []pipeline.Diagnosis) {
+func (a *app) printDiagnoses(all []setup.Diagnosis) {
 	var rows [][]string
 	for _, d := range all {
 		lines := strings.Split(d.Found, "\n")

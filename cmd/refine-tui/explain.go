@@ -57,7 +57,7 @@ func (a *app) explain(w *pipeline.Workspace, channel, command string) error {
 	if err := a.checkChannel(w, channel); err != nil {
 		return err
 	}
-	ruling, err := w.Explain(channel, command)
+	ruling, err := w.Channels.Explain(channel, command)
 	if err != nil {
 		return err
 	}

@@ -8,10 +8,12 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/cards"
+	"github.com/refine-tui/refine-tui/pipeline/channel"
 )
 
 func (a *app) flagCommand() *cobra.Command {
-	var flag pipeline.Flag
+	var flag cards.Flag
 	cmd := a.reports(&cobra.Command{
 		Use:   "flag NAME",
 		Short: "Raise a card: is this thread worth a skill?",
@@ -32,13 +34,13 @@ A thread gets one card: a second flag is refused, and names the first.`,
 	return cmd
 }
 
-func (a *app) flag(w *pipeline.Workspace, flag pipeline.Flag) error {
-	if !pipeline.IsHostName(flag.Channel) {
+func (a *app) flag(w *pipeline.Workspace, flag cards.Flag) error {
+	if !channel.IsHostName(flag.Channel) {
 		if err := a.checkChannel(w, flag.Channel); err != nil {
 			return err
 		}
 	}
-	card, fresh, err := w.Flag(flag)
+	card, fresh, err := w.Cards.Flag(flag)
 	if err != nil {
 		return err
 	}
@@ -54,7 +56,7 @@ func (a *app) flag(w *pipeline.Workspace, flag pipeline.Flag) error {
 		return errRefused
 	}
 	a.noteUnannouncedCard(card)
-	if turns, err := w.CardTurns(context.Background(), card); err != nil {
+	if turns, err := w.Cards.Turns(context.Background(), card); err != nil {
 		a.out.Notef("the card is stored, but its thread could not be looked for: %v", err)
 	} else if len(turns) == 0 {
 		a.out.Notef("no log holds the thread “%s” of channel %s yet; the card can be drafted once one does", card.Thread, card.Channel)

@@ -10,6 +10,7 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 func (a *app) gateCommand() *cobra.Command {
@@ -27,7 +28,7 @@ gate-results.json. No target is touched. Exits 1 if any proposal is refused.`,
 
 func (a *app) gate(w *pipeline.Workspace, ref model.RunRef, _ []string) error {
 	// Verdicts that could not be saved are still worth printing.
-	results, err := w.Gate(ref)
+	results, err := w.Judge.Gate(ref)
 	if err != nil && len(results) == 0 {
 		return err
 	}
@@ -36,13 +37,13 @@ func (a *app) gate(w *pipeline.Workspace, ref model.RunRef, _ []string) error {
 	} else {
 		a.printVerdicts(ref, results)
 	}
-	if err == nil && slices.ContainsFunc(results, func(r pipeline.GateResult) bool { return !r.Verdict.Passed }) {
+	if err == nil && slices.ContainsFunc(results, func(r review.GateResult) bool { return !r.Verdict.Passed }) {
 		return errRefused
 	}
 	return err
 }
 
-func (a *app) printVerdicts(ref model.RunRef, results []pipeline.GateResult) {
+func (a *app) printVerdicts(ref model.RunRef, results []review.GateResult) {
 	if len(results) == 0 {
 		a.out.Linef("Run %s has no proposals, which is a normal result.", ref.ID)
 		return

@@ -12,6 +12,7 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 // historyQuery is the flags of history.
@@ -46,22 +47,22 @@ The history outlives the runs' folders, and covers the repository's other work t
 }
 
 func (a *app) history(w *pipeline.Workspace, query historyQuery) error {
-	events, err := w.RepositoryHistory()
-	if pipeline.IsWarning(err) {
+	events, err := w.History.List()
+	if model.IsWarning(err) {
 		defer a.out.Notef("%v", err)
 	} else if err != nil {
 		return err
 	}
-	scope := locate(w.Root(), query.file)
+	scope := locate(w.Project.Root, query.file)
 	var entries []historyEntry
 	for _, event := range events {
-		if query.run != "" && event.ID != query.run || !isAtOrBelow(filepath.Join(w.Root(), event.Path), scope) {
+		if query.run != "" && event.ID != query.run || !isAtOrBelow(filepath.Join(w.Project.Root, event.Path), scope) {
 			continue
 		}
 		entry := historyEntry{Event: event}
-		entry.Path = pipeline.Mask(event.Path)
+		entry.Path = review.Mask(event.Path)
 		if query.patch {
-			diff, err := w.DiffOf(event)
+			diff, err := w.History.DiffOf(event)
 			if err != nil {
 				a.out.Notef("run %s: the change of proposal %d cannot be shown: %v", event.ID, event.Proposal, err)
 			}
@@ -74,9 +75,9 @@ func (a *app) history(w *pipeline.Workspace, query historyQuery) error {
 	case a.json:
 		return output.JSON(a.out, entries)
 	case len(events) == 0 && err == nil:
-		a.out.Notef("nothing has been decided in %s yet", w.Root())
+		a.out.Notef("nothing has been decided in %s yet", w.Project.Root)
 	case len(entries) == 0:
-		a.out.Notef("nothing in the history of %s matches", w.Root())
+		a.out.Notef("nothing in the history of %s matches", w.Project.Root)
 	}
 	for _, entry := range entries {
 		a.printEvent(entry)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/agent"
 )
 
 const hookName = "hook"
@@ -52,7 +53,15 @@ func (a *app) hook() error {
 	if err != nil {
 		return err
 	}
-	edit, err := pipeline.Hook(a.options, input)
+	event, err := agent.ParseHook(input)
+	if err != nil {
+		return err
+	}
+	w, err := pipeline.Open(event.In(a.options))
+	if err != nil {
+		return err
+	}
+	edit, err := w.Agent.Hook(event)
 	if edit == nil {
 		return err
 	}
@@ -63,7 +72,7 @@ func (a *app) hook() error {
 	return err
 }
 
-func (a *app) howToPropose(edit pipeline.GuardedEdit) string {
+func (a *app) howToPropose(edit agent.GuardedEdit) string {
 	options := a.options
 	options.Root = edit.Root               // the agent's shell may be anywhere
 	target, _ := json.Marshal(edit.Target) // any string can be encoded

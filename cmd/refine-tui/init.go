@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/review"
+	"github.com/refine-tui/refine-tui/pipeline/setup"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -37,7 +38,7 @@ Without a terminal it writes only with --yes, and otherwise exits 1.`,
 }
 
 func (a *app) wire(host string, undo, yes bool) error {
-	wiring, err := pipeline.PlanWiring(a.options, host, undo)
+	wiring, err := setup.PlanWiring(a.options, host, undo)
 	if err != nil {
 		return err
 	}
@@ -67,7 +68,7 @@ func (a *app) wire(host string, undo, yes bool) error {
 	return nil
 }
 
-func (a *app) printWiring(wiring pipeline.Wiring) error {
+func (a *app) printWiring(wiring setup.Wiring) error {
 	if a.json {
 		if err := output.JSON(a.out, wiring.Edits); err != nil {
 			return err
@@ -80,7 +81,7 @@ func (a *app) printWiring(wiring pipeline.Wiring) error {
 		}
 	}
 	for _, note := range wiring.Notes {
-		a.out.Notef("%s", pipeline.Mask(note))
+		a.out.Notef("%s", review.Mask(note))
 	}
 	return a.out.Flush() // a change that could not be shown is not made
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/logs"
 	"github.com/refine-tui/refine-tui/ui"
 )
 
@@ -37,11 +38,11 @@ A turn matches a filter when all its terms hold. A leading - turns a term round.
 			case count:
 				return a.countTurns(w, paths, filter)
 			case a.json:
-				return a.reportScan(w.EachRecord(paths, filter, a.printRecord))
+				return a.reportScan(w.Logs.EachRecord(paths, filter, a.printRecord))
 			case hasTerminal():
 				return a.browseLogs(w, paths, filter)
 			}
-			return a.reportScan(w.EachRow(paths, filter, a.printTurn))
+			return a.reportScan(w.Logs.EachRow(paths, filter, a.printTurn))
 		}),
 	}
 	cmd.Flags().StringVar(&filter, "filter", "", "keep the turns that match `QUERY`")
@@ -52,7 +53,7 @@ A turn matches a filter when all its terms hold. A leading - turns a term round.
 }
 
 func (a *app) browseLogs(w *pipeline.Workspace, paths []string, filter string) error {
-	if err := pipeline.CheckFilter(filter); err != nil {
+	if err := logs.CheckFilter(filter); err != nil {
 		return fmt.Errorf("bad filter %w", err)
 	}
 	for _, path := range paths {
@@ -64,7 +65,7 @@ func (a *app) browseLogs(w *pipeline.Workspace, paths []string, filter string) e
 }
 
 func (a *app) countTurns(w *pipeline.Workspace, paths []string, filter string) error {
-	scan, err := w.CountTurns(paths, filter)
+	scan, err := w.Logs.CountTurns(paths, filter)
 	if err == nil || scan.Matches > 0 {
 		a.out.Linef("%d", scan.Matches)
 	}
@@ -106,7 +107,7 @@ func tally(steps []model.Step) string {
 	return cmp.Or(strings.Join(parts, ", "), "no steps")
 }
 
-func (a *app) reportScan(scan pipeline.LogScan, err error) error {
+func (a *app) reportScan(scan logs.Scan, err error) error {
 	if scan.Files == 0 && err == nil {
 		a.out.Notef("found no logs in:\n%s", strings.Join(scan.Looked, "\n"))
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/quiet"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/model"
 )
 
 // The exit codes.
@@ -48,7 +48,7 @@ func conclude(out *output.Printer, err error) int {
 		return exitFine
 	case errors.Is(err, errRefused):
 		return exitRefused
-	case pipeline.IsRefusal(err):
+	case model.IsRefusal(err):
 		out.Notef("%v", err)
 		return exitRefused
 	}

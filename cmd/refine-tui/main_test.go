@@ -13,6 +13,8 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/scratch"
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 func TestMain(m *testing.M) {
@@ -49,26 +51,26 @@ func newProject(t *testing.T) *scratch.Project {
 }
 
 // acceptAll records what a reviewer would who accepted every proposal that passes.
-func acceptAll(options pipeline.Options, id string) (*pipeline.Workspace, model.RunRef, error) {
+func acceptAll(options project.Options, id string) (*pipeline.Workspace, model.RunRef, error) {
 	w, err := pipeline.Open(options)
 	if err != nil {
 		return nil, model.RunRef{}, err
 	}
-	ref, err := w.Find(id)
+	ref, err := w.Runs.Find(id)
 	if err != nil {
 		return nil, ref, err
 	}
-	run, err := w.Judge(ref)
+	run, err := w.Judge.Run(ref)
 	for i := 0; err == nil && i < len(run.Items); i++ {
 		choice := model.Seen
 		if run.Items[i].Verdict.Passed {
 			choice = model.Accepted
 		}
-		_, err = w.Decide(run, pipeline.SheetOf(run.Items[i]), choice, "")
+		_, err = w.Decisions.Decide(run, review.Show(run.Items[i]), choice, "")
 	}
 	return w, ref, err
 }
 
-func optionsOf(p *scratch.Project) pipeline.Options {
-	return pipeline.Options{Root: p.Root, Session: p.Session, Getenv: p.Getenv}
+func optionsOf(p *scratch.Project) project.Options {
+	return project.Options{Root: p.Root, Session: p.Session, Getenv: p.Getenv}
 }

@@ -35,7 +35,7 @@ The agent's host starts it. No tool writes a skill or acts on a card.`,
 			// A running command is stopped, and its tree put in order, before the server ends.
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 			defer stop()
-			return w.ServeMCP(ctx, channel, thread, os.Stdin, os.Stdout)
+			return w.Agent.ServeMCP(ctx, channel, thread, os.Stdin, os.Stdout)
 		},
 	}
 	cmd.Flags().StringVar(&channel, "channel", "", "the id or `NAME` of the channel whose skills load (default: default)")

@@ -12,6 +12,8 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/model/visible"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 const deliberateUsage = "have `N` retrospectives, at most 8, propose apart and then agree on one set"
@@ -34,8 +36,8 @@ With no model chosen, print the brief, for any agent to answer, and exit 2.`,
 		if cmd.Flags().Changed("from") {
 			err = proposeFrom(w, ref, from)
 		} else {
-			err = a.withProgress(func(ctx context.Context, progress func(pipeline.Progress)) error {
-				return w.Propose(ctx, ref, deliberate, progress)
+			err = a.withProgress(func(ctx context.Context, progress func(model.Progress)) error {
+				return w.Refiner.Propose(ctx, ref, deliberate, progress)
 			})
 		}
 		if err != nil {
@@ -54,22 +56,22 @@ func proposeFrom(w *pipeline.Workspace, ref model.RunRef, from string) error {
 	case "":
 		return errors.New("--from needs a FILE, or - for standard input")
 	case "-":
-		return w.ProposeFrom(ref, os.Stdin)
+		return w.Refiner.ProposeFrom(ref, os.Stdin)
 	}
 	answer, err := os.Open(from)
 	if err != nil {
 		return fmt.Errorf("cannot read the answer: %w", err)
 	}
 	defer answer.Close()
-	return w.ProposeFrom(ref, answer)
+	return w.Refiner.ProposeFrom(ref, answer)
 }
 
 // orByHand returns err. If that is for want of a model, it also prints the brief, and says what to do with it.
 func (a *app) orByHand(w *pipeline.Workspace, ref model.RunRef, err error) error {
-	if !pipeline.IsNoBackend(err) {
+	if !refine.IsNoBackend(err) {
 		return err
 	}
-	brief, briefErr := w.Brief(ref)
+	brief, briefErr := w.Refiner.Brief(ref)
 	if briefErr != nil {
 		return briefErr
 	}
@@ -87,13 +89,13 @@ type proposed struct {
 }
 
 func (a *app) printProposed(w *pipeline.Workspace, ref model.RunRef) error {
-	run, err := w.Judge(ref)
+	run, err := w.Judge.Run(ref)
 	if err != nil {
 		return err
 	}
 	stored := make([]proposed, len(run.Items))
 	for i, item := range run.Items {
-		stored[i] = proposed{ref.ID, i, pipeline.Mask(item.Proposal.TargetPath), pipeline.Mask(item.Proposal.Justification)}
+		stored[i] = proposed{ref.ID, i, review.Mask(item.Proposal.TargetPath), review.Mask(item.Proposal.Justification)}
 	}
 	switch {
 	case a.json:

@@ -12,10 +12,11 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/skills"
 )
 
 func (a *app) recheckCommand() *cobra.Command {
-	var request pipeline.RecheckRequest
+	var request skills.RecheckRequest
 	cmd := a.reports(&cobra.Command{
 		Use:   "recheck",
 		Short: "Find the skills that have gone stale",
@@ -32,13 +33,13 @@ last checked. No skill is touched. Exits 1 if there is any finding.`,
 	return cmd
 }
 
-func (a *app) recheck(w *pipeline.Workspace, request pipeline.RecheckRequest) error {
+func (a *app) recheck(w *pipeline.Workspace, request skills.RecheckRequest) error {
 	if err := a.checkChannel(w, request.Channel); err != nil {
 		return err
 	}
 	request.Warn = func(warning string) { a.out.Notef("%s", warning) }
-	concerns, err := w.Recheck(context.Background(), request)
-	if pipeline.IsWarning(err) {
+	concerns, err := w.Rechecker.Recheck(context.Background(), request)
+	if model.IsWarning(err) {
 		defer a.out.Notef("%v", err)
 		err = nil
 	}
@@ -63,7 +64,7 @@ func (a *app) recheck(w *pipeline.Workspace, request pipeline.RecheckRequest) er
 
 func (a *app) printConcern(w *pipeline.Workspace, c model.Concern) {
 	place := func(path string, line int) string {
-		if path = w.Abbreviate(strings.TrimPrefix(path, w.Root()+"/")); line > 0 {
+		if path = w.Project.Abbreviate(strings.TrimPrefix(path, w.Project.Root+"/")); line > 0 {
 			return fmt.Sprint(path, ":", line)
 		}
 		return path

@@ -16,10 +16,11 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/model/visible"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
 )
 
 func (a *app) refineCommand() *cobra.Command {
-	var request pipeline.RefineRequest
+	var request refine.Request
 	cmd := a.reports(&cobra.Command{
 		Use:   "refine [LOG]",
 		Short: "Take an agent's log all the way to a review",
@@ -43,19 +44,19 @@ Ctrl-C cancels. The same command then resumes after the last finished stage.`,
 	return cmd
 }
 
-func (a *app) refine(w *pipeline.Workspace, request pipeline.RefineRequest) error {
+func (a *app) refine(w *pipeline.Workspace, request refine.Request) error {
 	var ref model.RunRef
-	err := a.withProgress(func(ctx context.Context, progress func(pipeline.Progress)) (err error) {
-		ref, err = w.Refine(ctx, request, progress)
+	err := a.withProgress(func(ctx context.Context, progress func(model.Progress)) (err error) {
+		ref, err = w.Refiner.Refine(ctx, request, progress)
 		return err
 	})
-	if err != nil && ref.ID != "" && !pipeline.IsNoBackend(err) {
+	if err != nil && ref.ID != "" && !refine.IsNoBackend(err) {
 		return fmt.Errorf("%w\nrun %s is kept, and the same command resumes it", err, ref.ID)
 	} else if err != nil {
 		return a.orByHand(w, ref, err)
 	}
 
-	run, err := w.Judge(ref)
+	run, err := w.Judge.Run(ref)
 	if err != nil {
 		return err
 	}
@@ -76,15 +77,15 @@ func (a *app) refine(w *pipeline.Workspace, request pipeline.RefineRequest) erro
 
 // withProgress does a model's work, which Ctrl-C cancels. On a terminal its progress is one line that updates.
 // Elsewhere it is a line for each step.
-func (a *app) withProgress(work func(context.Context, func(pipeline.Progress)) error) error {
+func (a *app) withProgress(work func(context.Context, func(model.Progress)) error) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process
 
 	const clearLine, wrapOff, wrapOn = "\r\x1b[K", "\x1b[?7l", "\x1b[?7h"
 	updating := isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb"
-	var last pipeline.Progress
-	err := work(ctx, func(p pipeline.Progress) {
+	var last model.Progress
+	err := work(ctx, func(p model.Progress) {
 		if updating {
 			fmt.Fprint(os.Stderr, clearLine, wrapOff, p.Stage, " · ", tokens(p), " · ", visible.Line(p.Doing), wrapOn)
 		} else if p.Stage != last.Stage || p.Doing != last.Doing {
@@ -104,6 +105,6 @@ func (a *app) withProgress(work func(context.Context, func(pipeline.Progress)) e
 	return err
 }
 
-func tokens(p pipeline.Progress) string {
+func tokens(p model.Progress) string {
 	return fmt.Sprintf("%s tokens in, %s out", humanize.Comma(int64(p.TokensIn)), humanize.Comma(int64(p.TokensOut)))
 }

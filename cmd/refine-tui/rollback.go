@@ -8,6 +8,7 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 func (a *app) rollbackCommand() *cobra.Command {
@@ -29,7 +30,7 @@ is one of another tool's apply. To confirm either yourself, open the console wit
 	cmd.RunE = a.onRun(func(w *pipeline.Workspace, ref model.RunRef, _ []string) error {
 		switch {
 		case !cmd.Flags().Changed("proposal"):
-			return a.rollback(w, ref, pipeline.WholeRun)
+			return a.rollback(w, ref, review.WholeRun)
 		case proposal < 0:
 			return fmt.Errorf("there is no proposal %d; they count from 0", proposal)
 		}
@@ -47,15 +48,15 @@ type undoneFile struct {
 }
 
 func (a *app) rollback(w *pipeline.Workspace, ref model.RunRef, proposal int) error {
-	plan, err := w.Rollback(ref, proposal)
-	if pipeline.IsAftermath(err) {
+	plan, err := w.Writer.Rollback(ref, proposal)
+	if model.IsWarning(err) {
 		a.out.Notef("the run is rolled back, but %v", err)
 	} else if err != nil {
 		return err
 	}
 	files := make([]undoneFile, len(plan.Files))
 	for i, f := range plan.Files {
-		files[i] = undoneFile{pipeline.Mask(f.Path), outcomeOf(f.Change), f.Proposals, f.KeepsEdits}
+		files[i] = undoneFile{review.Mask(f.Path), outcomeOf(f.Change), f.Proposals, f.KeepsEdits}
 	}
 	if a.json {
 		return output.JSON(a.out, files)

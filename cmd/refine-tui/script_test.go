@@ -16,7 +16,8 @@ import (
 
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/scratch"
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 // TestScripts runs each script on the real binary, in a copy of testdata/project.txtar.
@@ -77,11 +78,11 @@ func scriptExits(ts *testscript.TestScript, _ bool, args []string) {
 // applied RUN does what a person would at the console: it accepts all that passes, and applies it.
 func scriptApplied(ts *testscript.TestScript, _ bool, args []string) {
 	work := ts.Getenv("WORK")
-	w, ref, err := acceptAll(pipeline.Options{Root: work + "/root", Session: work + "/session", Getenv: ts.Getenv}, args[0])
+	w, ref, err := acceptAll(project.Options{Root: work + "/root", Session: work + "/session", Getenv: ts.Getenv}, args[0])
 	ts.Check(err)
-	plan, err := w.Plan(pipeline.Intent{Action: model.ActionApply, Run: ref})
+	plan, err := w.Writer.Plan(review.Intent{Action: model.ActionApply, Run: ref})
 	ts.Check(err)
-	ts.Check(w.Execute(plan))
+	ts.Check(w.Writer.Execute(plan))
 }
 
 // expand FILE... replaces $TOKEN in files.

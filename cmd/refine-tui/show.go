@@ -12,6 +12,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/model/visible"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -32,7 +33,7 @@ hidden characters are made visible. Exits 1 if the gate refuses proposal N.`,
 			if result && len(rest) == 0 {
 				return errors.New("--result prints one file, so it needs a proposal's number, as in: show RUN 0 --result")
 			}
-			run, err := w.Inspect(ref)
+			run, err := w.Judge.Inspect(ref)
 			if err != nil {
 				return err
 			}
@@ -81,7 +82,7 @@ func (a *app) showProposal(run model.Run, number string, result bool) error {
 		}
 	case change.Before == change.After: // there is no result, and an objection says why
 	case !change.After.Exists:
-		a.out.Notef("proposal %d deletes %s", n, pipeline.Mask(change.Path))
+		a.out.Notef("proposal %d deletes %s", n, review.Mask(change.Path))
 	default:
 		a.showText(change.After.Text)
 	}
@@ -113,7 +114,7 @@ func (a *app) showChanges(items ...model.Item) error {
 	if a.json {
 		shown := make([]shownChange, len(items))
 		for i, item := range items {
-			shown[i] = shownChange{item.Index, item.Verdict.Passed, pipeline.MaskedDiff(item.Change), item.Revision.Number}
+			shown[i] = shownChange{item.Index, item.Verdict.Passed, review.MaskedDiff(item.Change), item.Revision.Number}
 		}
 		return output.JSON(a.out, shown)
 	}
@@ -122,9 +123,9 @@ func (a *app) showChanges(items ...model.Item) error {
 		changes[i] = item.Change
 	}
 	if isTerminal(os.Stdout) {
-		a.showText(pipeline.MaskedPatch(changes...))
+		a.showText(review.MaskedPatch(changes...))
 	} else {
-		a.showText(pipeline.Patch(changes...))
+		a.showText(review.Patch(changes...))
 	}
 	return nil
 }
@@ -132,7 +133,7 @@ func (a *app) showChanges(items ...model.Item) error {
 // showText prints text exactly for a program, and safely for a person.
 func (a *app) showText(text string) {
 	if isTerminal(os.Stdout) {
-		text = visible.Text(pipeline.Mask(text))
+		text = visible.Text(review.Mask(text))
 	}
 	a.out.Raw(text)
 }

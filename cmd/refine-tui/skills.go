@@ -30,7 +30,7 @@ func (a *app) skills(w *pipeline.Workspace, channel string) error {
 	if err := a.checkChannel(w, channel); err != nil {
 		return err
 	}
-	report, err := w.ChannelSkills(channel)
+	report, err := w.Channels.Skills(channel)
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (a *app) skills(w *pipeline.Workspace, channel string) error {
 			} else if report.LeftToHost[s.Path] {
 				loaded = "host"
 			}
-			rows = append(rows, []string{s.Name, loaded, w.Abbreviate(strings.TrimPrefix(s.Path, w.Root()+"/")), s.Reason})
+			rows = append(rows, []string{s.Name, loaded, w.Project.Abbreviate(strings.TrimPrefix(s.Path, w.Project.Root+"/")), s.Reason})
 		}
 		a.out.Table(rows)
 	}
@@ -60,7 +60,7 @@ func (a *app) skills(w *pipeline.Workspace, channel string) error {
 
 // checkChannel vets the value of --channel, since a mistyped one may get another policy than was meant.
 func (a *app) checkChannel(w *pipeline.Workspace, channel string) error {
-	warning, err := w.CheckChannel(channel)
+	warning, err := w.Channels.Check(channel)
 	if warning != "" {
 		a.out.Notef("%s", warning)
 	}

@@ -23,7 +23,7 @@ func (a *app) statsCommand() *cobra.Command {
 		Args: asInUse,
 		RunE: a.inWorkspace(func(w *pipeline.Workspace, _ []string) error {
 			a.refreshOffline(w)
-			stages, err := w.Funnel(context.Background())
+			stages, err := w.Skills.Funnel(context.Background())
 			switch {
 			case stages == nil:
 				return err

@@ -42,7 +42,7 @@ func (a *app) status(count bool) error {
 	if err != nil {
 		return err
 	}
-	runs, err := w.Runs()
+	runs, err := w.Runs.List()
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (a *app) status(count bool) error {
 	case count:
 		a.out.Linef("%d", len(slices.DeleteFunc(slices.Clone(runs), func(run model.RunSummary) bool { return !run.State.NeedsPerson() })))
 	case len(runs) == 0:
-		a.out.Notef("there are no runs in %s\nPass --session the folder that holds refine/, or try: refine-tui demo", strings.Join(w.RunDirs(), " or "))
+		a.out.Notef("there are no runs in %s\nPass --session the folder that holds refine/, or try: refine-tui demo", strings.Join(w.Project.RunDirs(), " or "))
 	default:
 		a.printRuns(runs)
 	}
@@ -71,7 +71,7 @@ func (a *app) status(count bool) error {
 }
 
 func (a *app) printWaitingCards(w *pipeline.Workspace) {
-	cards, err := w.Cards()
+	cards, err := w.Cards.List()
 	if open := slices.DeleteFunc(cards, func(card model.Card) bool { return card.State != model.CardOpen }); len(open) > 0 {
 		a.out.Linef("%s, the oldest raised %s; see refine-tui cards", english.Plural(len(open), "card waits", "cards wait"), humanize.Time(open[0].RaisedAt))
 	}
@@ -81,7 +81,7 @@ func (a *app) printWaitingCards(w *pipeline.Workspace) {
 }
 
 func (a *app) announceRuns(w *pipeline.Workspace) {
-	if err := w.Announce(); err != nil {
+	if err := w.Inbox.Announce(); err != nil {
 		a.out.Notef("%v", err)
 	}
 }

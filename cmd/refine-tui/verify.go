@@ -13,6 +13,7 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -43,16 +44,16 @@ func (a *app) verify(w *pipeline.Workspace, ref model.RunRef, _ []string) error 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// What was found before a failure is still worth printing.
-	verifyErr := w.Verify(ctx, ref, nil)
-	run, err := w.Judge(ref)
-	if err != nil || pipeline.IsRefusal(verifyErr) {
+	verifyErr := w.Refiner.Verify(ctx, ref, nil)
+	run, err := w.Judge.Run(ref)
+	if err != nil || model.IsRefusal(verifyErr) {
 		return cmp.Or(verifyErr, err)
 	}
 
 	results := []verified{}
 	for _, item := range run.Items {
 		if v := item.Verification; v.Outcome == model.Refuted || v.Outcome != "" && item.Verdict.Passed {
-			results = append(results, verified{item.Index, pipeline.Mask(item.Proposal.TargetPath), v.Outcome, v.Detail})
+			results = append(results, verified{item.Index, review.Mask(item.Proposal.TargetPath), v.Outcome, v.Detail})
 		}
 	}
 	switch {

@@ -14,8 +14,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/draft"
 	"github.com/refine-tui/refine-tui/pipeline/internal/llm/modeltest"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/project"
 )
 
 // user has a home folder and a git repository, and has run init for one host.
@@ -175,13 +177,13 @@ func TestRealProgramFindsTheProject(t *testing.T) {
 				t.Errorf("turns were captured in %q", turns)
 			}
 
-			w, err := pipeline.Open(pipeline.Options{Root: u.root, Getenv: func(name string) string { return map[string]string{"HOME": u.home}[name] }})
+			w, err := pipeline.Open(project.Options{Root: u.root, Getenv: func(name string) string { return map[string]string{"HOME": u.home}[name] }})
 			storetest.Must(t, err)
-			cards, err := w.Cards()
+			cards, err := w.Cards.List()
 			if err != nil || len(cards) != 1 {
 				t.Fatalf("the project's cards are %v (%v)", cards, err)
 			}
-			ref, err := w.Draft(t.Context(), pipeline.DraftRequest{Card: cards[0]}, nil)
+			ref, err := w.Drafts.Draft(t.Context(), draft.Request{Card: cards[0]}, nil)
 			storetest.Must(t, err)
 			wantIn(t, u.run("refine-tui", "show", ref.ID), ".claude/skills/utc-tests/SKILL.md")
 		})

@@ -13,16 +13,16 @@ import (
 // adopt builds a record from another tool's manifest. That tool kept the bytes before but not the bytes after, so we
 // apply the proposals to the snapshots again: only then can we tell its change from a later edit.
 func (p *planner) adopt(proposals []Proposal) error {
-	content, err := p.site.readRunFile(manifestFile)
+	content, err := p.to.readRunFile(manifestFile)
 	if err != nil {
 		return err
 	}
 	var m manifest
 	if err := store.ParseJSON(content.Text, &m); err != nil {
-		return refuse("%s cannot be read: %v", manifestFile, err)
+		return model.Refuse("%s cannot be read: %v", manifestFile, err)
 	}
-	if m.Root != "" && !p.site.isRoot(m.Root) {
-		return refuse("run %s was applied to %s, not to this root; pass that as --root", p.site.Run.ID, m.Root)
+	if m.Root != "" && !p.to.isRoot(m.Root) {
+		return model.Refuse("run %s was applied to %s, not to this root; pass that as --root", p.to.Run.ID, m.Root)
 	}
 
 	p.begin(m.AppliedAt)
@@ -30,11 +30,11 @@ func (p *planner) adopt(proposals []Proposal) error {
 	var names []string
 	byTarget := map[string][]entry{}
 	for _, e := range m.Entries {
-		name, err := store.Within(p.site.Root, e.TargetPath)
+		name, err := store.Within(p.to.Root, e.TargetPath)
 		if err != nil {
-			return refuse("the manifest names %s: %v", e.TargetPath, err)
+			return model.Refuse("the manifest names %s: %v", e.TargetPath, err)
 		}
-		if err := p.site.checkSurface(name); err != nil {
+		if err := p.to.checkSurface(name); err != nil {
 			return err
 		}
 		if byTarget[name] == nil {
@@ -44,7 +44,7 @@ func (p *planner) adopt(proposals []Proposal) error {
 	}
 	aimedAt := map[string][]Proposal{}
 	for _, proposal := range proposals {
-		if name, err := store.Within(p.site.Root, proposal.TargetPath); err == nil {
+		if name, err := store.Within(p.to.Root, proposal.TargetPath); err == nil {
 			aimedAt[name] = append(aimedAt[name], proposal)
 		}
 	}
@@ -83,7 +83,7 @@ func (p *planner) adoptFile(name string, entries []entry, proposals []Proposal) 
 		}
 		at, result := explain(e, base, snapshot, current, proposals)
 		if at < 0 {
-			return f, refuse("no proposal of the run accounts for the snapshot of %s, so its change cannot be told from later edits", name)
+			return f, model.Refuse("no proposal of the run accounts for the snapshot of %s, so its change cannot be told from later edits", name)
 		}
 		f.Parts = append(f.Parts, Part{Proposal: proposals[at].Index, Source: proposals[at].Hash, Justification: proposals[at].Justification})
 		results, proposals = append(results, result), proposals[at+1:]
@@ -91,7 +91,7 @@ func (p *planner) adoptFile(name string, entries []entry, proposals []Proposal) 
 
 	after, err := patch.Combine(from, results...)
 	if err != nil {
-		return f, refuse("the manifest lists rival changes to %s: %v", name, err)
+		return f, model.Refuse("the manifest lists rival changes to %s: %v", name, err)
 	}
 	for i := range f.Parts {
 		f.Parts[i].Result = p.keep(after)
@@ -108,11 +108,11 @@ func (p *planner) snapshot(e entry) (model.Content, error) {
 		return model.Content{}, nil
 	}
 	if e.SnapshotFile != filepath.Base(e.SnapshotFile) {
-		return model.Content{}, refuse("the manifest names no snapshot in its own folder for %s", e.TargetPath)
+		return model.Content{}, model.Refuse("the manifest names no snapshot in its own folder for %s", e.TargetPath)
 	}
-	snapshot, err := p.site.readRunFile(filepath.Join(snapshotDir, e.SnapshotFile))
+	snapshot, err := p.to.readRunFile(filepath.Join(snapshotDir, e.SnapshotFile))
 	if err == nil && !snapshot.Exists {
-		err = refuse("the snapshot %s of %s is missing", e.SnapshotFile, e.TargetPath)
+		err = model.Refuse("the snapshot %s of %s is missing", e.SnapshotFile, e.TargetPath)
 	}
 	return snapshot, err
 }

@@ -54,8 +54,8 @@ func TestAccessListsAndAttributesAreKept(t *testing.T) {
 		for _, kind := range []string{"change", "delete"} {
 			t.Run(name+"/"+kind, func(t *testing.T) {
 				change := targetChanges()[kind]
-				site := newSite(t, t.TempDir(), change)
-				path := filepath.Join(site.Root, target)
+				destination := newSite(t, t.TempDir(), change)
+				path := filepath.Join(destination.Root, target)
 				set(t, path)
 				want, err := store.AttrsOf(path)
 				if err != nil || name == "its own" && string(want.Extended["user.tag"]) != "red\x00\xff" {
@@ -63,7 +63,7 @@ func TestAccessListsAndAttributesAreKept(t *testing.T) {
 				}
 				whole := rollingBack(apply.WholeRun)
 				for i, w := range []write{applying(change), whole, restoring(), whole} {
-					storetest.Must(t, w.on(site))
+					storetest.Must(t, w.on(destination))
 					if deleted := kind == "delete" && i%2 == 0; deleted {
 						continue
 					}

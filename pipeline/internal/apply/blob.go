@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -12,11 +13,11 @@ const blobDir = "blobs"
 
 // Blob returns the content with that hash from a run's state folder. If that copy is damaged, one of the run's
 // snapshots or targets will do: the hash vouches for the bytes, wherever they are.
-func Blob(state string, hash model.Hash) (model.Content, error) {
+func Blob(state run.State, hash model.Hash) (model.Content, error) {
 	if hash == "" {
 		return model.Content{}, nil
 	}
-	own := filepath.Join(state, blobName(hash))
+	own := filepath.Join(string(state), blobName(hash))
 	if content, ok := readCopy(own, hash); ok {
 		return content, nil
 	}

@@ -29,8 +29,8 @@ func TestEachStageIsDurableBeforeTheNext(t *testing.T) {
 	}
 	for name, s := range scenarios() {
 		t.Run(name, func(t *testing.T) {
-			site, _ := s.stage(t)
-			steps, err := s.write.with(site, nil)
+			destination, _ := s.stage(t)
+			steps, err := s.write.with(destination, nil)
 			storetest.Must(t, err)
 
 			var order []string

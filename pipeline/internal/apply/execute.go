@@ -17,15 +17,15 @@ import (
 func (w *Writer) Execute(p *Plan, who string) error {
 	p.move.At, p.move.Who = time.Now().UTC(), who
 	p.record.Moves = append(p.record.Moves, p.move)
-	if err := store.MakeDir(filepath.Join(w.site.State, blobDir)); err != nil {
+	if err := store.MakeDir(filepath.Join(string(w.to.State), blobDir)); err != nil {
 		return unchanged(err)
 	}
-	state, err := w.site.OpenDisk(w.site.State)
+	state, err := w.to.OpenDisk(string(w.to.State))
 	if err != nil {
 		return unchanged(err)
 	}
 	defer state.Close()
-	t := transaction{open: w.site.OpenDisk}
+	t := transaction{open: w.to.OpenDisk}
 	defer t.close()
 	if err := p.fill(&t); err != nil {
 		return unchanged(err)
@@ -53,7 +53,7 @@ func (w *Writer) Execute(p *Plan, who string) error {
 	}
 	if undoErr != nil {
 		return fmt.Errorf("%w. Putting things back failed too (%w); when that is mended, run: refine-tui rollback %s",
-			err, store.Cause(undoErr), w.site.Run.ID)
+			err, store.Cause(undoErr), w.to.Run.ID)
 	}
 	return unchanged(err)
 }
@@ -68,22 +68,22 @@ func unchanged(err error) error {
 
 func (p *Plan) savePending(state store.Disk) error {
 	for hash, content := range p.blobs {
-		if _, intact := readCopy(filepath.Join(p.site.State, blobName(hash)), hash); intact || !content.Exists {
+		if _, intact := readCopy(filepath.Join(string(p.to.State), blobName(hash)), hash); intact || !content.Exists {
 			continue
 		}
 		if err := store.Replace(state, blobName(hash), content.Text, store.Private()); err != nil {
-			return fmt.Errorf("cannot keep a copy in %s: %w", p.site.State, store.Cause(err))
+			return fmt.Errorf("cannot keep a copy in %s: %w", p.to.State, store.Cause(err))
 		}
 	}
 	if err := store.Replace(state, pendingFile, store.Indented(p.record), store.Private()); err != nil {
-		return fmt.Errorf("cannot record the write in %s: %w", p.site.State, store.Cause(err))
+		return fmt.Errorf("cannot record the write in %s: %w", p.to.State, store.Cause(err))
 	}
 	return nil
 }
 
 // fill gives the transaction its work. What is referred to is written before what refers to it, and removed after.
 func (p *Plan) fill(t *transaction) error {
-	root, err := t.folder(p.site.Root)
+	root, err := t.folder(p.to.Root)
 	if err != nil {
 		return err
 	}
@@ -101,11 +101,11 @@ func (p *Plan) fill(t *transaction) error {
 		}
 	}
 	t.stages = [][]*swap{targets}
-	if _, err := os.Stat(p.site.Run.Dir); errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(p.to.Run.Dir); errors.Is(err, fs.ErrNotExist) {
 		return nil // our history outlives the run's folder
 	}
 
-	run, err := t.folder(p.site.Run.Dir)
+	run, err := t.folder(p.to.Run.Dir)
 	if err != nil {
 		return err
 	}
@@ -147,7 +147,7 @@ func (p *Plan) runFiles(run *folder) (snapshots, manifest []*swap, err error) {
 
 // include reads what a file of the run holds now, and adds its swap to the stage.
 func (p *Plan) include(stage []*swap, s *swap) (_ []*swap, err error) {
-	if s.before, err = p.site.readRunFile(s.name); err == nil {
+	if s.before, err = p.to.readRunFile(s.name); err == nil {
 		return append(stage, s), nil
 	}
 	if p.move.Action == model.ActionRollback {

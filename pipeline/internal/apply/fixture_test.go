@@ -9,28 +9,29 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/apply"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 )
 
-// newSite returns a site in dir whose root holds what the changes start from.
-func newSite(t storetest.T, dir string, changes ...model.Change) apply.Site {
+// newSite returns a destination in dir whose root holds what the changes start from.
+func newSite(t storetest.T, dir string, changes ...model.Change) apply.Destination {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(dir)
 	storetest.Must(t, err)
-	site := apply.Site{
+	destination := apply.Destination{
 		Root: filepath.Join(dir, "root"), Run: model.RunRef{ID: "r1", Dir: filepath.Join(dir, "r1")},
-		State: filepath.Join(dir, "state"), OpenDisk: (&disks{}).open,
+		State: run.State(filepath.Join(dir, "state")), IsProject: true, OpenDisk: (&disks{}).open,
 	}
-	for _, folder := range []string{site.Root, site.Run.Dir, filepath.Join(site.State, "blobs")} {
+	for _, folder := range []string{destination.Root, destination.Run.Dir, filepath.Join(string(destination.State), "blobs")} {
 		storetest.Must(t, os.MkdirAll(folder, 0o755))
 	}
 	for _, c := range changes {
 		if c.Before.Exists {
-			storetest.Write(t, filepath.Join(site.Root, c.Path), c.Before.Text)
+			storetest.Write(t, filepath.Join(destination.Root, c.Path), c.Before.Text)
 		}
 	}
-	return site
+	return destination
 }
 
 func edit(path, before, after string) model.Change {
@@ -52,7 +53,7 @@ func rollingBack(proposal int) write {
 	return func(w *apply.Writer) (*apply.Plan, error) {
 		p, err := w.PlanRollback(proposal, nil)
 		if err == nil && p.Doubt != "" { // the rollback command must be able to do all of these
-			err = &apply.RefusedError{Reason: p.Doubt}
+			err = &model.RefusedError{Reason: p.Doubt}
 		}
 		return p, err
 	}
@@ -60,8 +61,8 @@ func rollingBack(proposal int) write {
 
 func restoring() write { return (*apply.Writer).PlanRestore }
 
-func (plan write) on(site apply.Site) error {
-	w, err := site.Lock()
+func (plan write) on(destination apply.Destination) error {
+	w, err := destination.Lock()
 	if err != nil {
 		return err
 	}
@@ -73,9 +74,9 @@ func (plan write) on(site apply.Site) error {
 	return w.Execute(p, "tester")
 }
 
-func stateOf(t *testing.T, site apply.Site) model.RunState {
+func stateOf(t *testing.T, destination apply.Destination) model.RunState {
 	t.Helper()
-	status, err := site.Status()
+	status, err := destination.Status()
 	storetest.Must(t, err)
 	return status.State
 }

@@ -22,25 +22,28 @@ func isLocked(root string) bool {
 	return err == nil && !free
 }
 
-// Writer is a Site whose root is locked. Only a Writer can plan and make a write.
+// Writer is a Destination whose root is locked. Only a Writer can plan and make a write.
 type Writer struct {
-	site   Site
+	to     Destination
 	lock   *flock.Flock
 	Status Status
 }
 
-// Lock waits for the lock on the root, and reads the site's status under it.
-func (s Site) Lock() (*Writer, error) {
+// Lock waits for the lock on the root, and reads the destination's status under it.
+func (d Destination) Lock() (*Writer, error) {
+	if d.Fault != nil {
+		return nil, d.Fault
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
 	defer cancel()
-	w := &Writer{site: s, lock: rootLock(s.Root)}
+	w := &Writer{to: d, lock: rootLock(d.Root)}
 	if _, err := w.lock.TryLockContext(ctx, 10*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("another refine-tui is writing to %s; try again when it has finished", s.Root)
-	} else if err != nil && (!s.FromHermes || !errors.Is(err, os.ErrNotExist)) { // a new home has no skills to guard yet
-		return nil, fmt.Errorf("cannot lock %s: %w", s.Root, err)
+		return nil, fmt.Errorf("another refine-tui is writing to %s; try again when it has finished", d.Root)
+	} else if err != nil && (!d.MayBeAbsent || !errors.Is(err, os.ErrNotExist)) {
+		return nil, fmt.Errorf("cannot lock %s: %w", d.Root, err)
 	}
 	var err error
-	if w.Status, err = s.status(func() bool { return false }); err != nil {
+	if w.Status, err = d.status(func() bool { return false }); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil

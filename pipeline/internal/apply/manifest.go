@@ -7,13 +7,14 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // The files in a run's folder by which Orphus knows of an apply.
 const (
 	snapshotDir  = "snapshots"
-	manifestFile = snapshotDir + "/apply-manifest.json"
+	manifestFile = run.ApplyManifestFile
 )
 
 // manifest is Orphus's apply manifest. ApplyID, Root and an entry's Proposal are our additions.
@@ -46,9 +47,6 @@ func (m manifest) proposals() []int {
 	return named
 }
 
-// ManifestPath returns the file whose presence makes a run count as applied.
-func (s Site) ManifestPath() string { return filepath.Join(s.Run.Dir, manifestFile) }
-
 // entries returns an entry for each proposal of the apply, live or not, in order.
 // Each snapshot is the file before the whole apply, so restoring them last to first is right.
 func (r *Record) entries() []entry {
@@ -72,13 +70,13 @@ func (r *Record) manifest(live []int) manifest {
 	return manifest{r.Run.ID, r.AppliedAt, entries, r.ID, r.Root}
 }
 
-func (s Site) readRunFile(name string) (model.Content, error) {
-	if resolved, err := store.Within(s.Run.Dir, name); err != nil || resolved != name {
-		return model.Content{}, refuse("%s is not a plain file in the run's folder", name)
+func (d Destination) readRunFile(name string) (model.Content, error) {
+	if resolved, err := store.Within(d.Run.Dir, name); err != nil || resolved != name {
+		return model.Content{}, model.Refuse("%s is not a plain file in the run's folder", name)
 	}
-	content, err := store.Read(filepath.Join(s.Run.Dir, name), store.MaxFile)
+	content, err := store.Read(filepath.Join(d.Run.Dir, name), store.MaxFile)
 	if err != nil {
-		return content, refuse("%s cannot be read: %v", name, store.Cause(err))
+		return content, model.Refuse("%s cannot be read: %v", name, store.Cause(err))
 	}
 	return content, nil
 }
@@ -86,7 +84,7 @@ func (s Site) readRunFile(name string) (model.Content, error) {
 // checkManifest says how the manifest in the run's folder differs from what we wrote, or "". A different one may tell
 // of a write that we do not know. With no manifest, nothing there claims anything.
 func (p *planner) checkManifest(interrupted bool) string {
-	content, err := p.site.readRunFile(manifestFile)
+	content, err := p.to.readRunFile(manifestFile)
 	if err != nil {
 		return err.Error()
 	}

@@ -2,7 +2,6 @@ package apply
 
 import (
 	"crypto/rand"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"time"
@@ -11,13 +10,6 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
-
-// RefusedError says why a write was not made. Nothing has changed.
-type RefusedError struct{ Reason string }
-
-func (e *RefusedError) Error() string { return e.Reason }
-
-func refuse(format string, args ...any) error { return &RefusedError{fmt.Sprintf(format, args...)} }
 
 // Proposal is a proposal of the run, as far as this package needs it.
 type Proposal struct {
@@ -62,13 +54,13 @@ func (p *Plan) Changes() []model.Change {
 
 // planner holds a record that is being changed, and the contents that it refers to.
 type planner struct {
-	site   Site
+	to     Destination
 	record *Record
 	blobs  map[model.Hash]model.Content
 }
 
-func (s Site) newPlanner(r *Record) *planner {
-	p := &planner{site: s, blobs: map[model.Hash]model.Content{}}
+func (d Destination) newPlanner(r *Record) *planner {
+	p := &planner{to: d, blobs: map[model.Hash]model.Content{}}
 	if r != nil {
 		next := *r
 		next.Files, next.Moves = slices.Clone(r.Files), slices.Clone(r.Moves)
@@ -83,7 +75,7 @@ func (p *planner) begin(at time.Time) {
 	if p.record != nil {
 		number = p.record.Number + 1
 	}
-	p.record = &Record{Version: store.Version, ID: rand.Text()[:12], Number: number, Root: p.site.Root, Run: p.site.Run, AppliedAt: at}
+	p.record = &Record{Version: store.Version, ID: rand.Text()[:12], Number: number, Root: p.to.Root, Run: p.to.Run, AppliedAt: at}
 }
 
 func (p *planner) keep(content model.Content) model.Hash {
@@ -96,7 +88,7 @@ func (p *planner) blob(hash model.Hash) (model.Content, error) {
 	if content, ok := p.blobs[hash]; ok {
 		return content, nil
 	}
-	content, err := Blob(p.site.State, hash)
+	content, err := Blob(p.to.State, hash)
 	if err == nil {
 		p.blobs[hash] = content // so that a write mends a damaged copy, before the snapshot that stood in for it goes
 	}
@@ -122,18 +114,18 @@ func (p *planner) with(f File, proposals []int) (model.Content, error) {
 	}
 	combined, err := patch.Combine(base, results...)
 	if err != nil {
-		return combined, refuse("two accepted proposals for %s are rivals (%v); reject one of them", f.Path, err)
+		return combined, model.Refuse("two accepted proposals for %s are rivals (%v); reject one of them", f.Path, err)
 	}
 	return combined, nil
 }
 
 func (p *planner) current(name string) (model.Content, error) {
-	if err := p.site.checkPlace(name); err != nil {
+	if err := p.to.checkPlace(name); err != nil {
 		return model.Content{}, err
 	}
-	content, err := store.Read(filepath.Join(p.site.Root, name), store.MaxFile)
+	content, err := store.Read(filepath.Join(p.to.Root, name), store.MaxFile)
 	if err != nil {
-		return content, refuse("%s cannot be read: %v", name, store.Cause(err))
+		return content, model.Refuse("%s cannot be read: %v", name, store.Cause(err))
 	}
 	p.keep(content) // it can stand in for a damaged blob
 	return content, nil
@@ -143,13 +135,13 @@ func (p *planner) current(name string) (model.Content, error) {
 func (p *Plan) add(f *File, step Step, was []int) error {
 	if step.Before != step.After {
 		var err error
-		if step.attrs, err = p.site.attrsFor(f.Path, f.Attrs); err != nil {
+		if step.attrs, err = p.to.attrsFor(f.Path, f.Attrs); err != nil {
 			return err
 		}
 		if !step.After.Exists {
 			f.Attrs = step.attrs
 		}
-		if missing := missingDirs(p.site.Root, f.Path); f.Base == "" && len(missing) > len(f.NewDirs) {
+		if missing := missingDirs(p.to.Root, f.Path); f.Base == "" && len(missing) > len(f.NewDirs) {
 			f.NewDirs = missing
 		}
 	}
@@ -161,9 +153,9 @@ func (p *Plan) add(f *File, step Step, was []int) error {
 // PlanApply plans writing the accepted proposals, in their order.
 func (w *Writer) PlanApply(accepted []Proposal) (*Plan, error) {
 	if w.Status.State == model.RunApplied || w.Status.State == model.RunInterrupted {
-		return nil, refuse("run %s is %s; roll it back first", w.site.Run.ID, w.Status.State)
+		return nil, model.Refuse("run %s is %s; roll it back first", w.to.Run.ID, w.Status.State)
 	}
-	p := &Plan{planner: w.site.newPlanner(w.Status.Record), move: Move{Action: model.ActionApply}}
+	p := &Plan{planner: w.to.newPlanner(w.Status.Record), move: Move{Action: model.ActionApply}}
 	p.begin(time.Now().UTC())
 	places := map[string]int{}
 	for _, a := range accepted {
@@ -179,7 +171,7 @@ func (w *Writer) PlanApply(accepted []Proposal) (*Plan, error) {
 	p.move.Proposals = p.record.Live
 
 	for i, f := range p.record.Files {
-		if err := w.site.checkSurface(f.Path); err != nil {
+		if err := w.to.checkSurface(f.Path); err != nil {
 			return nil, err
 		}
 		current, err := p.current(f.Path)
@@ -187,14 +179,14 @@ func (w *Writer) PlanApply(accepted []Proposal) (*Plan, error) {
 			return nil, err
 		}
 		if current.Hash() != f.Base {
-			return nil, refuse("%s has changed since it was reviewed; step through its proposals again", f.Path)
+			return nil, model.Refuse("%s has changed since it was reviewed; step through its proposals again", f.Path)
 		}
 		after, err := p.with(f, p.record.Live)
 		if err != nil {
 			return nil, err
 		}
 		if len(after.Text) > store.MaxFile {
-			return nil, refuse("%s would grow over the limit of 8 MiB for a target", f.Path)
+			return nil, model.Refuse("%s would grow over the limit of 8 MiB for a target", f.Path)
 		}
 		step := Step{Change: model.Change{Path: f.Path, Before: current, After: after}, Proposals: f.among(p.record.Live)}
 		if err := p.add(&p.record.Files[i], step, []int{}); err != nil {

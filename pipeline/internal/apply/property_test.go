@@ -56,19 +56,19 @@ func TestApplyThenRollbackIsTheIdentity(t *testing.T) {
 			drawn, after := drawChanges(rt, path)
 			changes, intended[path] = append(changes, drawn...), after
 		}
-		site := newSite(rt, t.TempDir(), changes...)
+		destination := newSite(rt, t.TempDir(), changes...)
 		order := make([]int, len(changes))
 		for i, c := range changes {
 			if order[i] = i; c.Before.Exists {
 				mode := rapid.SampledFrom([]os.FileMode{0o600, 0o644, 0o666, 0o755}).Draw(rt, "mode")
-				storetest.Must(rt, os.Chmod(filepath.Join(site.Root, c.Path), mode))
+				storetest.Must(rt, os.Chmod(filepath.Join(destination.Root, c.Path), mode))
 			}
 		}
-		original := storetest.Scan(rt, site.Root)
+		original := storetest.Scan(rt, destination.Root)
 
-		storetest.Must(rt, applying(changes...).on(site))
+		storetest.Must(rt, applying(changes...).on(destination))
 		for path, want := range intended {
-			if got, err := os.ReadFile(filepath.Join(site.Root, path)); (model.Content{Exists: err == nil, Text: string(got)}) != want {
+			if got, err := os.ReadFile(filepath.Join(destination.Root, path)); (model.Content{Exists: err == nil, Text: string(got)}) != want {
 				rt.Fatalf("%s holds %q (%v), want %+v", path, got, err, want)
 			}
 		}
@@ -80,15 +80,15 @@ func TestApplyThenRollbackIsTheIdentity(t *testing.T) {
 		}
 		var trees []storetest.Tree
 		for _, proposal := range rollbacks {
-			trees = append(trees, storetest.Scan(rt, site.Root))
-			storetest.Must(rt, rollingBack(proposal).on(site))
+			trees = append(trees, storetest.Scan(rt, destination.Root))
+			storetest.Must(rt, rollingBack(proposal).on(destination))
 		}
-		storetest.WantTree(rt, site.Root, original)
+		storetest.WantTree(rt, destination.Root, original)
 		for _, tree := range slices.Backward(trees) {
-			storetest.Must(rt, restoring().on(site))
-			storetest.WantTree(rt, site.Root, tree)
+			storetest.Must(rt, restoring().on(destination))
+			storetest.WantTree(rt, destination.Root, tree)
 		}
-		storetest.Must(rt, rollingBack(apply.WholeRun).on(site))
-		storetest.WantTree(rt, site.Root, original)
+		storetest.Must(rt, rollingBack(apply.WholeRun).on(destination))
+		storetest.WantTree(rt, destination.Root, original)
 	})
 }

@@ -9,44 +9,38 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
-const pendingFile = "pending.json"
+const pendingFile = string(run.PendingFile)
 
-// RequestFile is in the state folder of a run whose pull request has been opened.
-const RequestFile = "request.json"
-
-// Site is where one run's writes go.
-type Site struct {
+// Destination is where one run's writes go.
+type Destination struct {
 	Root string // resolved
 	// FormerRoots lists the paths that Root had before it was moved.
 	FormerRoots []string
 	Run         model.RunRef
-	// State is the run's folder in our state.
-	State string
-	// ExtraSurface lists the folders that the settings add to the surface.
-	ExtraSurface []string
-	// OnlyExtra marks a root that is no project, where those folders are the whole surface.
-	OnlyExtra bool
-	// ByRequest marks a root that is a copy of a catalog. Its writes are planned here and made by a pull request.
-	ByRequest bool
-	// FromHermes marks a run that we made from a record in Hermes's queue.
-	FromHermes bool
-	// Fault says why the run's root is not known. Such a site has no status, and so no Writer.
+	State       run.State
+	// Surface lists the folders whose Markdown files may be written. In a project, the hosts' own folders count too.
+	Surface   []string
+	IsProject bool
+	// IsCopy marks a root that only stands for another. Its writes are planned here, and never made.
+	IsCopy bool
+	// MayBeAbsent marks a root that the first write makes, so that there may be nothing to lock.
+	MayBeAbsent bool
+	// Fault says why the run's root is not known. Such a destination has no status, and so no Writer.
 	Fault    error
 	OpenDisk func(dir string) (store.Disk, error)
 }
 
-func (s Site) isRoot(path string) bool { return path == s.Root || slices.Contains(s.FormerRoots, path) }
+func (d Destination) isRoot(path string) bool {
+	return path == d.Root || slices.Contains(d.FormerRoots, path)
+}
 
 // Record is our own account of one apply and all that followed it.
 type Record struct {
@@ -149,8 +143,8 @@ func (f File) among(proposals []int) []int {
 }
 
 // Records returns every record in a run's state folder, oldest first. An interrupted write is the last Move of the last.
-func Records(state string) ([]*Record, error) {
-	names, err := recordNames(state)
+func Records(state run.State) ([]*Record, error) {
+	names, err := state.ApplyRecords()
 	var records []*Record
 	for _, name := range names {
 		r, loadErr := loadRecord(state, name)
@@ -165,24 +159,9 @@ func Records(state string) ([]*Record, error) {
 	return records, err
 }
 
-// recordNames lists the record files, oldest first, which puts a pending one last.
-func recordNames(state string) ([]string, error) {
-	entries, err := os.ReadDir(state)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	var names []string
-	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), "apply-") || e.Name() == pendingFile {
-			names = append(names, e.Name())
-		}
-	}
-	return names, err
-}
-
-func loadRecord(state, name string) (*Record, error) {
+func loadRecord(state run.State, name run.File) (*Record, error) {
 	var r Record
-	path := filepath.Join(state, name)
+	path := state.Path(name)
 	found, err := store.Load(path, &r)
 	if found && err == nil && (r.ID == "" || len(r.Moves) == 0) {
 		err = fmt.Errorf("%s is damaged: it records no write", path)
@@ -194,30 +173,8 @@ func loadRecord(state, name string) (*Record, error) {
 		return nil, fmt.Errorf("%w. Restore it from a backup, or delete it: "+
 			"R in the console then rolls the run back from its snapshots", err)
 	}
-	if name == pendingFile {
+	if name == run.PendingFile {
 		r.Moves[len(r.Moves)-1].Interrupted = true
 	}
 	return &r, nil
 }
-
-// RunOf returns the run that a state folder holds a record of.
-func RunOf(state string) (ref model.RunRef, found bool) {
-	names, _ := recordNames(state) // Status reports what is wrong with a run's records
-	if len(names) == 0 {
-		return ref, false
-	}
-	r, _ := loadRecord(state, names[len(names)-1])
-	if r == nil {
-		return ref, false
-	}
-	return r.Run, true
-}
-
-// IsPending reports whether a state folder holds an unfinished write.
-func IsPending(state string) bool {
-	_, err := os.Lstat(filepath.Join(state, pendingFile))
-	return err == nil
-}
-
-// PendingPath returns the file that exists while a write to the site is unfinished.
-func (s Site) PendingPath() string { return filepath.Join(s.State, pendingFile) }

@@ -2,10 +2,12 @@ package apply
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 )
 
 // WholeRun stands for every proposal of a run.
@@ -14,18 +16,18 @@ const WholeRun = -1
 // PlanRollback plans taking one proposal, or the WholeRun, out of the tree. It keeps edits that were made since.
 // The run's proposals are needed only to make sense of another tool's apply.
 func (w *Writer) PlanRollback(proposal int, proposals []Proposal) (*Plan, error) {
-	st, id := w.Status, w.site.Run.ID
-	p := &Plan{planner: w.site.newPlanner(st.Record), move: Move{Action: model.ActionRollback}}
+	st, id := w.Status, w.to.Run.ID
+	p := &Plan{planner: w.to.newPlanner(st.Record), move: Move{Action: model.ActionRollback}}
 	switch {
 	case st.State != model.RunApplied && st.State != model.RunInterrupted:
-		return nil, refuse("run %s is not applied, so there is nothing to roll back", id)
+		return nil, model.Refuse("run %s is not applied, so there is nothing to roll back", id)
 	case st.Foreign:
 		if err := p.adopt(proposals); err != nil {
 			return nil, err
 		}
 		p.Doubt = "another tool applied this run, and its snapshots cannot be checked against our history"
-	case !w.site.isRoot(st.Record.Root):
-		return nil, refuse("run %s was applied to %s, not to this root", id, st.Record.Root)
+	case !w.to.isRoot(st.Record.Root):
+		return nil, model.Refuse("run %s was applied to %s, not to this root", id, st.Record.Root)
 	default:
 		p.Doubt = p.checkManifest(st.State == model.RunInterrupted)
 	}
@@ -35,9 +37,9 @@ func (w *Writer) PlanRollback(proposal int, proposals []Proposal) (*Plan, error)
 	if proposal != WholeRun {
 		switch {
 		case st.State == model.RunInterrupted || p.record.Adopted:
-			return nil, refuse("run %s can be rolled back only as a whole", id)
+			return nil, model.Refuse("run %s can be rolled back only as a whole", id)
 		case !slices.Contains(was, proposal):
-			return nil, refuse("proposal %d of run %s is not applied", proposal, id)
+			return nil, model.Refuse("proposal %d of run %s is not applied", proposal, id)
 		}
 		p.record.Live = slices.DeleteFunc(slices.Clone(was), func(n int) bool { return n == proposal })
 		p.move.Proposals = []int{proposal}
@@ -58,8 +60,8 @@ func (w *Writer) PlanRollback(proposal int, proposals []Proposal) (*Plan, error)
 	}
 	// Another tool's manifest names no root. Going on in the wrong one would discard the right one's snapshots.
 	if st.Foreign && !slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Before != s.After }) {
-		return nil, refuse("none of the changes of run %s is in %s. If it was applied to another tree, pass that as --root; "+
-			"if it has been undone by hand, delete %s", id, w.site.Root, w.site.ManifestPath())
+		return nil, model.Refuse("none of the changes of run %s is in %s. If it was applied to another tree, pass that as --root; "+
+			"if it has been undone by hand, delete %s", id, w.to.Root, filepath.Join(w.to.Run.Dir, run.ApplyManifestFile))
 	}
 	return p, nil
 }
@@ -91,7 +93,7 @@ func (p *Plan) takeOut(f *File, held []int, cutShort Move) error {
 	}
 	after, err := patch.Carry(from, to, current)
 	if err != nil {
-		return refuse("%s has been edited since the apply, and our change cannot be taken out alone: %v. "+
+		return model.Refuse("%s has been edited since the apply, and our change cannot be taken out alone: %v. "+
 			"Nothing was changed. Undo that edit, or roll back the other proposals one by one", f.Path, err)
 	}
 	step := Step{Change: model.Change{Path: f.Path, Before: current, After: after}, Proposals: f.among(p.move.Proposals), KeepsEdits: after != to}
@@ -101,9 +103,9 @@ func (p *Plan) takeOut(f *File, held []int, cutShort Move) error {
 // PlanRestore plans undoing the latest rollback.
 func (w *Writer) PlanRestore() (*Plan, error) {
 	if !w.Status.CanRestore() {
-		return nil, refuse("run %s has no rollback to undo", w.site.Run.ID)
+		return nil, model.Refuse("run %s has no rollback to undo", w.to.Run.ID)
 	}
-	p := &Plan{planner: w.site.newPlanner(w.Status.Record), Doubt: "this puts back what a rollback took out"}
+	p := &Plan{planner: w.to.newPlanner(w.Status.Record), Doubt: "this puts back what a rollback took out"}
 	rollback := &p.record.Moves[p.record.lastRollback()]
 	rollback.Undone = true
 	p.move = Move{Action: model.ActionRestore, Proposals: rollback.Proposals}
@@ -118,12 +120,12 @@ func (w *Writer) PlanRestore() (*Plan, error) {
 		from, fromErr := p.blob(rollback.Writes[i].After)
 		to, toErr := p.blob(rollback.Writes[i].Before)
 		current, err := p.current(f.Path)
-		if err := cmp.Or(w.site.checkSurface(f.Path), fromErr, toErr, err); err != nil {
+		if err := cmp.Or(w.to.checkSurface(f.Path), fromErr, toErr, err); err != nil {
 			return nil, err
 		}
 		after, err := patch.Carry(from, to, current)
 		if err != nil {
-			return nil, refuse("%s has been edited since the rollback, and the change cannot be put back: %v. Nothing was changed", f.Path, err)
+			return nil, model.Refuse("%s has been edited since the rollback, and the change cannot be put back: %v. Nothing was changed", f.Path, err)
 		}
 		step := Step{Change: model.Change{Path: f.Path, Before: current, After: after}, Proposals: f.among(rollback.Proposals), KeepsEdits: after != to}
 		if err := p.add(&p.record.Files[at], step, f.among(was)); err != nil {

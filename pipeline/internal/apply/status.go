@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -28,37 +29,40 @@ func (st Status) CanRestore() bool {
 	return !undoneByOthers && st.Record.lastRollback() >= 0
 }
 
-// Status reads the site's status. A write that another process is still making does not count yet.
-func (s Site) Status() (Status, error) {
-	inProgress := func() bool { return isLocked(s.Root) }
-	st, err := s.status(inProgress)
+// Status reads the destination's status. A write that another process is still making does not count yet.
+func (d Destination) Status() (Status, error) {
+	inProgress := func() bool { return isLocked(d.Root) }
+	st, err := d.status(inProgress)
 	if st.Foreign { // or else an apply of ours began or ended between our looks at the record and at the manifest
-		return s.status(inProgress)
+		return d.status(inProgress)
 	}
 	return st, err
 }
 
-func (s Site) status(inProgress func() bool) (Status, error) {
-	if s.Fault != nil {
-		return Status{}, s.Fault
-	} else if s.ByRequest {
-		return s.requestStatus()
+func (d Destination) status(inProgress func() bool) (Status, error) {
+	if d.Fault != nil {
+		return Status{}, d.Fault
 	}
-	names, err := recordNames(s.State)
+	if d.IsCopy && d.State.Has(run.RequestFile) {
+		return Status{State: model.RunRequested}, nil
+	} else if d.IsCopy {
+		return Status{}, nil
+	}
+	names, err := d.State.ApplyRecords()
 	if err != nil {
 		return Status{}, err
 	}
 	var st Status
 	writing := false
 	for _, name := range slices.Backward(names) {
-		if name == pendingFile && inProgress() {
+		if name == run.PendingFile && inProgress() {
 			writing = true
 			continue
 		}
-		if st.Record, err = loadRecord(s.State, name); err != nil {
+		if st.Record, err = loadRecord(d.State, name); err != nil {
 			return Status{}, err
 		}
-		if st.Record != nil && name == pendingFile {
+		if st.Record != nil && name == run.PendingFile {
 			st.State = model.RunInterrupted
 			return st, nil
 		} else if st.Record != nil {
@@ -66,10 +70,10 @@ func (s Site) status(inProgress func() bool) (Status, error) {
 		}
 	}
 
-	_, err = os.Lstat(filepath.Join(s.Run.Dir, manifestFile))
+	_, err = os.Lstat(filepath.Join(d.Run.Dir, manifestFile))
 	hasManifest := err == nil
 	switch live := st.Record != nil && len(st.Record.Live) > 0; {
-	case live && (hasManifest || !s.isAtBase(st.Record)):
+	case live && (hasManifest || !d.isAtBase(st.Record)):
 		st.State = model.RunApplied
 	case hasManifest && !writing:
 		st.State, st.Foreign = model.RunApplied, true
@@ -79,17 +83,9 @@ func (s Site) status(inProgress func() bool) (Status, error) {
 	return st, nil
 }
 
-func (s Site) requestStatus() (Status, error) {
-	content, err := store.Read(filepath.Join(s.State, RequestFile), store.NoLimit)
-	if err != nil || !content.Exists {
-		return Status{}, err
-	}
-	return Status{State: model.RunRequested}, nil
-}
-
-func (s Site) isAtBase(r *Record) bool {
+func (d Destination) isAtBase(r *Record) bool {
 	return !slices.ContainsFunc(r.Files, func(f File) bool {
-		content, err := store.Read(filepath.Join(s.Root, f.Path), store.MaxFile)
+		content, err := store.Read(filepath.Join(d.Root, f.Path), store.MaxFile)
 		return err != nil || content.Hash() != f.Base
 	})
 }
@@ -127,9 +123,9 @@ type Source struct {
 }
 
 // Describe says which proposals are in the tree. For another tool's apply that is worked out from the proposals.
-func (s Site) Describe(st Status, proposals []Proposal) (Applied, error) {
+func (d Destination) Describe(st Status, proposals []Proposal) (Applied, error) {
 	applied := Applied{map[string]model.Content{}, map[Source]model.Outcome{}}
-	p := s.newPlanner(st.Record)
+	p := d.newPlanner(st.Record)
 	if st.Foreign {
 		if err := p.adopt(proposals); err != nil {
 			return applied, err

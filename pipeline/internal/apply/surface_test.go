@@ -24,32 +24,32 @@ func TestApplyKeepsToTheSurface(t *testing.T) {
 		"skills/../README.md": false, "skills/../../outside.md": false,
 	} {
 		t.Run(path, func(t *testing.T) {
-			site := newSite(t, t.TempDir())
-			site.ExtraSurface = []string{"docs/extra"}
-			before := storetest.Scan(t, filepath.Dir(site.Root))
-			err := applying(model.Change{Path: path, After: model.Present("text\n")}).on(site)
+			destination := newSite(t, t.TempDir())
+			destination.Surface = []string{"docs/extra"}
+			before := storetest.Scan(t, filepath.Dir(destination.Root))
+			err := applying(model.Change{Path: path, After: model.Present("text\n")}).on(destination)
 			if allowed {
 				storetest.Must(t, err)
-				storetest.WantText(t, filepath.Join(site.Root, path), "text\n")
+				storetest.WantText(t, filepath.Join(destination.Root, path), "text\n")
 				return
 			}
 			storetest.WantError(t, err, path)
-			storetest.WantTree(t, filepath.Dir(site.Root), before)
+			storetest.WantTree(t, filepath.Dir(destination.Root), before)
 		})
 	}
 }
 
 func TestApplyDoesNotFollowALinkMadeAfterJudging(t *testing.T) {
-	site := newSite(t, t.TempDir())
-	storetest.Write(t, filepath.Join(site.Root, "docs/a.md"), "a\n")
-	storetest.Must(t, os.Symlink("docs", filepath.Join(site.Root, "skills")))
-	storetest.WantError(t, applying(edit("skills/a.md", "a\n", "b\n")).on(site), "no longer leads to the same place")
-	storetest.WantText(t, filepath.Join(site.Root, "docs/a.md"), "a\n")
+	destination := newSite(t, t.TempDir())
+	storetest.Write(t, filepath.Join(destination.Root, "docs/a.md"), "a\n")
+	storetest.Must(t, os.Symlink("docs", filepath.Join(destination.Root, "skills")))
+	storetest.WantError(t, applying(edit("skills/a.md", "a\n", "b\n")).on(destination), "no longer leads to the same place")
+	storetest.WantText(t, filepath.Join(destination.Root, "docs/a.md"), "a\n")
 }
 
 // A rollback could not read such a file again.
 func TestApplyRefusesAResultOverTheLimit(t *testing.T) {
-	site := newSite(t, t.TempDir())
+	destination := newSite(t, t.TempDir())
 	huge := model.Change{Path: "skills/a.md", After: model.Present(strings.Repeat("x", store.MaxFile+1))}
-	storetest.WantError(t, applying(huge).on(site), "over the limit of 8 MiB")
+	storetest.WantError(t, applying(huge).on(destination), "over the limit of 8 MiB")
 }

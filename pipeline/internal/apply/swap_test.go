@@ -40,9 +40,9 @@ func TestASaveJustBeforeTheSwapIsKept(t *testing.T) {
 		for how, save := range map[string]func(string) error{"in place": saveInPlace, "by rename": saveByRename} {
 			t.Run(kind+"/"+how, func(t *testing.T) {
 				other := edit("skills/0.md", "old\n", "new\n")
-				site := newSite(t, t.TempDir(), other, change)
-				path, done := filepath.Join(site.Root, target), false
-				_, err := applying(other, change).with(site, func(_ int, s step) error {
+				destination := newSite(t, t.TempDir(), other, change)
+				path, done := filepath.Join(destination.Root, target), false
+				_, err := applying(other, change).with(destination, func(_ int, s step) error {
 					if done || !s.swapsFile(path) {
 						return nil
 					}
@@ -51,7 +51,7 @@ func TestASaveJustBeforeTheSwapIsKept(t *testing.T) {
 				})
 				storetest.WantError(t, err, target, "changed it just now", "Nothing was changed")
 				want := newSite(t, t.TempDir(), other, edit(target, saved, ""))
-				storetest.WantTree(t, site.Root, storetest.Scan(t, want.Root))
+				storetest.WantTree(t, destination.Root, storetest.Scan(t, want.Root))
 			})
 		}
 	}
@@ -59,11 +59,11 @@ func TestASaveJustBeforeTheSwapIsKept(t *testing.T) {
 
 func TestASaveThroughAnOpenFileIsKept(t *testing.T) {
 	change := targetChanges()["change"]
-	site := newSite(t, t.TempDir(), change)
-	path := filepath.Join(site.Root, target)
+	destination := newSite(t, t.TempDir(), change)
+	path := filepath.Join(destination.Root, target)
 	editor, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	storetest.Must(t, err)
-	_, err = applying(change).with(site, func(_ int, s step) error {
+	_, err = applying(change).with(destination, func(_ int, s step) error {
 		if s.op == "sync" && s.name == filepath.Dir(path) {
 			_, _ = editor.WriteString(saved) // it is closed after the first time
 			_ = editor.Close()
@@ -78,9 +78,9 @@ func TestRecoveryKeepsASaveThatAKilledSwapDisplaced(t *testing.T) {
 	for _, kind := range []string{"change", "delete"} {
 		t.Run(kind, func(t *testing.T) {
 			change := targetChanges()[kind]
-			site := newSite(t, t.TempDir(), change)
-			path, done := filepath.Join(site.Root, target), false
-			_, err := applying(change).with(site, func(_ int, s step) error {
+			destination := newSite(t, t.TempDir(), change)
+			path, done := filepath.Join(destination.Root, target), false
+			_, err := applying(change).with(destination, func(_ int, s step) error {
 				if done {
 					runtime.Goexit()
 				}
@@ -95,11 +95,11 @@ func TestRecoveryKeepsASaveThatAKilledSwapDisplaced(t *testing.T) {
 			storetest.Must(t, write(func(w *apply.Writer) (_ *apply.Plan, err error) {
 				plan, err = w.PlanRollback(apply.WholeRun, nil)
 				return plan, err
-			}).on(site))
+			}).on(destination))
 			if len(plan.Rescued) != 1 {
 				t.Fatalf("rescued %q, want one file", plan.Rescued)
 			}
-			storetest.WantText(t, filepath.Join(site.Root, plan.Rescued[0]), saved)
+			storetest.WantText(t, filepath.Join(destination.Root, plan.Rescued[0]), saved)
 			storetest.WantText(t, path, "old\n")
 		})
 	}
@@ -108,19 +108,19 @@ func TestRecoveryKeepsASaveThatAKilledSwapDisplaced(t *testing.T) {
 func TestAFileSystemThatCannotExchangeLosesNothingToAFault(t *testing.T) {
 	s := scenarios()["apply"]
 	for at := 0; ; at++ {
-		site, original := s.stage(t)
+		destination, original := s.stage(t)
 		d := &disks{plain: true, fault: failsOnce(at)}
-		site.OpenDisk = d.open
-		err := s.write.on(site)
+		destination.OpenDisk = d.open
+		err := s.write.on(destination)
 		unharmed := len(d.steps) <= at
 		if unharmed {
 			storetest.Must(t, err)
-			storetest.WantText(t, filepath.Join(site.Root, "skills/a/SKILL.md"), "one\n2\nthree\n")
+			storetest.WantText(t, filepath.Join(destination.Root, "skills/a/SKILL.md"), "one\n2\nthree\n")
 		} else if err != nil {
-			storetest.WantTree(t, site.Root, original)
+			storetest.WantTree(t, destination.Root, original)
 		}
 		d.fault = nil
-		wantRecovery(t, site, original)
+		wantRecovery(t, destination, original)
 		if unharmed {
 			return
 		}

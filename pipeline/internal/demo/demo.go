@@ -12,7 +12,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -72,7 +72,7 @@ func Write(dir string, now time.Time) ([]Run, error) {
 
 	made := make([]Run, len(file.Runs))
 	for i, s := range file.Runs {
-		made[i] = Run{runs.Session{Dir: filepath.Join(session, "refine")}.Ref(s.ID), s.Reviews}
+		made[i] = Run{run.Session{Dir: filepath.Join(session, "refine")}.Ref(s.ID), s.Reviews}
 		if err := s.create(made[i].RunRef, session, now); err != nil {
 			return nil, err
 		}
@@ -105,5 +105,5 @@ func (s script) create(ref model.RunRef, session string, now time.Time) error {
 		proposals[i] = store.Indented(p)
 	}
 	createdAt := now.Add(-time.Duration(s.MinutesAgo) * time.Minute).UTC().Truncate(time.Second)
-	return runs.Create(ref, model.Manifest{CreatedAt: createdAt, Present: s.Present, Missing: s.Missing}, proposals)
+	return run.Create(ref, model.Manifest{CreatedAt: createdAt, Present: s.Present, Missing: s.Missing}, proposals)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/guard"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -20,11 +21,9 @@ type opened struct {
 	Path    string `json:"path"`
 }
 
-func openedPath(state string) string { return filepath.Join(state, "opened.jsonl") }
-
 // LoadReach returns the folders, and the files that a person has opened for the run whose state is given.
 // A folder that holds the home folder is left out, since everything private would be in it.
-func LoadReach(state, home string, folders ...string) Reach {
+func LoadReach(state run.State, home string, folders ...string) Reach {
 	var r Reach
 	if home != "" {
 		home, _ = store.Resolve(home)
@@ -34,7 +33,7 @@ func LoadReach(state, home string, folders ...string) Reach {
 			r.folders = append(r.folders, resolved)
 		}
 	}
-	lines, _ := store.LoadLines[opened](openedPath(state)) // a damaged record opens nothing
+	lines, _ := store.LoadLines[opened](state.Path(run.OpenedFile)) // a damaged record opens nothing
 	for _, line := range lines {
 		r.files = append(r.files, line.Path)
 	}
@@ -50,16 +49,13 @@ func (r Reach) Covers(path string) bool {
 	return slices.Contains(r.files, resolved) || guard.Under(resolved, r.folders...)
 }
 
-// Opened returns the files that a person has opened.
-func (r Reach) Opened() []string { return r.files }
-
 // Open records that a person has named or opened some files. It keeps where each leads now, so a later link gains nothing.
-func Open(state string, paths ...string) error {
+func Open(state run.State, paths ...string) error {
 	var lines []opened
 	for _, path := range paths {
 		if resolved, err := store.Resolve(path); err == nil {
 			lines = append(lines, opened{store.Version, resolved})
 		}
 	}
-	return store.Append(openedPath(state), lines...)
+	return store.Append(state.Path(run.OpenedFile), lines...)
 }

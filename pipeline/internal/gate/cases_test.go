@@ -12,7 +12,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/evidence"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
-	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 )
 
 // Made-up credentials, in pieces so that no scanner takes them for real.
@@ -155,7 +155,7 @@ func judgeStored(t *testing.T, root, proposal string) model.Item {
 		},
 		Missing: []model.Source{{Label: "#design", Reason: "never exported"}},
 	}
-	stored := runs.ReadProposal(model.RunRef{Dir: dir}, "000.json")
+	stored := run.ReadProposal(model.RunRef{Dir: dir}, "000.json")
 	checks := evidence.CheckAll(manifest, stored.Proposal.Evidence, &evidence.Kept{})
-	return Judge(NewTree(root, nil, nil), []Candidate{{stored.Proposal, stored.Faults}}, checks)[0]
+	return Judge(NewTree(root, nil, nil), []Candidate{{Proposal: stored.Proposal, Faults: stored.Faults}}, checks)[0]
 }

@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"runtime"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
 	"github.com/refine-tui/refine-tui/pipeline/internal/evidence"
+	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 )
@@ -39,16 +37,20 @@ type Candidate struct {
 	Proposal model.Proposal
 	// Faults says what is wrong with the proposal's file.
 	Faults []string
+	// Refusal says why a proposal that we made from a host's request has no result. Without a Rule it is none, like Warning.
+	Refusal, Warning model.Finding
 }
 
 // Judge judges the proposals of a run, each against the tree as it is. It sets an Item's proposal, verdict, change,
 // effects, excerpts and rivals.
 func Judge(tree *Tree, candidates []Candidate, citations map[model.Citation]evidence.Check) []model.Item {
-	judgements := make([]*judgement, len(candidates))
-	inParallel(len(candidates), func(i int) {
-		judgements[i] = newJudgement(tree)
-		judgements[i].proposal(candidates[i])
-		judgements[i].citations(citations)
+	judgements := parallel.Map(candidates, func(c Candidate) *judgement {
+		j := newJudgement(tree)
+		if j.apply(c) {
+			j.result(map[string]model.Content{j.Change.Path: j.Change.After})
+		}
+		j.citations(citations)
+		return j
 	})
 	// One proposal may add the file that another links to.
 	planned := map[string]model.Content{}
@@ -57,22 +59,18 @@ func Judge(tree *Tree, candidates []Candidate, citations map[model.Citation]evid
 			planned[j.Change.Path] = j.Change.After
 		}
 	}
-	items := make([]model.Item, len(candidates))
-	inParallel(len(candidates), func(i int) {
-		judgements[i].dependencies(planned)
-		items[i] = judgements[i].masked()
+	items := parallel.Map(judgements, func(j *judgement) model.Item {
+		j.dependencies(planned)
+		return j.masked()
 	})
 	markRivals(items)
 	return items
 }
 
-func inParallel(n int, do func(i int)) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		group.Go(func() error { do(i); return nil })
-	}
-	_ = group.Wait() // nothing above fails
+// HasResult reports whether a proposal still applies, by the first step of Judge and no more. It makes the tree Hasty.
+func HasResult(tree *Tree, c Candidate) bool {
+	tree.Hasty = true
+	return newJudgement(tree).apply(c)
 }
 
 // JudgeTogether judges changes that are to be written at once, each of which may combine several proposals.
@@ -119,54 +117,56 @@ func (j *judgement) warn(rule model.Rule, format string, args ...any) {
 	j.add(model.Finding{Rule: rule, Detail: fmt.Sprintf(format, args...)}, j.Verdict.Warn)
 }
 
-func (j *judgement) proposal(c Candidate) {
+// apply finds the target and the result, and reports whether there is one.
+func (j *judgement) apply(c Candidate) bool {
 	j.Proposal = c.Proposal
-	j.add(j.tree.Caveat, j.Verdict.Warn)
-	refusal, refused := j.tree.Refusals[c.Proposal.TargetPath]
+	j.add(c.Warning, j.Verdict.Warn)
+	refused := c.Refusal.Rule != ""
 	if refused {
 		c.Faults = nil // we wrote the file, and what it lacks follows from the refusal
-		if j.add(refusal, j.Verdict.Object); refusal.Rule != model.DiffDoesNotApply {
-			return
+		j.add(c.Refusal, j.Verdict.Object)
+		if c.Refusal.Rule != model.DiffDoesNotApply {
+			return false
 		}
 	}
 	for _, fault := range c.Faults {
 		j.object(model.Malformed, "%s", fault)
 	}
 	if c.Proposal.TargetPath == "" {
-		return
+		return false
 	}
 	target, ok := j.target()
 	if !ok || c.Proposal.Diff == "" && !refused {
-		return
+		return false
 	}
 	before, err := j.tree.read(target)
 	if err != nil {
 		j.object(model.DiffDoesNotApply, "%s cannot be read: %v", target, err)
-		return
+		return false
 	}
 
 	j.Change = model.Change{Path: target, Before: before, After: before}
 	if refused {
-		return
+		return false
 	}
 	j.replaceable(target)
 	result, err := patch.Apply(before, c.Proposal.TargetPath, c.Proposal.Diff)
 	if definition.IsUTF16(before.Text) && (err != nil || result.After.Exists) {
 		j.object(model.DiffDoesNotApply, "%s is saved as UTF-16, which hosts do not read; save it as UTF-8", target)
-		return
+		return false
 	}
 	if _, malformed := errors.AsType[*patch.MalformedError](err); malformed {
 		j.object(model.Malformed, "%v", err)
-		return
+		return false
 	} else if err != nil {
 		j.object(model.DiffDoesNotApply, "%v", err)
-		return
+		return false
 	}
 	if len(result.Repairs) > 0 {
 		j.warn(repairedDiff, "the diff was repaired: %s", strings.Join(result.Repairs, ", "))
 	}
 	j.Change.After = j.tree.shared(result.After)
-	j.result(map[string]model.Content{target: result.After})
+	return true
 }
 
 // result judges the change. All the files that change with it are in after.

@@ -16,10 +16,6 @@ import (
 
 // Tree is the root as one judging sees it. Each file is read once, so all proposals meet the same bytes.
 type Tree struct {
-	// Refusals says, by target, why a proposal that we made from a host's request has no result.
-	Refusals map[string]model.Finding
-	// Caveat, if it has a Rule, is a warning that holds for every proposal.
-	Caveat model.Finding
 	// Hasty keeps the search out of each skill's own folder, and looks for no imports. It is only for a verdict that nothing rests on.
 	Hasty bool
 	// Getenv leads to the user's own folders. A new tree has none.

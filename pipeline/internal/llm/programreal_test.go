@@ -20,6 +20,8 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/llm/modeltest"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
 )
 
 // realProgram is what the tests know of an agent program.
@@ -96,11 +98,11 @@ func TestRealProgramCompletesARun(t *testing.T) {
 		env := p.install(t, server)
 		put(t, filepath.Join(env["HOME"], ".config/refine-tui/config.toml"), fmt.Sprintf("[model]\nbackend = %q\n", p.name))
 
-		w, err := pipeline.Open(pipeline.Options{Root: root, Getenv: func(name string) string { return env[name] }})
+		w, err := pipeline.Open(project.Options{Root: root, Getenv: func(name string) string { return env[name] }})
 		storetest.Must(t, err)
-		ref, err := w.Refine(t.Context(), pipeline.RefineRequest{Log: log}, nil)
+		ref, err := w.Refiner.Refine(t.Context(), refine.Request{Log: log}, nil)
 		storetest.Must(t, err)
-		run, err := w.Judge(ref)
+		run, err := w.Judge.Run(ref)
 		storetest.Must(t, err)
 		if len(run.Items) != 1 || !run.Items[0].Verdict.Passed || run.Items[0].Verification.Outcome != model.Upheld {
 			t.Fatalf("the proposals are %+v", run.Items)

@@ -6,13 +6,16 @@ import (
 	"path/filepath"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // Index knows which runs have had a change to a target rejected, so that judging need not read every run's decisions.
 // It is a cache beside Runs, the folder of the runs' state folders, with an empty file for each target and run.
 type Index struct{ Runs string }
+
+// IndexOf returns the index that covers a run's state.
+func IndexOf(state run.State) Index { return Index{filepath.Dir(string(state))} }
 
 func (x Index) dir() string { return filepath.Join(filepath.Dir(x.Runs), "rejected") }
 
@@ -29,7 +32,7 @@ func (x Index) isComplete() bool {
 }
 
 // States returns the state folders that may hold a rejection of a change to one of the targets.
-func (x Index) States(targets []string) (states []string) {
+func (x Index) States(targets []string) (states []run.State) {
 	dirs := []string{x.Runs}
 	if x.isComplete() {
 		dirs = nil
@@ -43,7 +46,7 @@ func (x Index) States(targets []string) (states []string) {
 		for _, e := range entries {
 			if !listed[e.Name()] {
 				listed[e.Name()] = true
-				states = append(states, filepath.Join(x.Runs, e.Name()))
+				states = append(states, run.State(filepath.Join(x.Runs, e.Name())))
 			}
 		}
 	}
@@ -51,11 +54,11 @@ func (x Index) States(targets []string) (states []string) {
 }
 
 // Add must come before a rejection is recorded.
-func (x Index) Add(state, target string) error {
+func (x Index) Add(state run.State, target string) error {
 	if err := store.MakeDir(x.dirOf(target)); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(x.dirOf(target), filepath.Base(state)), nil, 0o600)
+	return os.WriteFile(filepath.Join(x.dirOf(target), filepath.Base(string(state))), nil, 0o600)
 }
 
 // Complete adds the rejections of every run, unless that has been done.
@@ -65,7 +68,7 @@ func (x Index) Complete() error {
 	}
 	var err error
 	for _, state := range x.States(nil) {
-		decisions, _ := runs.Decisions(state) // that run reports its own damage
+		decisions, _ := state.Decisions() // that run reports its own damage
 		for _, d := range decisions {
 			if d.Choice == model.Rejected {
 				err = errors.Join(err, x.Add(state, d.Subject.Path))

@@ -1,11 +1,11 @@
 package precedent
 
 import (
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -17,12 +17,9 @@ type Refusal struct {
 	Entry
 }
 
-// RefusalsPath returns the file of refusals in a run's state folder.
-func RefusalsPath(state string) string { return filepath.Join(state, "refusals.jsonl") }
-
 // Refusals returns the refusals that stand in a run's state folder, oldest first.
-func Refusals(state string) ([]Refusal, error) {
-	lines, err := store.LoadLines[Refusal](RefusalsPath(state))
+func Refusals(state run.State) ([]Refusal, error) {
+	lines, err := store.LoadLines[Refusal](state.Path(run.RefusalsFile))
 	var standing []Refusal
 	for _, line := range lines {
 		standing = slices.DeleteFunc(standing, func(r Refusal) bool { return r.Proposal == line.Proposal })
@@ -34,7 +31,7 @@ func Refusals(state string) ([]Refusal, error) {
 }
 
 // NoteVerdicts records what is new in the verdicts on a run's items, for as many refusals as a history can hold.
-func NoteVerdicts(state, run string, items []model.Item, now time.Time) error {
+func NoteVerdicts(state run.State, id string, items []model.Item, now time.Time) error {
 	standing, err := Refusals(state)
 	if _, err := store.SplitDamage(err); err != nil {
 		return err
@@ -56,9 +53,9 @@ func NoteVerdicts(state, run string, items []model.Item, now time.Time) error {
 		known[item.Subject.Proposal] = objections
 		p := item.Proposal
 		news = append(news, Refusal{store.Version, item.Subject.Proposal, Entry{
-			Run: run, Index: item.Index, At: now, Objections: objections,
+			Run: id, Index: item.Index, At: now, Objections: objections,
 			Path: scrub.Cut(p.TargetPath, maxField), Justification: scrub.Cut(p.Justification, maxField), Diff: scrub.Cut(p.Diff, maxDiff),
 		}})
 	}
-	return store.Append(RefusalsPath(state), news...)
+	return store.Append(state.Path(run.RefusalsFile), news...)
 }

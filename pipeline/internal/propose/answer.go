@@ -11,7 +11,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
-	"github.com/refine-tui/refine-tui/pipeline/internal/runs"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -42,7 +42,7 @@ func Parse(text string) (Answer, error) {
 	if !list.IsArray() {
 		return Answer{}, errors.New(`"proposals" must be a list; write [] for none`)
 	}
-	if n := list.Get("#").Int(); n > runs.MaxProposals {
+	if n := list.Get("#").Int(); n > run.MaxProposals {
 		return Answer{}, fmt.Errorf("it has %d proposals, over the limit of 10,000", n)
 	}
 

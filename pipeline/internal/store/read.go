@@ -108,3 +108,14 @@ func Cause(err error) error {
 	}
 	return err
 }
+
+// ParseInput is ParseJSON for what a command got on standard input.
+func ParseInput(input string, v any) error {
+	if strings.TrimSpace(input) == "" {
+		return errors.New("standard input is empty; it should hold one JSON object")
+	}
+	if err := ParseJSON(input, v); err != nil {
+		return fmt.Errorf("standard input: %w", err)
+	}
+	return nil
+}

@@ -3,9 +3,9 @@ package verify
 
 import (
 	"fmt"
-	"path/filepath"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -28,13 +28,10 @@ func (f finding) Check() error {
 	return nil
 }
 
-// Path returns the file of findings in a run's state folder.
-func Path(state string) string { return filepath.Join(state, "verifications.jsonl") }
-
 // Load reads the findings in a run's state folder. Whatever came later, a refutation stands,
 // and a pass that did not run takes nothing from one that did. Above a damaged line, only refutations count.
-func Load(state string) (Findings, error) {
-	lines, err := store.LoadLines[finding](Path(state))
+func Load(state run.State) (Findings, error) {
+	lines, err := store.LoadLines[finding](state.Path(run.VerificationsFile))
 	damage, _ := store.SplitDamage(err)
 	findings := Findings{}
 	for i, f := range lines {
@@ -66,7 +63,7 @@ func (f Findings) Refutation(proposal model.Hash, path string, after model.Hash)
 }
 
 // Save adds the findings to those in a run's state folder, durably.
-func (f Findings) Save(state string) error {
+func (f Findings) Save(state run.State) error {
 	var lines []finding
 	for proposal, v := range f {
 		lines = append(lines, finding{store.Version, proposal, v.Outcome, v.Detail})
@@ -74,5 +71,5 @@ func (f Findings) Save(state string) error {
 	if len(lines) == 0 {
 		return nil
 	}
-	return store.Append(Path(state), lines...)
+	return store.Append(state.Path(run.VerificationsFile), lines...)
 }

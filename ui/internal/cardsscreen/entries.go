@@ -104,7 +104,7 @@ func question(t *themes.Theme, c model.Card) []pager.Line {
 
 func (e entries) thread(c model.Card) []pager.Line {
 	t := e.env.Theme
-	turns, err := e.env.Workspace.CardTurns(e.env.Context, c)
+	turns, err := e.env.Workspace.Cards.Turns(e.env.Context, c)
 	lines := []pager.Line{{}}
 	switch {
 	case err != nil:

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/draft"
 	"github.com/refine-tui/refine-tui/ui/internal/browser"
 	"github.com/refine-tui/refine-tui/ui/internal/confirm"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
@@ -56,7 +56,7 @@ func (s *Screen) Refresh() {
 
 // Recount reads the cards again, wherever the user is.
 func (s *Screen) Recount() {
-	work.Read(s.env.Queue.Single(&s.loading, s.Recount), s.env.Workspace.Cards, s.set)
+	work.Read(s.env.Queue.Single(&s.loading, s.Recount), s.env.Workspace.Cards.List, s.set)
 }
 
 func (s *Screen) set(cards []model.Card, err error) {
@@ -102,7 +102,7 @@ func (s *Screen) askCatalog() {
 	release := s.env.Queue.Hold()
 	work.Background(s.env.Queue, func() (struct{}, error) {
 		defer release()
-		return struct{}{}, s.env.Workspace.RefreshRequests(s.env.Context)
+		return struct{}{}, s.env.Workspace.Drafts.RefreshRequests(s.env.Context)
 	}, s.done(""))
 }
 
@@ -135,7 +135,7 @@ func (s *Screen) Keys() keys.Table {
 		keys.New(keys.Deciding, "d", "draft a skill for this channel, or rewrite the draft, and review it", s.draft(c, false)).
 			Hinted(cmp.Or(keys.When(c.Draft.ID != "", "draft anew"), "draft")).Unless(none, foreign),
 		keys.New(keys.Deciding, "D", "draft it as a skill that all channels share", s.draft(c, true)).
-			Unless(none, foreign, keys.When(!s.env.Workspace.HasCatalog(), "no catalog is set")),
+			Unless(none, foreign, keys.When(!s.env.Workspace.Project.HasCatalog(), "no catalog is set")),
 		keys.New(keys.Deciding, "x", "decline, with a reason", func() { s.decline(c, "Decline", "Declined.") }).
 			Hinted("decline").Unless(none, foreign, closed),
 		keys.New(keys.Ordinary, "o", "open the draft in Review", func() { s.env.ShowRun(c.Draft) }).
@@ -149,8 +149,8 @@ func (s *Screen) Keys() keys.Table {
 
 func (s *Screen) draft(c model.Card, shared bool) func() {
 	return func() {
-		refining.Start(s.env, "Drafting", func(ctx context.Context, progress func(pipeline.Progress)) (model.RunRef, error) {
-			return s.env.Workspace.Draft(ctx, pipeline.DraftRequest{Card: c, Shared: shared}, progress)
+		refining.Start(s.env, "Drafting", func(ctx context.Context, progress func(model.Progress)) (model.RunRef, error) {
+			return s.env.Workspace.Drafts.Draft(ctx, draft.Request{Card: c, Shared: shared}, progress)
 		})
 	}
 }
@@ -159,7 +159,7 @@ func (s *Screen) approve(c model.Card) {
 	confirm.Ask(s.env, func() (confirm.Question, error) {
 		return confirm.Question{
 			Title: "May this command run?", Verb: "run it once", Outcome: "✓ Approved. The agent gets its output.",
-			Lines: question(s.env.Theme, c), Whole: true, Do: func() error { return s.env.Workspace.Approve(c) },
+			Lines: question(s.env.Theme, c), Whole: true, Do: func() error { return s.env.Workspace.Cards.Approve(c) },
 		}, nil
 	})
 }
@@ -167,14 +167,14 @@ func (s *Screen) approve(c model.Card) {
 func (s *Screen) decline(c model.Card, verb, outcome string) {
 	s.env.Ask(verb+". Reason: ", "", func(reason string) {
 		work.Write(s.env.Queue, func() (struct{}, error) {
-			return struct{}{}, s.env.Workspace.Decline(c, reason)
+			return struct{}{}, s.env.Workspace.Cards.Decline(c, reason)
 		}, s.done(outcome))
 	})
 }
 
 func (s *Screen) openThread(c model.Card) {
 	work.Background(s.env.Queue, func() ([]model.Turn, error) {
-		return s.env.Workspace.CardTurns(s.env.Context, c)
+		return s.env.Workspace.Cards.Turns(s.env.Context, c)
 	}, func(turns []model.Turn, err error) {
 		switch {
 		case err != nil:

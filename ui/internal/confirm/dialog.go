@@ -4,7 +4,7 @@ package confirm
 import (
 	"fmt"
 
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
@@ -109,7 +109,7 @@ func (d *dialog) ended(q Question, err error) {
 	d.close()
 	d.env.Changed()
 	switch {
-	case pipeline.IsAftermath(err):
+	case model.IsWarning(err):
 		d.env.Warn(q.Outcome + " But " + err.Error())
 	case err != nil:
 		d.env.Fail(err)

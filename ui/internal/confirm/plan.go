@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/diffview"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
@@ -16,9 +16,9 @@ import (
 )
 
 // Write asks whether to carry out an apply, a rollback or the undoing of one.
-func Write(env screen.Env, intent pipeline.Intent) {
+func Write(env screen.Env, intent review.Intent) {
 	Ask(env, func() (Question, error) {
-		plan, err := env.Workspace.Plan(intent)
+		plan, err := env.Workspace.Writer.Plan(intent)
 		if err != nil {
 			return Question{}, err
 		}
@@ -29,11 +29,11 @@ func Write(env screen.Env, intent pipeline.Intent) {
 	})
 }
 
-func questionOf(env screen.Env, plan pipeline.Plan) Question {
+func questionOf(env screen.Env, plan review.Plan) Question {
 	t := env.Theme
 	warnings := warningsOf(t, plan)
 	lines := slices.Clone(warnings)
-	root := env.Workspace.Abbreviate(plan.Root)
+	root := env.Workspace.Project.Abbreviate(plan.Root)
 	lines = append(lines, pager.Line{Text: "This writes " + draw.Count(len(plan.Files), "file") + " in " + root + ":"}, pager.Line{})
 	for _, f := range plan.Files {
 		lines = append(lines, fileLine(t, f))
@@ -50,12 +50,12 @@ func questionOf(env screen.Env, plan pipeline.Plan) Question {
 	return Question{
 		Title: w.title, Verb: w.verb, Outcome: outcome(plan), Lines: append(lines, changes...),
 		Whole: len(warnings) > 0 || plan.Action != model.ActionRollback && len(changes) > 0,
-		Do:    func() error { return env.Workspace.Execute(plan) },
+		Do:    func() error { return env.Workspace.Writer.Execute(plan) },
 	}
 }
 
 // warningsOf lays out what a person must know before confirming the plan.
-func warningsOf(t *themes.Theme, plan pipeline.Plan) (lines []pager.Line) {
+func warningsOf(t *themes.Theme, plan review.Plan) (lines []pager.Line) {
 	if len(plan.Gains) > 0 {
 		lines = pager.Paragraph(t.Bad.With(t.Strong), "This lets an agent do more than it can now:", draw.In(t.Bad, "! "))
 		for _, gain := range plan.Gains {
@@ -75,12 +75,12 @@ func warningsOf(t *themes.Theme, plan pipeline.Plan) (lines []pager.Line) {
 }
 
 // requestOf is the question for a run that is bound for a catalog.
-func requestOf(env screen.Env, plan pipeline.Plan) Question {
+func requestOf(env screen.Env, plan review.Plan) Question {
 	t, r := env.Theme, plan.Request
 	q := Question{Title: "Open a pull request on " + r.Catalog, Verb: "open the pull request"}
 	q.Outcome = "✓ Opened the pull request. It is yours to merge."
 	if r.Local {
-		q = Question{Title: "Make a branch in " + env.Workspace.Abbreviate(r.Catalog), Verb: "make the branch"}
+		q = Question{Title: "Make a branch in " + env.Workspace.Project.Abbreviate(r.Catalog), Verb: "make the branch"}
 		q.Outcome = "✓ Made the branch " + r.Branch + ". It is yours to merge."
 	}
 	for _, warning := range r.Warnings {
@@ -94,12 +94,12 @@ func requestOf(env screen.Env, plan pipeline.Plan) Question {
 	changes := changesOf(t, plan)
 	q.Lines = slices.Concat(q.Lines, changes, []pager.Line{{}}, pager.Paragraph(t.Muted, r.Body))
 	q.Whole = len(changes) > 0
-	q.Do = func() error { return env.Workspace.Execute(plan) }
+	q.Do = func() error { return env.Workspace.Writer.Execute(plan) }
 	return q
 }
 
 // changesOf lays out what the plan writes, less the changes that the reviewer has just read as they are.
-func changesOf(t *themes.Theme, plan pipeline.Plan) (lines []pager.Line) {
+func changesOf(t *themes.Theme, plan review.Plan) (lines []pager.Line) {
 	for _, f := range plan.Files {
 		heading := f.Path
 		if plan.Action == model.ActionApply {
@@ -109,12 +109,12 @@ func changesOf(t *themes.Theme, plan pipeline.Plan) (lines []pager.Line) {
 			heading += " · the combined result of " + numbered(f.Proposals)
 		}
 		lines = append(lines, pager.Line{}, pager.Line{Text: heading, Style: t.Strong})
-		lines = append(lines, diffview.Lines(t, pipeline.MaskedDiff(f.Change), model.Verdict{})...)
+		lines = append(lines, diffview.Lines(t, review.MaskedDiff(f.Change), model.Verdict{})...)
 	}
 	return lines
 }
 
-func fileLine(t *themes.Theme, f pipeline.PlannedFile) pager.Line {
+func fileLine(t *themes.Theme, f review.PlannedFile) pager.Line {
 	verb := draw.In(t.Warning, "  change  ")
 	switch {
 	case !f.Before.Exists:
@@ -145,20 +145,20 @@ func numbered(proposals []int) string {
 // words are what a write is called before and after it is done.
 type words struct{ verb, title, done, next string }
 
-func wordsFor(intent pipeline.Intent) words {
+func wordsFor(intent review.Intent) words {
 	run := "run " + intent.Run.ID
 	switch {
 	case intent.Action == model.ActionApply:
 		return words{"apply", "Apply " + run, "Applied", "R rolls it back."}
 	case intent.Action == model.ActionRestore:
 		return words{"undo the rollback", "Undo the last rollback of " + run, "Restored", "R rolls it back again."}
-	case intent.Proposal != pipeline.WholeRun:
+	case intent.Proposal != review.WholeRun:
 		run = fmt.Sprintf("proposal %d of %s", intent.Proposal, run)
 	}
 	return words{"roll back", "Roll back " + run, "Rolled back", "U undoes that."}
 }
 
-func outcome(plan pipeline.Plan) string {
+func outcome(plan review.Plan) string {
 	proposals := 0
 	for _, f := range plan.Files {
 		proposals += len(f.Proposals)

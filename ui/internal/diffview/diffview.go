@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
@@ -187,7 +187,7 @@ func (v *view) numbers(numbers ...int) string {
 // File lays out a whole file, numbered and coloured. notes stand under the lines whose numbers they have.
 func File(t *themes.Theme, text string, notes map[int][]draw.Span) []pager.Line {
 	var lines []pager.Line
-	for _, hunk := range pipeline.MaskedDiff(model.Change{After: model.Present(text)}).Hunks {
+	for _, hunk := range review.MaskedDiff(model.Change{After: model.Present(text)}).Hunks {
 		for _, l := range hunk {
 			gutter := draw.Spans{draw.In(t.Muted, fmt.Sprintf("%3d  ", l.New))}
 			lines = append(lines, pager.Line{

@@ -57,14 +57,14 @@ func (s entries) Text(e model.Event) []pager.Line {
 	t := s.env.Theme
 	facts := fmt.Sprintf(" · %s · %s · proposal %d of run %s", e.Who, draw.Moment(e.At), e.Proposal, e.ID)
 	lines := []pager.Line{pager.Styled(actionOf(t, e), draw.In(t.Muted, facts))}
-	worktree := s.env.Workspace.Abbreviate(e.Worktree)
+	worktree := s.env.Workspace.Project.Abbreviate(e.Worktree)
 	for _, note := range [][2]string{{"In      ", worktree}, {"Reason  ", e.Why}, {"Why     ", e.Justification}} {
 		if note[1] != "" {
 			lines = append(lines, pager.Field(t, note[0], note[1])...)
 		}
 	}
 	lines = append(lines, pager.Line{})
-	diff, err := s.env.Workspace.DiffOf(e)
+	diff, err := s.env.Workspace.History.DiffOf(e)
 	if err != nil {
 		return append(lines, pager.Failure(t, err)...)
 	}

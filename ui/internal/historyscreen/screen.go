@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/browser"
 	"github.com/refine-tui/refine-tui/ui/internal/confirm"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
@@ -35,7 +35,7 @@ func New(env screen.Env) *Screen {
 
 // Refresh reads the history again.
 func (s *Screen) Refresh() {
-	work.Read(s.env.Queue.Single(&s.loading, s.Refresh), s.env.Workspace.RepositoryHistory, s.set)
+	work.Read(s.env.Queue.Single(&s.loading, s.Refresh), s.env.Workspace.History.List, s.set)
 }
 
 func (s *Screen) set(events []model.Event, err error) {
@@ -61,7 +61,7 @@ func (s *Screen) Keys() keys.Table {
 	e, empty := s.events.Selected(), keys.When(s.events.Len() == 0, "the history is empty")
 	notHere := cmp.Or(empty, keys.When(e.Worktree != "", "this was in another work tree; start refine-tui in "+e.Worktree))
 	rollBack := func() {
-		confirm.Write(s.env, pipeline.Intent{Action: model.ActionRollback, Run: e.RunRef, Proposal: pipeline.WholeRun})
+		confirm.Write(s.env, review.Intent{Action: model.ActionRollback, Run: e.RunRef, Proposal: review.WholeRun})
 	}
 	return s.events.Keys(
 		keys.New(keys.Ordinary, "esc", "list every event", func() { s.only(model.RunRef{}, "") }).

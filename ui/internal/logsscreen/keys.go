@@ -6,7 +6,9 @@ import (
 	"strconv"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/cards"
+	"github.com/refine-tui/refine-tui/pipeline/logs"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/refining"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
@@ -17,7 +19,7 @@ func (s *Screen) Keys() keys.Table {
 	empty := keys.When(s.snapshot.len() == 0, "there is no turn")
 	unread := keys.When(s.detail.text == nil || s.detail.turn.TurnRef != s.selected(), "the turn is still being read")
 	turn, progress := s.detail.turn, s.snapshot.progress
-	problem, thread := (*pipeline.Selection).NextProblem, (*pipeline.Selection).NextInThread
+	problem, thread := (*logs.Selection).NextProblem, (*logs.Selection).NextInThread
 	damaged := progress.Skipped+len(progress.Problems) > 0
 
 	common := keys.Table{
@@ -35,7 +37,7 @@ func (s *Screen) Keys() keys.Table {
 		keys.New(keys.Ordinary, "r", "the raw lines, from the step at the top", s.showRaw).
 			Hinted(keys.When(s.reading, "raw")).Unless(empty, unread),
 		keys.New(keys.Deciding, "m", "ask the model what this thread teaches, and review its proposals", func() {
-			refining.Refine(s.env, pipeline.RefineRequest{Turn: &turn})
+			refining.Refine(s.env, refine.Request{Turn: &turn})
 		}).Hinted("refine").Unless(empty, unread),
 		keys.New(keys.Deciding, "c", "collect this thread as the evidence of a new run", func() { s.collect(turn) }).
 			Hinted("collect").Unless(empty, unread),
@@ -77,7 +79,7 @@ func (s *Screen) Keys() keys.Table {
 
 func (s *Screen) collect(turn model.Turn) {
 	work.Write(s.env.Queue, func() (model.RunRef, error) {
-		return s.env.Workspace.CollectThread(turn)
+		return s.env.Workspace.Collector.Thread(turn)
 	}, func(ref model.RunRef, err error) {
 		if err != nil {
 			s.env.Fail(err)
@@ -96,8 +98,8 @@ func (s *Screen) flag(turn model.Turn) {
 	s.env.Ask("Name of the skill: ", "", func(name string) {
 		s.env.Ask("Why: ", lesson, func(why string) {
 			work.Write(s.env.Queue, func() (bool, error) {
-				flag := pipeline.Flag{Name: name, Why: why, Channel: turn.Channel, Thread: turn.Thread}
-				_, fresh, err := s.env.Workspace.Flag(flag)
+				flag := cards.Flag{Name: name, Why: why, Channel: turn.Channel, Thread: turn.Thread}
+				_, fresh, err := s.env.Workspace.Cards.Flag(flag)
 				return fresh, err
 			}, s.flagged)
 		})

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/logs"
 	"github.com/refine-tui/refine-tui/ui/internal/list"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
@@ -17,7 +17,7 @@ type Screen struct {
 	env screen.Env
 	// paths are the logs that are open, and named those of the command line. Without any, they are the root's.
 	paths, named []string
-	logs         *pipeline.Logs
+	logs         *logs.Index
 	stop         context.CancelFunc
 
 	query     string
@@ -36,8 +36,8 @@ type Screen struct {
 // snapshot is what one look at the index found.
 type snapshot struct {
 	query     string
-	selection *pipeline.Selection
-	progress  pipeline.LogProgress
+	selection *logs.Selection
+	progress  logs.Progress
 	// rows holds the turns around the cursor, by their place in selection.
 	rows map[int]model.Turn
 }
@@ -68,7 +68,7 @@ func (s *Screen) open(paths []string) {
 		s.stop()
 	}
 	ctx, stop := context.WithCancel(s.env.Context)
-	logs := s.env.Workspace.OpenLogs(ctx, paths)
+	logs := s.env.Workspace.Logs.Open(ctx, paths)
 	s.paths, s.logs, s.stop = paths, logs, stop
 	s.snapshot, s.detail, s.reading = snapshot{}, detail{}, false
 	s.cursor.Reset(0, 0)
@@ -114,7 +114,7 @@ func (s *Screen) place() place {
 	return place{s.selected(), s.following}
 }
 
-func (p place) in(selection *pipeline.Selection) (at int, found bool) {
+func (p place) in(selection *logs.Selection) (at int, found bool) {
 	at, found = selection.IndexOf(p.turn.File, p.turn.Line)
 	if found && !p.atEnd {
 		return at, true
@@ -177,7 +177,7 @@ func (s *Screen) filter(query string) {
 }
 
 // jump moves to the turn that next finds, in a direction.
-func (s *Screen) jump(next func(*pipeline.Selection, int, int) (int, bool), step int, what string) func() {
+func (s *Screen) jump(next func(*logs.Selection, int, int) (int, bool), step int, what string) func() {
 	return func() {
 		if at, found := next(s.snapshot.selection, s.cursor.At(), step); found {
 			s.cursor.Move(at - s.cursor.At())

@@ -12,7 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
@@ -21,7 +21,7 @@ import (
 )
 
 // Job is a model's work, which ends in a run to review.
-type Job func(ctx context.Context, progress func(pipeline.Progress)) (model.RunRef, error)
+type Job func(ctx context.Context, progress func(model.Progress)) (model.RunRef, error)
 
 type dialog struct {
 	env      screen.Env
@@ -32,15 +32,15 @@ type dialog struct {
 	ended    bool
 	stopping bool
 
-	latest pipeline.Progress
+	latest model.Progress
 	// stages are those that have begun, and recent the last things that the model did.
 	stages, recent []string
 }
 
 // Refine runs a retrospective.
-func Refine(env screen.Env, r pipeline.RefineRequest) {
-	Start(env, "Retrospective", func(ctx context.Context, progress func(pipeline.Progress)) (model.RunRef, error) {
-		return env.Workspace.Refine(ctx, r, progress)
+func Refine(env screen.Env, r refine.Request) {
+	Start(env, "Retrospective", func(ctx context.Context, progress func(model.Progress)) (model.RunRef, error) {
+		return env.Workspace.Refiner.Refine(ctx, r, progress)
 	})
 }
 
@@ -54,7 +54,7 @@ func Start(env screen.Env, title string, job Job) {
 	release := env.Queue.Hold()
 	work.Background(env.Queue, func() (model.RunRef, error) {
 		defer release()
-		return job(ctx, func(p pipeline.Progress) { env.Queue.Post(func() { d.advance(p) }) })
+		return job(ctx, func(p model.Progress) { env.Queue.Post(func() { d.advance(p) }) })
 	}, d.end)
 }
 
@@ -66,7 +66,7 @@ func (d *dialog) tick() {
 	}
 }
 
-func (d *dialog) advance(p pipeline.Progress) {
+func (d *dialog) advance(p model.Progress) {
 	const kept = 5
 	if !slices.Contains(d.stages, p.Stage) {
 		d.stages = append(d.stages, p.Stage)
@@ -86,7 +86,7 @@ func (d *dialog) end(run model.RunRef, err error) {
 		d.env.ShowRun(run)
 	case d.stopping:
 		d.env.Warn("Cancelled. The same key goes on from the last finished stage.")
-	case pipeline.IsNoBackend(err):
+	case refine.IsNoBackend(err):
 		d.showBrief(run, err)
 	default:
 		d.env.Fail(err)

@@ -2,7 +2,7 @@ package reviewscreen
 
 import (
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
 
@@ -11,7 +11,7 @@ func (v *runView) undecidable() string {
 	switch frozen := v.run.Frozen(); {
 	case frozen != "":
 		return frozen
-	case v.run.Glimpsed:
+	case v.run.Partial:
 		return stillJudging
 	case v.page == nil:
 		return "there is no proposal to decide on"
@@ -58,12 +58,12 @@ func (v *runView) awaitsSeen() bool {
 func (v *runView) record(p *page, choice model.Choice, reason string) {
 	run, sheet := v.run, p.sheet
 	work.Write(v.env.Queue,
-		func() (model.Mark, error) { return v.env.Workspace.Decide(run, sheet, choice, reason) },
+		func() (model.Mark, error) { return v.env.Workspace.Decisions.Decide(run, sheet, choice, reason) },
 		func(mark model.Mark, err error) {
 			if err != nil {
 				v.env.Fail(err)
 				return
 			}
-			v.setRun(pipeline.WithMark(v.run, sheet.File, mark))
+			v.setRun(review.WithMark(v.run, sheet.File, mark))
 		})
 }

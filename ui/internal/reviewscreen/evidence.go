@@ -71,7 +71,7 @@ func (l *evidenceList) rows(i, width int) []draw.Spans {
 	if source.Closed {
 		return []draw.Spans{
 			{draw.In(t.Warning, "! "), draw.Plain(source.Label)},
-			{draw.In(t.Muted, "  not read: "), draw.Plain(l.env.Workspace.Abbreviate(source.Path))},
+			{draw.In(t.Muted, "  not read: "), draw.Plain(l.env.Workspace.Project.Abbreviate(source.Path))},
 		}
 	}
 	if !source.missing {

@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/confirm"
 	"github.com/refine-tui/refine-tui/ui/internal/filter"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
@@ -48,21 +49,21 @@ func (v *runView) decidingKeys() keys.Table {
 
 func (v *runView) writingKeys() keys.Table {
 	ask := func(action model.Action, proposal int) func() {
-		return func() { confirm.Write(v.env, pipeline.Intent{Action: action, Run: v.run.RunRef, Proposal: proposal}) }
+		return func() { confirm.Write(v.env, review.Intent{Action: action, Run: v.run.RunRef, Proposal: proposal}) }
 	}
 	// The judging or a decision that is under way may unlock it. The pipeline checks again in any case.
 	locked := keys.When(v.lock != "" && v.judged && !v.env.Queue.Writing(), "apply is locked: "+v.lock)
 	state, item := v.run.State, v.proposals.selected()
 	written := state == model.RunApplied || state == model.RunInterrupted || state == model.RunUnreadable
 	return keys.Table{
-		keys.New(keys.Deciding, "A", "list what will be written; Y then applies it", ask(model.ActionApply, pipeline.WholeRun)).
+		keys.New(keys.Deciding, "A", "list what will be written; Y then applies it", ask(model.ActionApply, review.WholeRun)).
 			Unless(locked),
-		keys.New(keys.Deciding, "R", "preview a rollback of the run; Y then does it", ask(model.ActionRollback, pipeline.WholeRun)).
+		keys.New(keys.Deciding, "R", "preview a rollback of the run; Y then does it", ask(model.ActionRollback, review.WholeRun)).
 			Unless(keys.When(!written, "this run is not applied")),
 		keys.New(keys.Deciding, "u", "preview a rollback of this proposal alone", ask(model.ActionRollback, item.Index)).
 			Hinted(keys.When(item.Outcome == model.Applied, "roll back this one")).
 			Unless(keys.When(item.Outcome != model.Applied, "this proposal is not applied")),
-		keys.New(keys.Deciding, "U", "preview undoing the last rollback", ask(model.ActionRestore, pipeline.WholeRun)).
+		keys.New(keys.Deciding, "U", "preview undoing the last rollback", ask(model.ActionRestore, review.WholeRun)).
 			Hinted(keys.When(v.run.CanRestore, "undo rollback")).
 			Unless(keys.When(!v.run.CanRestore, "there is no rollback to undo")),
 	}
@@ -70,10 +71,10 @@ func (v *runView) writingKeys() keys.Table {
 
 func modelKeys(env screen.Env, run model.Run) keys.Table {
 	ref, frozen := run.RunRef, run.Frozen()
-	propose := func() { refining.Refine(env, pipeline.RefineRequest{Run: ref}) }
+	propose := func() { refining.Refine(env, refine.Request{Run: ref}) }
 	verify := func() {
-		refining.Start(env, "Verifying", func(ctx context.Context, progress func(pipeline.Progress)) (model.RunRef, error) {
-			return ref, env.Workspace.Verify(ctx, ref, progress)
+		refining.Start(env, "Verifying", func(ctx context.Context, progress func(model.Progress)) (model.RunRef, error) {
+			return ref, env.Workspace.Refiner.Verify(ctx, ref, progress)
 		})
 	}
 	empty := run.State == model.RunEmpty

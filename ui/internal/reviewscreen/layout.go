@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/diffview"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
@@ -31,7 +31,7 @@ func layOut(t *themes.Theme, item model.Item, look look) layout {
 	if item.Pending {
 		return layout{text: pager.New(t, pager.Paragraph(t.Muted, "Judging the run…"))}
 	}
-	l := layout{sheet: pipeline.SheetWithContext(item, contexts[look.context])}
+	l := layout{sheet: review.ShowWithContext(item, contexts[look.context])}
 	s := l.sheet
 	if s.Arriving {
 		l.text = pager.New(t, pager.Paragraph(t.Muted, s.File+" is still being written. It shows as soon as it is whole."))
@@ -107,7 +107,7 @@ func (w *pageWriter) effects(effects []model.Effect) []pager.Line {
 	return lines
 }
 
-func (w *pageWriter) change(s pipeline.Sheet) []pager.Line {
+func (w *pageWriter) change(s review.Shown) []pager.Line {
 	t, d := w.t, s.Diff
 	if s.Change.Before == s.Change.After {
 		name := cmp.Or(d.Path, s.Proposal.TargetPath, s.File)

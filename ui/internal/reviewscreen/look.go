@@ -3,7 +3,7 @@ package reviewscreen
 import (
 	"math"
 
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/diffview"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
@@ -61,6 +61,6 @@ func (p *page) showResult(env screen.Env) {
 
 func (p *page) copyPatch(env screen.Env) {
 	work.Background(env.Queue, func() (string, error) {
-		return pipeline.MaskedPatch(p.item.Change), nil
+		return review.MaskedPatch(p.item.Change), nil
 	}, func(patch string, _ error) { env.Copy(patch) })
 }

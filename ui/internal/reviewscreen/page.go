@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
@@ -29,7 +29,7 @@ type page struct {
 }
 
 type layout struct {
-	sheet pipeline.Sheet
+	sheet review.Shown
 	text  *pager.Pager
 	// mustShow counts the lines that step the proposal: a refused one's objections, else all down to the change's end.
 	mustShow int

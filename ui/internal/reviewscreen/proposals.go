@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/filter"
@@ -88,7 +88,7 @@ func (l *proposalList) row(i, width int) []draw.Spans {
 // masked hides the secrets in a path. It remembers its answers, since every frame asks for the same ones.
 func (l *proposalList) masked(path string) string {
 	if _, known := l.maskedPaths[path]; !known {
-		l.maskedPaths[path] = pipeline.Mask(path)
+		l.maskedPaths[path] = review.Mask(path)
 	}
 	return l.maskedPaths[path]
 }

@@ -43,7 +43,7 @@ func (s *Screen) relist(selected model.RunRef) {
 func (s *Screen) outline() {
 	runs := s.runs
 	work.Background(s.env.Queue.Single(&s.outlining, s.outline), func() (map[model.RunRef]model.Outline, error) {
-		return s.outliner.Survey(runs), nil
+		return s.outliner.Outlines(runs), nil
 	}, func(outlines map[model.RunRef]model.Outline, _ error) {
 		s.outlines = outlines
 		s.relist(s.selected().RunRef)
@@ -110,12 +110,12 @@ func dismissKey(env screen.Env, r model.RunSummary) keys.Binding {
 	}
 	return keys.New(keys.Deciding, "D", "dismiss the whole run with one reason, or reopen it", func() {
 		if r.State == model.RunDismissed {
-			save("Reopened run "+r.ID+".", func() error { return env.Workspace.Reopen(r.RunRef) })
+			save("Reopened run "+r.ID+".", func() error { return env.Workspace.Decisions.Reopen(r.RunRef) })
 			return
 		}
 		env.Ask("Dismiss the whole run. Reason: ", "", func(reason string) {
 			save("Dismissed run "+r.ID+". D reopens it.", func() error {
-				_, err := env.Workspace.Dismiss([]model.RunRef{r.RunRef}, reason, false)
+				_, err := env.Workspace.Decisions.Dismiss([]model.RunRef{r.RunRef}, reason, false)
 				return err
 			})
 		})
@@ -139,7 +139,7 @@ func (s *Screen) dismissStale() {
 				Title: title, Verb: "dismiss them", Outcome: "Dismissed. D reopens a run.",
 				Lines: slices.Concat(pager.Field(t, "Reason  ", reason), []pager.Line{{}}, lines),
 				Do: func() error {
-					n, err := s.env.Workspace.Dismiss(refs, reason, true)
+					n, err := s.env.Workspace.Decisions.Dismiss(refs, reason, true)
 					if err == nil && n < len(refs) {
 						err = fmt.Errorf("only %d of the %d runs were dismissed; the others are no longer stale", n, len(refs))
 					}

@@ -45,7 +45,9 @@ func (r reviser) edit() {
 	text := cmp.Or(item.Change.After, item.Change.Before).Text // of a deletion, there is only the old text to edit
 	editor.Edit(r.env, editor.Job[struct{}]{
 		Name: path.Base(item.Change.Path), Load: func() (string, error) { return text, nil },
-		Save:  func(_, after string) (struct{}, error) { return struct{}{}, r.env.Workspace.Revise(run, item, after) },
+		Save: func(_, after string) (struct{}, error) {
+			return struct{}{}, r.env.Workspace.Decisions.Revise(run, item, after)
+		},
 		Saved: func(none struct{}) { r.revised(none, nil) },
 	})
 }
@@ -60,7 +62,7 @@ func (r reviser) leaveOut() {
 			return
 		}
 		work.Write(r.env.Queue, func() (struct{}, error) {
-			return struct{}{}, r.env.Workspace.LeaveOut(run, item, hunks[n-1])
+			return struct{}{}, r.env.Workspace.Decisions.LeaveOut(run, item, hunks[n-1])
 		}, r.revised)
 	})
 }
@@ -74,7 +76,7 @@ func (r reviser) unrevise() {
 			Outcome: "Went back. That version needs a new decision.",
 			Lines: pager.Paragraph(r.env.Theme.Warning,
 				"The proposal goes back to what it was before your last edit. Only History keeps that edit."),
-			Do: func() error { return r.env.Workspace.Unrevise(run, p.item) },
+			Do: func() error { return r.env.Workspace.Decisions.Unrevise(run, p.item) },
 		}, nil
 	})
 }

@@ -22,7 +22,7 @@ type rivalry struct {
 
 func (v *runView) findRivals() {
 	p, run := v.page, v.run
-	if p == nil || v.run.Glimpsed {
+	if p == nil || v.run.Partial {
 		return
 	}
 	if run.Frozen() != "" {

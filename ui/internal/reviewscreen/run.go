@@ -56,7 +56,7 @@ func (v *runView) refresh() {
 	ref, held := v.run.RunRef, v.run.Items
 	if !v.judged && !v.judging.Busy() {
 		work.Read(v.env.Queue, func() (*model.Run, error) {
-			run, ok, err := v.env.Workspace.Glimpse(ref)
+			run, ok, err := v.env.Workspace.Judge.Preview(ref)
 			if !ok {
 				return nil, err
 			}
@@ -69,7 +69,7 @@ func (v *runView) refresh() {
 		})
 	}
 	work.Read(v.env.Queue.Single(&v.judging, v.refresh), func() (model.Run, error) {
-		return v.env.Workspace.Judge(ref, held...)
+		return v.env.Workspace.Judge.Run(ref, held...)
 	}, v.setJudged)
 }
 
@@ -85,7 +85,7 @@ func (v *runView) setJudged(run model.Run, err error) {
 	if more := len(run.Items) - len(v.run.Items); more > 0 && v.judged {
 		v.env.Announce(draw.Count(more, "new proposal") + " in this run.")
 	}
-	wasPartial, first := v.run.Glimpsed, !v.judged
+	wasPartial, first := v.run.Partial, !v.judged
 	v.judged = true
 	v.setRun(run)
 	v.relist()
@@ -101,11 +101,11 @@ func (v *runView) setJudged(run model.Run, err error) {
 
 func (v *runView) setRun(run model.Run) {
 	v.run, v.lock, v.unstepped = run, run.Lock(), run.Unstepped()
-	if v.run.Glimpsed {
+	if v.run.Partial {
 		v.lock = stillJudging
 	}
 	v.evidence.set(run)
-	if v.run.Glimpsed {
+	if v.run.Partial {
 		v.relist()
 	}
 }

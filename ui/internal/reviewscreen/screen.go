@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/filter"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
@@ -35,7 +35,7 @@ type Screen struct {
 // shared is what the list of runs lends to the run that is open.
 type shared struct {
 	env            screen.Env
-	outliner       *pipeline.Surveyor
+	outliner       *review.Outliner
 	look           *look
 	leave, nextRun func()
 	// outlineRuns waits for the open run to be judged, so as not to hold up its first page.
@@ -45,7 +45,7 @@ type shared struct {
 // New returns the screen, which will open on a run, or else on the oldest that needs a decision.
 func New(env screen.Env, first model.RunRef) *Screen {
 	s := &Screen{cursor: list.List{Headed: true}}
-	s.shared = shared{env, env.Workspace.NewSurveyor(), &look{}, s.showList, s.next, s.outline}
+	s.shared = shared{env, env.Workspace.Runs.NewOutliner(), &look{}, s.showList, s.next, s.outline}
 	if first != (model.RunRef{}) {
 		s.open = newRunView(s.shared, first)
 	}
@@ -73,7 +73,7 @@ func (s *Screen) showList() {
 func (s *Screen) Refresh() {
 	if !s.started && s.open == nil {
 		// With thousands of runs, the first is found and shown well before they are all listed.
-		work.Read(s.env.Queue.Single(&s.listing, s.Refresh), s.env.Workspace.FirstWaiting, func(first model.RunRef, _ error) {
+		work.Read(s.env.Queue.Single(&s.listing, s.Refresh), s.env.Workspace.Runs.FirstWaiting, func(first model.RunRef, _ error) {
 			s.started = true
 			if s.open == nil && first != (model.RunRef{}) {
 				s.Show(first)
@@ -90,7 +90,7 @@ func (s *Screen) Refresh() {
 }
 
 func (s *Screen) list() {
-	work.Read(s.env.Queue.Single(&s.listing, s.list), s.env.Workspace.Runs, s.setRuns)
+	work.Read(s.env.Queue.Single(&s.listing, s.list), s.env.Workspace.Runs.List, s.setRuns)
 }
 
 func (s *Screen) setRuns(runs []model.RunSummary, err error) {
@@ -102,7 +102,7 @@ func (s *Screen) setRuns(runs []model.RunSummary, err error) {
 	} else {
 		s.announce(known)
 	}
-	if s.open == nil || s.open.judged && !s.open.run.Glimpsed {
+	if s.open == nil || s.open.judged && !s.open.run.Partial {
 		s.outline()
 	}
 }

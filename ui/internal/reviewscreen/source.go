@@ -26,7 +26,7 @@ const closedSource = "The agent listed this file as evidence, and it is outside 
 // begin shows the source from its start.
 func (s *sourceView) begin() {
 	t := s.env.Theme
-	lines := []pager.Line{{Text: s.source.Kind + " · " + s.env.Workspace.Abbreviate(s.source.Path), Style: t.Muted}, {}}
+	lines := []pager.Line{{Text: s.source.Kind + " · " + s.env.Workspace.Project.Abbreviate(s.source.Path), Style: t.Muted}, {}}
 	if s.source.missing {
 		lines = append(lines, pager.Paragraph(themes.Style{}, s.source.Reason, draw.In(t.Warning, "Missing  "))...)
 	}
@@ -41,7 +41,7 @@ func (s *sourceView) begin() {
 // allow records that the user lets a closed source be read, and shows it.
 func (s *sourceView) allow(allowed func()) {
 	work.Write(s.env.Queue, func() (struct{}, error) {
-		return struct{}{}, s.env.Workspace.OpenSource(s.run, s.source.Source)
+		return struct{}{}, s.env.Workspace.Evidence.Open(s.run, s.source.Source)
 	}, func(_ struct{}, err error) {
 		if err != nil {
 			s.env.Fail(err)
@@ -64,7 +64,7 @@ func (s *sourceView) load() {
 	}
 	first, source := s.read+1, s.source.Source
 	work.Background(s.env.Queue, func() (p page, err error) {
-		p.lines, p.more, err = s.env.Workspace.SourcePage(s.run, source, first)
+		p.lines, p.more, err = s.env.Workspace.Evidence.Page(s.run, source, first)
 		return p, err
 	}, func(p page, err error) {
 		t := s.env.Theme

@@ -67,7 +67,7 @@ func (v *runView) banner() draw.Span {
 		r := v.run.Request
 		return draw.In(t.Link, cmp.Or(r.URL, "Branch "+r.Branch)+" · opened "+draw.Age(r.OpenedAt))
 	case v.run.Destination != "":
-		return draw.In(t.Link, "This run is bound for the catalog "+v.env.Workspace.Abbreviate(v.run.Destination)+".")
+		return draw.In(t.Link, "This run is bound for the catalog "+v.env.Workspace.Project.Abbreviate(v.run.Destination)+".")
 	case v.run.Foreign:
 		return draw.In(t.Warning, "! Another tool applied this run. R previews its rollback.")
 	}
@@ -87,7 +87,7 @@ func (v *runView) bannerRows(width, most int) []string {
 func (v *runView) status() draw.Spans {
 	t := v.env.Theme
 	switch {
-	case !v.judged && !v.run.Glimpsed || v.problem != nil || v.run.State == model.RunDismissed:
+	case !v.judged && !v.run.Partial || v.problem != nil || v.run.State == model.RunDismissed:
 		return nil
 	case v.run.State == model.RunApplied || v.run.State == model.RunInterrupted:
 		return draw.Spans{stateOf(t, v.run.State), draw.In(t.Accent, "  R"), draw.Plain(" roll back")}
@@ -133,7 +133,7 @@ func (v *runView) placeholder() []pager.Line {
 	switch {
 	case v.problem != nil:
 		return pager.Failure(t, v.problem)
-	case !v.judged && !v.run.Glimpsed:
+	case !v.judged && !v.run.Partial:
 		return pager.Paragraph(t.Muted, "Judging the run…")
 	case v.page != nil:
 		return nil

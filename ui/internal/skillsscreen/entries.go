@@ -17,7 +17,7 @@ import (
 type entries struct{ env screen.Env }
 
 func (entries) Same(a, b entry) bool   { return a.Path == b.Path }
-func (s entries) Title(e entry) string { return s.env.Workspace.Abbreviate(e.Path) }
+func (s entries) Title(e entry) string { return s.env.Workspace.Project.Abbreviate(e.Path) }
 
 // loadedBy names the host and the channels that load a skill.
 func loadedBy(skill model.Skill) []string {
@@ -72,7 +72,7 @@ func (s entries) Text(e entry) []pager.Line {
 		field("Broken", t.Bad, e.Fault)
 	}
 	if e.Catalog != "" {
-		field("From", t.Muted, e.Ref+" of "+s.env.Workspace.Abbreviate(e.Catalog))
+		field("From", t.Muted, e.Ref+" of "+s.env.Workspace.Project.Abbreviate(e.Catalog))
 	}
 	if len(e.Permissions) > 0 {
 		field("May", themes.Style{}, strings.Join(e.Permissions, ", "))
@@ -91,12 +91,12 @@ func (s entries) Text(e entry) []pager.Line {
 		field("Around", themes.Style{}, describe(a))
 	}
 
-	for _, event := range slices.Backward(s.env.Workspace.SkillHistory(e.Skill)) {
+	for _, event := range slices.Backward(s.env.Workspace.Skills.History(e.Skill)) {
 		what := fmt.Sprintf("%s by %s, %s, in run %s", event.Action, event.Who, draw.Age(event.At), event.ID)
 		field("History", themes.Style{}, what)
 	}
 
-	text, err := s.env.Workspace.SkillText(e.Skill)
+	text, err := s.env.Workspace.Skills.Text(e.Skill)
 	lines = append(lines, pager.Line{})
 	if err != nil {
 		return append(lines, pager.Failure(t, err)...)

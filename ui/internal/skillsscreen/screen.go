@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/skills"
 	"github.com/refine-tui/refine-tui/ui/internal/browser"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
@@ -47,7 +47,7 @@ type Screen struct {
 // snapshot is the skills at one moment, and the stamps of what the re-check reads.
 type snapshot struct {
 	skills      []model.Skill
-	files, logs pipeline.Stamp
+	files, logs skills.Stamp
 }
 
 // report is what the re-check found.
@@ -66,8 +66,8 @@ func New(env screen.Env) *Screen { return &Screen{env: env, skills: browser.New(
 func (s *Screen) Refresh() {
 	work.Background(s.env.Queue.Single(&s.listing, s.Refresh), func() (now snapshot, err error) {
 		w := s.env.Workspace
-		now.files, now.logs = w.SkillsStamp(), w.LogsStamp()
-		now.skills, err = w.Skills()
+		now.files, now.logs = w.Skills.Stamp(), w.Logs.Stamp()
+		now.skills, err = w.Skills.List()
 		return now, err
 	}, func(now snapshot, err error) {
 		skills := now.skills
@@ -104,10 +104,10 @@ func (s *Screen) recheck() {
 		w, ctx := s.env.Workspace, s.env.Context
 		var errs [4]error
 		var concerns []model.Concern
-		concerns, errs[0] = w.Recheck(ctx, pipeline.RecheckRequest{})
-		found.uses, errs[1] = w.SkillUses(ctx)
-		found.funnel, errs[2] = w.Funnel(ctx)
-		found.aftereffects, errs[3] = w.Aftereffects(ctx)
+		concerns, errs[0] = w.Rechecker.Recheck(ctx, skills.RecheckRequest{})
+		_, found.uses, errs[1] = w.Logs.Uses(ctx)
+		found.funnel, errs[2] = w.Skills.Funnel(ctx)
+		found.aftereffects, errs[3] = w.Rechecker.Aftereffects(ctx)
 		found.concerns = map[string][]model.Concern{}
 		for _, c := range concerns {
 			found.concerns[c.Path] = append(found.concerns[c.Path], c)

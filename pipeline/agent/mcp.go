@@ -1,0 +1,105 @@
+// Package agent is what an agent calls: the MCP server, the hook and the shell.
+// It never imports review, so nothing that an agent calls can decide or write a proposal.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/cards"
+	"github.com/refine-tui/refine-tui/pipeline/channel"
+	"github.com/refine-tui/refine-tui/pipeline/internal/mcp"
+	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/logs"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+)
+
+// Service serves the agents of a project.
+type Service struct {
+	project  *project.Project
+	channels *channel.Service
+	cards    *cards.Service
+	logs     *logs.Service
+}
+
+// New returns a Service.
+func New(p *project.Project, channels *channel.Service, all *cards.Service, turns *logs.Service) *Service {
+	return &Service{p, channels, all, turns}
+}
+
+// toolSession is one agent's use of our tools.
+type toolSession struct {
+	*Service
+	channel string
+	// thread is the one that the user named, and guess serves where nobody names one.
+	thread, guess string
+}
+
+// ServeMCP serves an agent in a channel until it closes in, or ctx ends. With no thread, each call's is found out.
+func (a *Service) ServeMCP(ctx context.Context, channel, thread string, in io.ReadCloser, out io.WriteCloser) error {
+	set, err := a.channels.Loadable(channel)
+	if err != nil {
+		return err
+	}
+	s := toolSession{Service: a, channel: channel, thread: thread, guess: cmp.Or(a.project.Env("CLAUDE_CODE_SESSION_ID"), "mcp-"+strings.ToLower(rand.Text()[:12]))}
+	server := mcp.Server{Instructions: mcp.Instructions(set), Flag: s.flag, Load: s.load}
+	if c, err := a.channels.Find(channel); err == nil && c.RunShell && !c.FromRoot {
+		server.Shell = s.shell
+		notes, _ := a.sandboxFolder().Recover() // each command tries again, and does not run if that fails
+		for _, note := range notes {
+			server.Instructions += "\n" + scrub.Mask(note)
+		}
+	}
+	return server.Serve(ctx, in, out)
+}
+
+func (s toolSession) shell(ctx context.Context, hostsThread, command string, report func(string)) (string, error) {
+	thread := cmp.Or(s.thread, hostsThread, s.guess)
+	step := shellCall{Service: s.Service, channel: s.channel, thread: thread, command: command, report: report}.run(ctx)
+	step.Tool, step.Args = "run_shell", strings.TrimSpace(store.Compact(map[string]string{"command": command}))
+	text := step.Result
+	if err := s.capture(thread, command, step); err != nil {
+		text += "\n\n(This call was not captured: " + err.Error() + ")"
+	}
+	if step.Disposition.IsProblem() {
+		return "", errors.New(text)
+	}
+	return text, nil
+}
+
+// capture records a call as a turn of its own. No person asked for it, so its request says what was called.
+func (s toolSession) capture(thread, argument string, step model.Step) error {
+	return s.logs.Capture(model.Turn{
+		Host: logs.ToolCalls, Channel: s.channels.ID(s.channel), Thread: thread, Request: step.Tool + ": " + argument, Steps: []model.Step{step},
+	})
+}
+
+func (s toolSession) flag(hostsThread, name, why string) (model.Card, bool, error) {
+	thread := cmp.Or(s.thread, hostsThread)
+	if thread == "" {
+		thread = s.cards.ThreadAwaiting(name) // before the environment, which names the session that started the server
+	}
+	return s.cards.Flag(cards.Flag{Name: name, Why: why, Channel: s.channel, Thread: cmp.Or(thread, s.guess), ThreadGuessed: thread == ""})
+}
+
+func (s toolSession) load(hostsThread, name string) (string, error) {
+	set, err := s.channels.Loadable(s.channel)
+	if err != nil {
+		return "", err
+	}
+	text, refusal := mcp.SkillText(set, name)
+	step := model.Step{Tool: "load_skill", Args: strings.TrimSpace(store.Compact(map[string]string{"name": name})), Disposition: "ok", Result: text}
+	if refusal != nil {
+		step.Disposition, step.Result = "refused", refusal.Error()
+	}
+	if err := s.capture(cmp.Or(s.thread, hostsThread, s.guess), name, step); err != nil {
+		text += "\n\n(This use was not counted: " + err.Error() + ")"
+	}
+	return text, refusal
+}

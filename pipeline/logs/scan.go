@@ -1,0 +1,74 @@
+package logs
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
+)
+
+// CheckFilter says what is wrong with a filter of the logs, if anything.
+func CheckFilter(filter string) error {
+	_, err := query.Parse(filter, time.Now())
+	return err
+}
+
+// Scan says what one pass over some logs met.
+type Scan struct {
+	Files, Matches int
+	// Skipped counts the lines that could not be read, and FirstSkipped holds the first few.
+	Skipped      int
+	FirstSkipped []model.SkippedLine
+	Looked       []string
+}
+
+// CountTurns counts the turns that match a filter. Here and below, the logs that can be read are, whatever the error.
+func (s *Service) CountTurns(paths []string, filter string) (Scan, error) {
+	return s.scan(paths, filter, host.Outline, func(query.Query, model.Turn) bool { return true })
+}
+
+// EachRow streams what a list shows of the turns that match a filter, masked, until yield returns false.
+func (s *Service) EachRow(paths []string, filter string, yield func(model.Turn) bool) (Scan, error) {
+	return s.scan(paths, filter, host.Brief, func(_ query.Query, t model.Turn) bool { return yield(transcript.MaskedRow(t)) })
+}
+
+// EachRecord streams the turns that match a filter as masked lines of the capture format, with where each was found.
+func (s *Service) EachRecord(paths []string, filter string, yield func(line []byte) bool) (Scan, error) {
+	return s.scan(paths, filter, host.Full, func(q query.Query, t model.Turn) bool {
+		r := transcript.MaskedRecord(t)
+		r.File, r.Line = t.File, t.Line
+		if q.AsksForLessons() {
+			for _, l := range transcript.MaskedRow(t).Lessons {
+				r.Lessons = append(r.Lessons, transcript.RecordLesson(l))
+			}
+		}
+		return yield(r.JSON())
+	})
+}
+
+func (s *Service) scan(paths []string, filter string, detail host.Detail, yield func(query.Query, model.Turn) bool) (Scan, error) {
+	q, err := query.Parse(filter, time.Now())
+	if err != nil {
+		return Scan{}, fmt.Errorf("bad filter %w", err)
+	}
+	found := s.Finder(paths).Find()
+	files := make([]string, len(found.Files))
+	for i, f := range found.Files {
+		files[i] = f.Path
+	}
+	scan := Scan{Files: len(files), Looked: found.Looked}
+	report := transcript.Scan(files, q, detail, func(t model.Turn) bool {
+		scan.Matches++
+		return yield(q, t)
+	})
+	scan.Skipped, scan.FirstSkipped = report.Skipped, report.First
+	for i, l := range scan.FirstSkipped {
+		scan.FirstSkipped[i].Reason = scrub.Cut(l.Reason, 200)
+	}
+	return scan, errors.Join(append(found.Problems, report.Problems...)...)
+}

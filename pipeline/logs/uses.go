@@ -1,0 +1,91 @@
+package logs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+)
+
+// Uses counts the turns of the root's logs, and by name those that loaded each skill.
+// The logs that can be read are counted, whatever the error.
+
+func (s *Service) Uses(ctx context.Context) (turns int, uses map[string]model.Use, err error) {
+	byName := map[string]model.Use{}
+	turns, err = s.EachUse(ctx, func(name string, t *model.Turn) {
+		use := byName[name]
+		use.Turns++
+		if t.At.After(use.Last) {
+			use.Last = t.At
+		}
+		byName[name] = use
+	})
+	uses = make(map[string]model.Use, len(byName))
+	for name, use := range byName {
+		uses[scrub.Mask(name)] = use
+	}
+	return turns, uses, err
+}
+
+// EachUse yields each skill that a turn of the root's logs loaded, and counts the turns that there are.
+// A call of our load_skill is no turn, and is a use only if no turn has it too.
+func (s *Service) EachUse(ctx context.Context, yield func(name string, t *model.Turn)) (turns int, err error) {
+	var calls []*model.Turn
+	logged := map[string][]loggedLoad{}
+	files, err := s.Files(nil)
+	problems := s.EachOutline(ctx, files, func(t *model.Turn) {
+		if t.Host == ToolCalls {
+			calls = append(calls, t)
+			return
+		}
+		turns++
+		for _, name := range SkillsLoadedIn(t) {
+			yield(name, t)
+		}
+		for _, step := range t.Steps {
+			if step.Skill != "" && strings.HasSuffix(step.Tool, "load_skill") {
+				logged[step.Skill] = append(logged[step.Skill], loggedLoad{t.Thread, t.At})
+			}
+		}
+	})
+	for _, call := range calls {
+		for _, name := range SkillsLoadedIn(call) {
+			if i := slices.IndexFunc(logged[name], func(l loggedLoad) bool { return l.mayBe(call) }); i >= 0 {
+				logged[name] = slices.Delete(logged[name], i, i+1)
+			} else {
+				yield(name, call)
+			}
+		}
+	}
+	return turns, cmp.Or(ctx.Err(), errors.Join(err, errors.Join(problems...)))
+}
+
+// loggedLoad is a call of load_skill in a host's own log, with the time of its turn.
+type loggedLoad struct {
+	thread string
+	at     time.Time
+}
+
+// mayBe goes by time too, since not every host tells our server its thread.
+func (l loggedLoad) mayBe(call *model.Turn) bool {
+	const longestTurn = time.Hour
+	return l.thread == call.Thread || call.At.Sub(l.at).Abs() < longestTurn
+}
+
+// SkillsLoadedIn returns the names of the skills that a turn loaded.
+
+func SkillsLoadedIn(t *model.Turn) []string {
+	names := slices.Clone(t.Skills)
+	for _, step := range t.Steps {
+		if step.Skill != "" {
+			names = append(names, step.Skill)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

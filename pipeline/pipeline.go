@@ -1,0 +1,90 @@
+// Package pipeline wires the services below it into one Workspace. It does nothing else.
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/refine-tui/refine-tui/pipeline/agent"
+	"github.com/refine-tui/refine-tui/pipeline/cards"
+	"github.com/refine-tui/refine-tui/pipeline/channel"
+	"github.com/refine-tui/refine-tui/pipeline/draft"
+	"github.com/refine-tui/refine-tui/pipeline/inbox"
+	"github.com/refine-tui/refine-tui/pipeline/internal/notify"
+	"github.com/refine-tui/refine-tui/pipeline/internal/origin"
+	"github.com/refine-tui/refine-tui/pipeline/internal/origin/catalog"
+	"github.com/refine-tui/refine-tui/pipeline/internal/origin/hermes"
+	"github.com/refine-tui/refine-tui/pipeline/internal/origin/session"
+	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
+	"github.com/refine-tui/refine-tui/pipeline/logs"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
+	"github.com/refine-tui/refine-tui/pipeline/review"
+	"github.com/refine-tui/refine-tui/pipeline/skills"
+)
+
+// Workspace is the services of one project. Hand a screen or a command only those that it uses.
+type Workspace struct {
+	Project  *project.Project
+	Channels *channel.Service
+	Logs     *logs.Service
+	Cards    *cards.Service
+	Agent    *agent.Service
+
+	Runs      *review.Runs
+	Evidence  *review.Evidence
+	History   *review.History
+	Judge     *review.Judge
+	Decisions *review.Decisions
+	Writer    *review.Writer
+
+	Collector *refine.Collector
+	Refiner   *refine.Service
+	Drafts    *draft.Service
+	Skills    *skills.Service
+	Rechecker *skills.Rechecker
+	Inbox     *inbox.Service
+}
+
+// Open opens the project that the options name. It writes nothing.
+func Open(o project.Options) (*Workspace, error) {
+	s, err := settings.Load(o.Config, o.Env())
+	if err != nil {
+		return nil, err
+	}
+	p, err := project.Find(o, s, review.AppliedIn)
+	if err != nil {
+		return nil, err
+	}
+	return Wire(p)
+}
+
+// Wire is Open for a project that has been found.
+func Wire(p *project.Project) (*Workspace, error) {
+	w := &Workspace{Project: p, Channels: channel.New(p), Logs: logs.New(p)}
+	notices := notify.NewSender(p)
+	w.Cards = cards.New(p, w.Channels, w.Logs, notices)
+	w.Agent = agent.New(p, w.Channels, w.Cards, w.Logs)
+
+	toCatalog := catalog.Origin{Project: p, Warnings: w.Channels.PlacementWarnings}
+	origins, sessionDir := []origin.Origin{toCatalog, session.Origin{Project: p}}, p.Session
+	if queue, found := hermes.Find(p); found {
+		origins = slices.Insert(origins, 0, origin.Origin(queue))
+		if sessionDir != "" {
+			sessionDir = string(queue.Home) // so that no run of ours is ever put in the queue
+		}
+	}
+	w.Runs = review.NewRuns(p, notices, origins...)
+	w.Evidence, w.History = review.NewEvidence(w.Runs), review.NewHistory(w.Runs)
+	w.Judge = review.NewJudge(w.Runs, w.Evidence, w.History)
+	w.Decisions = review.NewDecisions(w.Runs, w.History)
+	w.Writer = review.NewWriter(w.Judge, w.Cards.Drafts())
+	w.Logs.KeepFor(w.Runs.NeededFiles, w.Cards.NeededDays)
+
+	w.Collector = refine.NewCollector(p, w.Runs, w.Evidence, w.History)
+	w.Refiner = refine.New(w.Collector, w.Judge, w.Logs)
+	w.Drafts = draft.New(w.Channels, w.Cards, w.Runs, w.Collector, w.Refiner, toCatalog)
+	w.Skills = skills.New(p, w.Channels, w.Logs, w.Cards, w.Runs, w.History)
+	w.Rechecker = skills.NewRechecker(w.Skills, w.Drafts)
+	w.Inbox = inbox.New(w.Runs, w.Cards, notices)
+	return w, p.FindSessions(sessionDir)
+}

@@ -1,0 +1,215 @@
+package review
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/apply"
+	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
+	"github.com/refine-tui/refine-tui/pipeline/internal/origin"
+	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
+	"github.com/refine-tui/refine-tui/pipeline/internal/run"
+	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+)
+
+// WholeRun stands for every proposal of a run.
+const WholeRun = apply.WholeRun
+
+// Intent is a write that a person asks for.
+type Intent struct {
+	Action model.Action
+	Run    model.RunRef
+	// Proposal is the one proposal to roll back, or WholeRun. Other actions ignore it.
+	Proposal int
+}
+
+// Plan is exactly what an Intent would write.
+type Plan struct {
+	Intent
+	// Root is the folder that the paths of Files start from.
+	Root  string
+	Files []PlannedFile
+	// Request is set if the plan opens a pull request in place of writing.
+	Request *model.RequestPlan
+	// Doubt says why every row of the plan must be shown before it is confirmed.
+	Doubt string
+	// Gains and Flaws are the gate's objections to a rollback or a restore. A gain of power needs a person to confirm it.
+	// A flaw does not, or a proposal that mended one could not be rolled back.
+	Gains, Flaws []Objection
+	// Later counts the proposals that an apply moves to the run FollowUp.
+	Later    int
+	FollowUp string
+
+	fingerprint model.Hash
+}
+
+// PlannedFile is what a Plan does to one file.
+type PlannedFile struct {
+	model.Change
+	Proposals []int
+	// KeepsEdits marks a file that has been edited since, whose edits stay.
+	KeepsEdits bool
+}
+
+// Objection is what the gate holds against one file of a Plan.
+type Objection struct {
+	Path string
+	model.Finding
+}
+
+func (o Objection) String() string { return fmt.Sprintf("%s: %s (%s)", Mask(o.Path), o.Detail, o.Rule) }
+
+// prepared is a Plan and the means to carry it out. It is good only while the lock is held.
+type prepared struct {
+	Plan
+	opened   opened
+	writer   *apply.Writer
+	steps    *apply.Plan
+	delivery origin.Delivery
+	followUp *followUp
+	// rests is all that the plan rests on. If it changes, the plan must be confirmed again.
+	rests strings.Builder
+}
+
+func (p *prepared) restsOn(facts ...any) { fmt.Fprintln(&p.rests, facts...) }
+
+func (w *Writer) prepare(p *prepared) (err error) {
+	switch {
+	case p.writer.Status.State == model.RunRequested:
+		err = model.Refuse("run %s is in a pull request, so nothing was written here; close or revert the request to undo it", p.Run.ID)
+	case p.Action == model.ActionApply:
+		err = w.prepareApply(p)
+	case p.Action == model.ActionRollback:
+		err = w.prepareRollback(p)
+	case p.Action == model.ActionRestore:
+		p.steps, err = p.writer.PlanRestore()
+	default:
+		err = fmt.Errorf("%q is not a write", p.Action)
+	}
+	if err != nil {
+		return err
+	}
+
+	// Recovery is exempt: a half-written tree is not a state that anyone chose, and must not stay.
+	if p.Action != model.ActionApply && !p.steps.Recovers {
+		p.judgeUndoing()
+	}
+	for _, step := range p.steps.Steps {
+		p.Files = append(p.Files, PlannedFile{step.Change, step.Proposals, step.KeepsEdits})
+		p.restsOn(step.Path, step.Before.Hash(), step.After.Hash(), step.Proposals)
+	}
+	p.Doubt, p.Request = p.steps.Doubt, p.delivery.Request
+	p.restsOn(p.Doubt, p.Gains, p.Flaws, store.Compact(p.Request))
+	p.fingerprint = model.HashOf(p.rests.String())
+	return nil
+}
+
+func (w *Writer) prepareRollback(p *prepared) (err error) {
+	status := p.writer.Status
+	if p.opened.Rules().AllOrNone && p.Proposal != WholeRun && status.Record != nil && len(status.Record.Live) > 1 {
+		return model.Refuse("run %s is applied all or none, so it can be rolled back only as a whole", p.Run.ID)
+	}
+	var files []string
+	if status.Foreign {
+		if err := checkWorktrees(w.project, p.Run.ID); err != nil {
+			return err
+		}
+		files, _ = run.ProposalFiles(p.Run) // the plan says so if one that it needs is missing
+	}
+	p.steps, err = p.writer.PlanRollback(p.Proposal, noted(forApply(parallel.Map(files, p.opened.Proposal))))
+	return err
+}
+
+// judgeUndoing judges the changes of a rollback or a restore against the tree as it is now.
+func (p *prepared) judgeUndoing() {
+	changes := p.steps.Changes()
+	for i, findings := range gate.JudgeTogether(p.opened.tree(nil), changes) {
+		for _, finding := range findings {
+			if finding.Rule == model.CapabilityWidening {
+				p.Gains = append(p.Gains, Objection{changes[i].Path, finding})
+			} else {
+				p.Flaws = append(p.Flaws, Objection{changes[i].Path, finding})
+			}
+		}
+	}
+}
+
+// noted masks the justifications, which are going into the history.
+func noted(proposals []apply.Proposal) []apply.Proposal {
+	for i := range proposals {
+		proposals[i].Justification = scrub.Cut(proposals[i].Justification, run.MaxNote)
+	}
+	return proposals
+}
+
+// prepareApply judges the run again, and plans what is accepted.
+func (w *Writer) prepareApply(p *prepared) error {
+	if err := p.opened.update(p.writer); err != nil {
+		return model.Refuse("%v", err)
+	}
+	in, err := w.judge.readAll(p.opened, p.writer.Status)
+	if err != nil {
+		return err
+	}
+	judged := w.judge.judge(in)
+	if err := checkUnlocked(judged); err != nil {
+		return err
+	}
+	for _, item := range judged.Items {
+		p.restsOn(item.File, item.Subject, item.Choice())
+	}
+	p.restsOn(in.claims.hash())
+
+	confirmed := origin.Confirmed{Accepted: judged.Chosen(model.Accepted)}
+	if confirmed.Card, err = w.drafts.Check(p.Run); err != nil {
+		return err
+	}
+	if p.steps, err = planAccepted(p.writer, in.tree, confirmed.Accepted); err != nil {
+		return err
+	}
+	confirmed.Changes = p.steps.Changes()
+	if p.delivery, err = p.opened.Plan(confirmed); err != nil {
+		return err
+	}
+	if p.followUp, err = planFollowUp(judged, in.revisions); p.followUp != nil {
+		p.Later, p.FollowUp = len(p.followUp.proposals), p.followUp.ref.ID
+	}
+	return err
+}
+
+func checkUnlocked(judged model.Run) error {
+	for _, item := range judged.Items {
+		if lapse := item.Lapse(); lapse != "" && judged.Frozen() == "" {
+			return model.Refuse("apply is locked: %s after proposal %d was reviewed; step through it again", lapse, item.Index)
+		}
+	}
+	if why := judged.Lock(); why != "" {
+		return model.Refuse("apply is locked: %s", why)
+	}
+	return nil
+}
+
+func planAccepted(writer *apply.Writer, tree *gate.Tree, items []model.Item) (*apply.Plan, error) {
+	var accepted []apply.Proposal
+	for _, item := range items {
+		if !item.Verdict.Passed {
+			return nil, model.Refuse("apply is locked: the gate refuses proposal %d", item.Index)
+		}
+		source := apply.Source{Index: item.Index, Hash: item.Subject.Proposal}
+		accepted = append(accepted, apply.Proposal{Source: source, Proposal: item.Proposal, Change: item.Change})
+	}
+	steps, err := writer.PlanApply(noted(accepted))
+	if err != nil {
+		return nil, err
+	}
+	changes := steps.Changes()
+	for i, objections := range gate.JudgeTogether(tree, changes) {
+		if len(objections) > 0 {
+			return nil, model.Refuse("the gate refuses the accepted proposals together. %s: %s: %s. Reject one of them",
+				changes[i].Path, objections[0].Rule, objections[0].Detail)
+		}
+	}
+	return steps, nil
+}

@@ -1,0 +1,111 @@
+package setup
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
+	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
+	"github.com/refine-tui/refine-tui/pipeline/internal/wiring"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/review"
+)
+
+// Hosts returns the names of the agent hosts that PlanWiring knows.
+func Hosts() []string { return wiring.Hosts() }
+
+// Wiring is a change to a host's settings, which is yet to be written.
+type Wiring struct {
+	Edits []HostEdit
+	// Notes names the parts that are left as they are.
+	Notes []string
+
+	plan wiring.Plan
+}
+
+// HostEdit shows the change of one file.
+type HostEdit struct {
+	Path string `json:"path"`
+	// Patch has its secrets masked.
+	Patch string `json:"patch"`
+}
+
+// namedSecret matches a value whose key calls it a secret. In settings, unlike prose, even a plain word there is one.
+var namedSecret = regexp.MustCompile(`(?i)((?:passw(?:or)?d|secret|token|key|authorization)\w*["']?[ \t]*[:=][ \t]*)(?:"(?:\\.|[^"\\\n])*"|'[^'\n]*')`)
+
+// PlanWiring works out how to add our hooks and server to a host's settings, or with undo how to take them out.
+// It writes nothing, and does not need our own settings to be sound.
+func PlanWiring(o project.Options, host string, undo bool) (Wiring, error) {
+	site, err := hostSite(o, host)
+	if err != nil {
+		return Wiring{}, err
+	}
+	plan, err := site.Plan(host, undo)
+	wiring := Wiring{Notes: plan.Notes, plan: plan}
+	if fault := site.Unreadable(host); fault != nil && !undo {
+		wiring.Notes = append(wiring.Notes, fault.Error())
+	}
+	for _, e := range plan.Edits {
+		diff := review.MaskedDiff(model.Change{Path: fromRoot(site.Root, e.Path), Before: e.Before, After: e.After})
+		wiring.Edits = append(wiring.Edits, HostEdit{e.Path, namedSecret.ReplaceAllString(patch.Format(diff), `$1"`+scrub.Placeholder+`setting]"`)})
+	}
+	return wiring, err
+}
+
+// Write makes the change, unless a file has changed since it was planned.
+func (change Wiring) Write() error { return change.plan.Write() }
+
+// fromRoot names a file from the root, or from / if it lies elsewhere, as a patch does.
+func fromRoot(root, path string) string {
+	if rel, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return path[1:]
+}
+
+func hostSite(o project.Options, host string) (site wiring.Installation, err error) {
+	site.Env = o.Env()
+	if site.Root, err = project.FindRoot(o.Root); err != nil {
+		return site, err
+	}
+	state, err := site.Env.Dir("XDG_STATE_HOME", ".local/state")
+	if err != nil {
+		return site, err
+	}
+	site.Receipts = filepath.Join(state, "hosts")
+	if site.Command, err = ownCommand(site.Env); err != nil {
+		return site, err
+	}
+	// Left to itself, what the host starts would take the enclosing work tree. Codex's file serves every project.
+	if host == "claude" && project.WorkTreeOf(site.Root) != site.Root {
+		site.Flags = []string{"--root", site.Root}
+	}
+	for _, flag := range [][2]string{{"--session", o.Session}, {"--config", o.Config}, {"--policies", o.Policies}} {
+		if flag[1] == "" {
+			continue
+		}
+		path, err := filepath.Abs(flag[1])
+		if err != nil {
+			return site, err
+		}
+		site.Flags = append(site.Flags, flag[0], path)
+	}
+	return site, nil
+}
+
+// ownCommand returns our name if that is how PATH finds this very program, and otherwise its path.
+func ownCommand(env settings.Env) (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	inPath, _ := env.LookPath(wiring.Program)
+	found, _ := os.Stat(inPath) // a missing file is the same as no other
+	if own, err := os.Stat(self); err == nil && os.SameFile(own, found) {
+		return wiring.Program, nil
+	}
+	return self, nil
+}

@@ -1,0 +1,147 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/refine-tui/refine-tui/pipeline/internal/forge"
+	"github.com/refine-tui/refine-tui/pipeline/internal/llm"
+	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
+	"github.com/refine-tui/refine-tui/pipeline/internal/sandbox"
+	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+)
+
+// canStart reports whether a program, given by its name or its path, is there.
+func canStart(env settings.Env, program string) bool {
+	if strings.Contains(program, "/") {
+		_, err := exec.LookPath(program)
+		return err == nil
+	}
+	_, found := env.LookPath(program)
+	return found
+}
+
+func examineHost(o project.Options, host string) Diagnosis {
+	site, err := hostSite(o, host)
+	if err != nil {
+		return broken(err, "")
+	}
+	wires, err := site.Wires(host)
+	if err = cmp.Or(err, site.Unreadable(host)); err != nil {
+		return broken(err, "mend that, then run refine-tui init "+host)
+	}
+	var has, lacks []string
+	for _, wire := range wires {
+		switch program := site.Env.Expand(wire.Command); {
+		case program == "":
+			lacks = append(lacks, wire.Part)
+		case !strings.Contains(program, "$") && !canStart(site.Env, program): // only the host knows its variables
+			return broken(fmt.Errorf("%s in %s starts %s, which cannot be found", wire.Part, wire.Path, program),
+				fmt.Sprintf("refine-tui init %[1]s --undo, then refine-tui init %[1]s", host))
+		default:
+			has = append(has, wire.Part)
+		}
+	}
+	installed := "installed"
+	if !canStart(site.Env, host) {
+		installed = "not in PATH"
+	}
+	d := Diagnosis{Health: Off, Found: installed + "; not wired up", Next: "if you use it: refine-tui init " + host}
+	switch {
+	case len(lacks) == 0:
+		d = Diagnosis{Health: Working, Found: installed + "; has " + english.WordSeries(has, "and")}
+	case len(has) > 0:
+		d.Found, d.Next = installed+"; lacks "+english.WordSeries(lacks, "and"), "refine-tui init "+host
+	}
+	return d
+}
+
+func (d doctor) examineModel() Diagnosis {
+	m := d.project.Settings.Model
+	backend, err := llm.New(m, d.project.Env)
+	if errors.Is(err, llm.ErrNoBackend) {
+		return Diagnosis{Health: Off, Found: "none chosen", Next: `under [model] in the settings, set backend to "claude", "codex" or "openai"`}
+	} else if err != nil {
+		return broken(err, "do that, or change "+settings.Where(d.project.Config, d.project.Env, "model.backend"))
+	}
+	found := strings.Join(strings.Fields(m.Backend+" "+m.Name+" "+m.BaseURL), " ") + " (nothing was sent to it)"
+	return Diagnosis{Health: Working, Found: strings.TrimSpace(found + "\n" + backend.Weakness())}
+}
+
+func (d doctor) examineCatalog() Diagnosis {
+	c := d.project.Settings.Catalog
+	repository, err := forge.New(c, d.project.Env)
+	switch _, missing := os.Stat(c.Dir); {
+	case err != nil:
+		return d.badSetting("catalog.repo", err)
+	case repository == nil:
+		return Diagnosis{Health: Off, Found: "none, so drafted skills go into the root", Next: "to share them, set repo or dir under [catalog] in the settings"}
+	case c.Dir == "":
+		return Diagnosis{Health: Working, Found: repository.String(), Next: "to load merged skills, clone it and set catalog.dir"}
+	case missing != nil:
+		return d.badSetting("catalog.dir", fmt.Errorf("there is no folder %s", c.Dir))
+	case !canStart(d.project.Env, "git"):
+		return broken(errors.New("git is not in PATH"), "install git")
+	case !d.succeeds("git", "-C", c.Dir, "rev-parse", "--git-dir"):
+		return d.badSetting("catalog.dir", fmt.Errorf("%s is not a git repository", c.Dir))
+	case !d.succeeds("git", "-C", c.Dir, "show-ref", "--quiet", "--", c.Base):
+		return d.badSetting("catalog.base", fmt.Errorf("%s has no branch %s", c.Dir, c.Base))
+	}
+	return Diagnosis{Health: Working, Found: repository.String() + ", branch " + c.Base}
+}
+
+func (d doctor) examineGH() Diagnosis {
+	c := d.project.Settings.Catalog
+	host := cmp.Or(c.Host, d.project.Env("GH_HOST"), "github.com")
+	switch installed := canStart(d.project.Env, "gh"); {
+	case c.Repo == "" && installed:
+		return Diagnosis{Health: Off, Found: "installed; only a catalog on GitHub needs it"}
+	case c.Repo == "":
+		return Diagnosis{Health: Off, Found: "not in PATH; only a catalog on GitHub needs it"}
+	case !installed:
+		return broken(errors.New("not in PATH, and catalog.repo needs it"), "install it from https://cli.github.com")
+	case !d.succeeds("gh", "auth", "token", "--hostname", host): // unlike auth status, it asks no server
+		return broken(errors.New("not logged in to "+host), "gh auth login --hostname "+host)
+	}
+	return Diagnosis{Health: Working, Found: "has a login for " + host + " (it was not tried)"}
+}
+
+// succeeds runs a program for its exit status alone. What it prints is never read.
+func (d doctor) succeeds(program string, args ...string) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	path, found := d.project.Env.LookPath(program)
+	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.Env = append(d.project.Env.Environ("GIT_DIR"), "GH_NO_UPDATE_NOTIFIER=1", "DO_NOT_TRACK=1")
+	return found && cmd.Run() == nil
+}
+
+func (d doctor) examineSandbox() Diagnosis {
+	channels, _ := d.Channels.All() // a fault has its own diagnosis
+	needed := slices.ContainsFunc(channels, func(c policy.Channel) bool { return c.RunShell })
+	switch err := sandbox.Available(d.project.Env); {
+	case err == nil && needed && !sandbox.HasOverlay(d.project.Env):
+		return Diagnosis{
+			Health: Working, Found: "bubblewrap works without an overlay, so a command can create an agent file",
+			Next: "install bubblewrap 0.11 or later",
+		}
+	case err == nil && needed:
+		return Diagnosis{Health: Working, Found: "bubblewrap works"}
+	case err == nil:
+		return Diagnosis{Health: Off, Found: "bubblewrap works, and no channel uses it", Next: "to run an agent's commands in it, set run_shell = true for a channel"}
+	case needed:
+		return broken(err, "mend that, or take run_shell out of the settings")
+	default:
+		return Diagnosis{Health: Off, Found: err.Error(), Next: "mend that only if you want run_shell"}
+	}
+}

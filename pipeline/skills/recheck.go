@@ -1,0 +1,163 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/channel"
+	"github.com/refine-tui/refine-tui/pipeline/draft"
+	"github.com/refine-tui/refine-tui/pipeline/internal/recheck"
+	"github.com/refine-tui/refine-tui/pipeline/internal/recheck/claims"
+	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/logs"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/review"
+)
+
+// Rechecker finds what has gone wrong with skills, and makes the runs that mend it.
+type Rechecker struct {
+	project  *project.Project
+	channels *channel.Service
+	logs     *logs.Service
+	runs     *review.Runs
+	history  *review.History
+	skills   *Service
+	drafts   *draft.Service
+}
+
+// NewRechecker returns a Rechecker.
+func NewRechecker(s *Service, drafts *draft.Service) *Rechecker {
+	return &Rechecker{s.project, s.channels, s.logs, s.runs, s.history, s, drafts}
+}
+
+// RecheckRequest says what to re-check, and against what.
+type RecheckRequest struct {
+	// Channel limits it to the skills of one channel, as that channel has them.
+	Channel string
+	// Logs, which may be folders, take the place of the root's logs.
+	Logs []string
+	// Warn, if set, is told of what could not be checked though nothing is wrong.
+	Warn func(string)
+}
+
+// Recheck returns what is wrong with the skills, sorted and masked. The first sight of a skill sets its baseline.
+// If only some log or Claude Code's settings could not be read, it returns the concerns as well as the error.
+func (k *Rechecker) Recheck(ctx context.Context, r RecheckRequest) ([]model.Concern, error) {
+	now, state := time.Now().UTC(), k.skills.checks
+	claude, claudeErr := claims.ClaudeRules(k.project.Root, k.project.Env)
+	skills, err := k.skillsToRecheck(r.Channel, claude)
+	checks, checksErr := state.Checks()
+	_, unread := store.SplitDamage(checksErr)
+	if err = cmp.Or(err, unread); err != nil {
+		return nil, err
+	}
+	if r.Channel != "" || !slices.ContainsFunc(skills, func(s recheck.Skill) bool { return isClaudes(s.Skill) }) {
+		claudeErr = nil
+	}
+	undated := func(s recheck.Skill) bool {
+		return s.MayHaveExpired(checks[s.Skill.Path], k.project.Settings.ExpireDays, now)
+	}
+	if r.Warn != nil && slices.ContainsFunc(skills, undated) {
+		r.Warn("the git history is cut (a shallow clone), so skills may have expired unseen; " +
+			"run git fetch --unshallow, or check out with fetch-depth: 0")
+	}
+	files, findErr := k.logs.Files(r.Logs)
+	usage, from := recheck.NewUsage(), claims.Logs{Files: files, Named: len(r.Logs) > 0}
+	mayBeUnused := func(s recheck.Skill) bool { return s.MayBeUnused(checks[s.Skill.Path], now) }
+	if slices.ContainsFunc(skills, mayBeUnused) {
+		from.Overhear = func(t *model.Turn) { noteUsage(usage, t) }
+	}
+	standing, scanErr := standingConcerns(ctx, skills, from, now)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	usage.Sort()
+
+	concerns := []model.Concern{}
+	k.project.Place.Claim()
+	unsaved, err := state.Update(func(baselines recheck.Baselines) (changed bool) {
+		for _, s := range skills {
+			path := s.Skill.Path
+			if baselines[path] == nil {
+				baselines[path], changed = s.FirstBaseline(now), true
+			}
+			differences, updated := s.Compare(baselines[path], now, review.MaskedDiff)
+			changed = changed || updated
+			concerns = append(concerns, slices.Concat(
+				differences, s.Expired(checks[path], k.project.Settings.ExpireDays, now),
+				slices.DeleteFunc(standing[path], func(c model.Concern) bool { return s.Accepts(baselines[path], c) }),
+			)...)
+			if scanErr == nil && mayBeUnused(s) { // a log that cannot be read may hold a use
+				concerns = append(concerns, s.Unused(checks[path], usage)...)
+			}
+		}
+		return changed
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i := range concerns {
+		c := &concerns[i]
+		c.Skill, c.Path, c.Detail = scrub.Mask(c.Skill), scrub.Mask(c.Path), scrub.Mask(c.Detail)
+	}
+	recheck.Sort(concerns)
+	warnings := model.Warning(k.runs.Damage(), checksErr, unsaved)
+	if err := errors.Join(claudeErr, findErr, scanErr); err != nil {
+		return concerns, errors.Join(err, warnings)
+	}
+	return concerns, warnings
+}
+
+// standingConcerns returns, by path, the concerns that need no baseline and no date.
+func standingConcerns(ctx context.Context, skills []recheck.Skill, from claims.Logs, now time.Time) (map[string][]model.Concern, error) {
+	concerns, subjects := map[string][]model.Concern{}, make([]claims.Subject, len(skills))
+	for i, s := range skills {
+		concerns[s.Skill.Path], subjects[i] = append(s.Loading(), s.DeadPaths()...), s.Subject
+	}
+	stale, err := claims.Stale(ctx, subjects, from, now)
+	for _, c := range stale {
+		concerns[c.Path] = append(concerns[c.Path], c)
+	}
+	return concerns, err
+}
+
+func noteUsage(usage recheck.Usage, t *model.Turn) {
+	if t.Host != logs.ToolCalls {
+		usage.AddTurn(t)
+	}
+	for _, name := range logs.SkillsLoadedIn(t) {
+		usage.AddUse(name, t.At)
+	}
+}
+
+// MarkChecked records that the user has checked a skill. Its text and its commands' outcomes become the baseline, and
+// the concerns that it has are accepted. It refuses if the text has changed since Skills listed it.
+func (k *Rechecker) MarkChecked(s model.Skill) error {
+	if users := k.project.TrustedUsers(); !slices.Contains(users, k.project.Who) {
+		return model.Refuse("%s may not mark a skill as checked; trusted_users allows %s", k.project.Who, strings.Join(users, ", "))
+	}
+	now := time.Now().UTC()
+	claude, claudeErr := claims.ClaudeRules(k.project.Root, k.project.Env)
+	skills, err := k.skillsToRecheck("", claude)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(skills, func(current recheck.Skill) bool { return scrub.Mask(current.Skill.Path) == s.Path })
+	if i < 0 || model.HashOf(skills[i].Text) != s.Revision {
+		return model.Refuse("%s has changed since it was listed; read it again first", s.Name)
+	}
+	if claudeErr != nil && isClaudes(skills[i].Skill) {
+		return claudeErr // the baseline would lack the outcomes that its rules give
+	}
+	// A log that cannot be found or read shows no concern to accept.
+	files, _ := k.logs.Files(nil)
+	accepted, _ := standingConcerns(context.Background(), skills[i:i+1], claims.Logs{Files: files}, now)
+	path := skills[i].Skill.Path
+	return k.skills.checks.Mark(path, k.project.Who, skills[i].NewBaseline(accepted[path], now))
+}
