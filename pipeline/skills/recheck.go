@@ -71,7 +71,7 @@ func (k *Rechecker) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 	usage, from := recheck.NewUsage(), claims.Logs{Files: files, Named: len(r.Logs) > 0}
 	mayBeUnused := func(s recheck.Skill) bool { return s.MayBeUnused(checks[s.Skill.Path], now) }
 	if slices.ContainsFunc(skills, mayBeUnused) {
-		from.Overhear = func(t *model.Turn) { noteUsage(usage, t) }
+		from.OnTurn = func(t *model.Turn) { noteUsage(usage, t) }
 	}
 	standing, scanErr := standingConcerns(ctx, skills, from, now)
 	if ctx.Err() != nil {

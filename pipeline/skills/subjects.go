@@ -11,7 +11,6 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/recheck/claims"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
-	"github.com/refine-tui/refine-tui/pipeline/project"
 )
 
 // skillsToRecheck gathers what the re-check needs to know of a channel's skills, or for "" of all.
@@ -71,7 +70,7 @@ func (k *Rechecker) skillsToRecheck(channel string, claude claims.Judge) ([]rech
 		}
 		skills = append(skills, s)
 	}
-	recheck.Date(skills, project.WorkTreeOf)
+	recheck.Date(skills)
 	return skills, nil
 }
 

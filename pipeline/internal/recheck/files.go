@@ -22,8 +22,7 @@ func (s Skill) exists(path string) bool {
 type branch struct{ top, name string }
 
 // Date sets when each skill was last changed: by its commit if it is as committed, or else by its file.
-// workTreeOf returns the git work tree that holds a folder.
-func Date(skills []Skill, workTreeOf func(dir string) string) {
+func Date(skills []Skill) {
 	byBranch := map[branch]map[*Skill]string{}
 	for i := range skills {
 		s := &skills[i]

@@ -132,11 +132,12 @@ func wordsBefore(command, chars string) string {
 	return command
 }
 
-// read makes one pass over the logs. Unless they are named, or Overhear wants every turn, it passes over what cannot bear on a claim.
+// read makes one pass over the logs. Unless they are named, or OnTurn wants every turn, it passes over what
+// cannot bear on a claim.
 func (l *logSearch) read(ctx context.Context, from Logs, now time.Time) error {
 	since := now.Add(-recent)
 	var filter query.Query
-	if from.Overhear == nil && !from.Named {
+	if from.OnTurn == nil && !from.Named {
 		if len(l.byStart) == 0 {
 			return nil
 		}
@@ -152,8 +153,8 @@ func (l *logSearch) read(ctx context.Context, from Logs, now time.Time) error {
 				l.see(t, step)
 			}
 		}
-		if from.Overhear != nil {
-			from.Overhear(t)
+		if from.OnTurn != nil {
+			from.OnTurn(t)
 		}
 		return ctx.Err() == nil
 	})

@@ -35,8 +35,8 @@ type Logs struct {
 	Files []string
 	// Named is set if the user chose the files. Each is then read, needed or not, so that a wrong one is reported.
 	Named bool
-	// Overhear, if set, gets every turn at host.Brief, which saves its caller a pass.
-	Overhear func(*model.Turn)
+	// OnTurn, if set, gets every turn at logline.Brief, which saves its caller a pass.
+	OnTurn func(*model.Turn)
 }
 
 // Stale returns a concern, unmasked, for each sentence and channel in which a judge or the recent logs contradict a claim.
