@@ -47,7 +47,7 @@ func Manifest(run string, now time.Time, candidates []Candidate, readable func(p
 	for i, label := range uniqueLabels(candidates) {
 		c := candidates[i]
 		source := model.Source{Kind: c.Kind, Label: label, Path: c.Path, Reason: c.Lacks}
-		if source.Closed = c.Lacks == "" && !c.Named && exists(c.Path) && !readable(c.Path); c.Lacks == "" && !source.Closed {
+		if source.Closed = c.Lacks == "" && !c.Named && Exists(c.Path) && !readable(c.Path); c.Lacks == "" && !source.Closed {
 			if _, ok := measured[c.Path]; !ok {
 				measured[c.Path] = measureFile(c.Path)
 			}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 )
@@ -76,7 +77,7 @@ func wantSources(t *testing.T, run string, files map[string]string, want ...stri
 	for name, text := range files {
 		storetest.Write(t, filepath.Join(dir, name), strings.ReplaceAll(text, "DIR", dir))
 	}
-	m := collect.Manifest(run, time.Now(), collect.FromLogs(run, []string{dir + "/main.jsonl"}), anywhere)
+	m := collect.Manifest(run, time.Now(), collect.FromLogs(run, []string{dir + "/main.jsonl"}, hosts.SubagentsOf), anywhere)
 	var got []string
 	for _, s := range slices.Concat(m.Present, m.Missing) {
 		line := s.Label + " = " + strings.TrimPrefix(s.Path, dir+"/")

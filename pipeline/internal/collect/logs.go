@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,8 +15,25 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
+// ArtifactsDir is the folder beside a log in which its subagents leave their output.
+const ArtifactsDir = "subagent-artifacts"
+
+// Subagents learns from one log, in one host's format, which files its subagents left.
+type Subagents interface {
+	// Marks are texts, one of which is in each line that Read must see besides the first.
+	Marks() []string
+	Read(entry gjson.Result)
+	// Sources returns the files of the subagent run of that id, or if there is none, of the whole session.
+	Sources(run string) []Candidate
+}
+
+var notInFileName = regexp.MustCompile(`[^\w.-]`)
+
+// FileName returns a name from a log as it is in the name of a file.
+func FileName(name string) string { return notInFileName.ReplaceAllString(name, "_") }
+
 // FromLogs returns the logs, whose paths are absolute, and the sources that they tell of.
-func FromLogs(run string, logs []string) []Candidate {
+func FromLogs(run string, logs []string, subagentsOf func(log string) []Subagents) []Candidate {
 	var candidates []Candidate
 	var rooms rooms
 	for i, log := range logs {
@@ -28,23 +46,35 @@ func FromLogs(run string, logs []string) []Candidate {
 		}
 		candidates = append(candidates, Candidate{Kind: Session, Label: label, Path: log, Named: true})
 
-		orphus, claude := orphusLog{path: log}, claudeLog{path: log}
-		eachEntry(log, slices.Concat(orphusMarks, roomMarks, claudeMarks), func(entry gjson.Result) {
-			orphus.read(entry)
-			claude.read(entry)
-			rooms.read(log, entry)
-		})
-		for _, c := range slices.Concat(orphus.sources(run), claude.sources()) {
+		for _, c := range toldOf(run, log, subagentsOf(log), &rooms) {
 			if c.Kind == Session && slices.Contains(logs, c.Path) {
 				continue // it is listed in its own right
 			}
 			c.Named = belongsTo(log, c.Path)
 			if candidates = append(candidates, c); c.Kind == Session && c.Named {
-				eachEntry(c.Path, roomMarks, func(entry gjson.Result) { rooms.read(c.Path, entry) })
+				EachEntry(c.Path, roomMarks, func(entry gjson.Result) { rooms.read(c.Path, entry) })
 			}
 		}
 	}
 	return append(candidates, rooms.sources(logs)...)
+}
+
+// toldOf reads a log once, for its rooms and for the subagents of any host. It returns the subagents' files.
+func toldOf(run, log string, readers []Subagents, rooms *rooms) (found []Candidate) {
+	marks := roomMarks
+	for _, r := range readers {
+		marks = slices.Concat(marks, r.Marks())
+	}
+	EachEntry(log, marks, func(entry gjson.Result) {
+		for _, r := range readers {
+			r.Read(entry)
+		}
+		rooms.read(log, entry)
+	})
+	for _, r := range readers {
+		found = append(found, r.Sources(run)...)
+	}
+	return found
 }
 
 // belongsTo reports whether a file is where a host keeps what goes with a log. A log can name any path.
@@ -55,15 +85,15 @@ func belongsTo(log, path string) bool {
 		return false
 	}
 	in := func(folder string) bool { return strings.HasPrefix(path, filepath.Join(dir, folder)+"/") }
-	return in(folderOf(filepath.Base(log))) || in(artifactsDir) || filepath.Dir(path) == dir && filepath.Ext(path) == ".jsonl"
+	return in(FolderOf(filepath.Base(log))) || in(ArtifactsDir) || filepath.Dir(path) == dir && filepath.Ext(path) == ".jsonl"
 }
 
 // maxLine is the limit on a line of a log.
 const maxLine = 64 << 20
 
-// eachEntry visits the first line of a log, and each other that holds one of the marks.
+// EachEntry visits the first line of a log, and each other that holds one of the marks.
 // It passes over what it cannot read: Manifest says so of a file, and the Logs screen of a line.
-func eachEntry(path string, marks []string, visit func(gjson.Result)) {
+func EachEntry(path string, marks []string, visit func(gjson.Result)) {
 	f, _, err := store.Open(path)
 	if err != nil {
 		return
@@ -86,19 +116,19 @@ func eachEntry(path string, marks []string, visit func(gjson.Result)) {
 	}
 }
 
-// beside makes absolute a path that a log holds.
-func beside(log, path string) string {
+// Beside makes absolute a path that a log holds.
+func Beside(log, path string) string {
 	if path == "" || filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(log), path)
 }
 
-// folderOf returns the folder in which a host keeps what belongs to one log.
-func folderOf(log string) string { return strings.TrimSuffix(log, filepath.Ext(log)) }
+// FolderOf returns the folder in which a host keeps what belongs to one log.
+func FolderOf(log string) string { return strings.TrimSuffix(log, filepath.Ext(log)) }
 
-// filesIn returns the paths in dir whose names start and end like this, in order.
-func filesIn(dir, prefix, suffix string) []string {
+// FilesIn returns the paths in dir whose names start and end like this, in order.
+func FilesIn(dir, prefix, suffix string) []string {
 	entries, _ := os.ReadDir(dir) // most logs have no such folder
 	var paths []string
 	for _, e := range entries {
@@ -109,7 +139,8 @@ func filesIn(dir, prefix, suffix string) []string {
 	return paths
 }
 
-func exists(path string) bool {
+// Exists reports whether there is a file at path.
+func Exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }

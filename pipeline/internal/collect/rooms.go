@@ -35,7 +35,7 @@ func (rs *rooms) read(log string, entry gjson.Result) {
 		if rs.named(name) == nil {
 			*rs = append(*rs, room{label: RoomLabel(name), used: at})
 		}
-		rs.named(name).export(beside(log, path), at)
+		rs.named(name).export(Beside(log, path), at)
 	}
 }
 
@@ -62,7 +62,7 @@ func exportIn(entry gjson.Result) (name, path string) {
 }
 
 // sources returns a candidate for each room. Since the librarian exports from a session of its own, the other sessions
-// beside the logs are searched too.
+// Beside the logs are searched too.
 func (rs *rooms) sources(logs []string) []Candidate {
 	var wanted rooms
 	for _, r := range *rs {
@@ -93,15 +93,15 @@ func (rs *rooms) sources(logs []string) []Candidate {
 
 // findExports passes over an export from before a room was used, which is of an earlier room of the same name.
 func (rs *rooms) findExports(dir string) {
-	for _, log := range filesIn(dir, "", ".jsonl") {
+	for _, log := range FilesIn(dir, "", ".jsonl") {
 		info, err := os.Stat(log)
 		if err != nil || !slices.ContainsFunc(*rs, func(r room) bool { return !info.ModTime().Before(r.used) }) {
 			continue
 		}
-		eachEntry(log, roomMarks, func(entry gjson.Result) {
+		EachEntry(log, roomMarks, func(entry gjson.Result) {
 			name, path := exportIn(entry)
 			if r, at := rs.named(name), entry.Get("timestamp").Time(); path != "" && r != nil && !at.Before(r.used) {
-				r.export(beside(log, path), at)
+				r.export(Beside(log, path), at)
 			}
 		})
 	}

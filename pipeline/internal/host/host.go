@@ -6,10 +6,12 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/jsonline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
+	"github.com/refine-tui/refine-tui/pipeline/internal/wiring"
 )
 
 // The places that most hosts read, and none owns.
@@ -62,6 +64,7 @@ type Host struct {
 	// Sessions returns the folders in which it keeps a project's runs, beside their logs.
 	Sessions func(root string, env settings.Env) []string
 	Logs     Logs
+	Wiring   wiring.Host
 }
 
 // Plugin is what a host loads from a plugin.
@@ -86,6 +89,8 @@ type Logs struct {
 	// As is the id of the host whose format it writes, if it has none of its own.
 	As    string
 	Tools logline.Tools
+	// Subagents returns what finds the files that the subagents of a session left.
+	Subagents func(log string) collect.Subagents
 	// ShowsSkills is set if a log shows every use of a skill, so that a skill which none shows is unused.
 	ShowsSkills bool
 	// RepeatsPrompts is set if a prompt is logged twice, in two forms.

@@ -85,7 +85,7 @@ func TestWhatIsLeftToAUserOfCodex(t *testing.T) {
 		f := newFile(t, codex, "")
 		storetest.Write(t, f.path, strings.ReplaceAll(config, "DIR", filepath.Dir(f.path)))
 		f.run(false)
-		if got := strings.Join(f.setup.LeftToUser("codex", 20*time.Minute), "\n"); !strings.Contains(got, want) || want == "" && got != "" {
+		if got := strings.Join(f.setup.LeftToUser(20*time.Minute), "\n"); !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("with\n%s\nthe steps are %q, want %q", config, got, want)
 		}
 	}

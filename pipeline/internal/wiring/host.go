@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
@@ -14,14 +15,26 @@ import (
 // Program is our name in PATH.
 const Program = "refine-tui"
 
-// serverName is what hosts call our MCP server.
-const serverName = "refine"
+// ServerName is what hosts call our MCP server.
+const ServerName = "refine"
 
-// Hosts returns the names of the hosts that can be wired up, which are also those of their programs.
-func Hosts() []string { return []string{"claude", "codex"} }
+// Host is how one host is wired up. It is zero for a host that we cannot wire up.
+type Host struct {
+	// Program is the host's name in PATH, and to init.
+	Program string
+	// PerProject is set if what we write serves one project, and not all of the user's.
+	PerProject bool
+	Needs      func(Installation) ([]Need, error)
+	// Unreadable, if set, says why the host would ignore a file that we can edit.
+	Unreadable func(Installation) error
+	// LeftToUser, if set, returns the steps that only the user can take. longestCall is how long one call of
+	// run_shell may last, or 0 if no channel has that tool.
+	LeftToUser func(in Installation, longestCall time.Duration) []string
+}
 
-// Installation is this refine-tui as the hosts of one project start it.
+// Installation is this refine-tui as a host starts it in one project.
 type Installation struct {
+	Host Host
 	Root string
 	Env  settings.Env
 	// Receipts is the folder in which we note what we added.
@@ -31,56 +44,63 @@ type Installation struct {
 	Flags   []string
 }
 
-// finder looks for one entry of ours in a host's file. The text that it gets has no byte-order mark.
-type finder interface {
-	fmt.Stringer
-	// find returns the program that an entry like ours starts, whoever wrote it, or "".
-	find(text string) (string, error)
-}
-
-// part is an entry that we can also write.
-type part interface {
-	finder
-	add(text string) (string, addition, error)
-	// remove takes out what add put in, unless that has been edited since.
-	remove(text string, a addition) (string, error)
-}
-
-// need is a part that a host must have: in the file where we would put it, or in another place that it reads.
-type need struct {
-	path      string
-	part      part
-	elsewhere []place
-}
-
-// place is where an entry may be.
-type place struct {
-	path string
-	part finder
-}
-
-func (in Installation) needs(host string) ([]need, error) {
-	switch host {
-	case "claude":
-		return in.claude(), nil
-	case "codex":
-		return in.codex()
+// Unreadable says why the host would ignore a file that we can edit.
+func (in Installation) Unreadable() error {
+	if in.Host.Unreadable == nil {
+		return nil
 	}
-	return nil, fmt.Errorf("there is no host “%s”; choose %s", host, strings.Join(Hosts(), " or "))
+	return in.Host.Unreadable(in)
 }
 
-// invocation is a program and its arguments, of which the first is the subcommand.
-type invocation struct {
+// LeftToUser returns the steps that a wired-up host still needs, and that only the user can take.
+func (in Installation) LeftToUser(longestCall time.Duration) []string {
+	if in.Host.LeftToUser == nil {
+		return nil
+	}
+	return in.Host.LeftToUser(in, longestCall)
+}
+
+// Finder looks for one entry of ours in a host's file. The text that it gets has no byte-order mark.
+type Finder interface {
+	fmt.Stringer
+	// Find returns the program that an entry like ours starts, whoever wrote it, or "".
+	Find(text string) (string, error)
+}
+
+// Part is an entry that we can also write.
+type Part interface {
+	Finder
+	Add(text string) (string, Addition, error)
+	// Remove takes out what Add put in, unless that has been edited since.
+	Remove(text string, a Addition) (string, error)
+}
+
+// Need is a part that a host must have: in the file where we would put it, or in another place that it reads.
+type Need struct {
+	Path      string
+	Part      Part
+	Elsewhere []Place
+}
+
+// Place is where an entry may be.
+type Place struct {
+	Path string
+	Part Finder
+}
+
+// Invocation is a program and its arguments, of which the first is the subcommand.
+type Invocation struct {
 	Command string   `json:"command" toml:"command"`
 	Args    []string `json:"args"    toml:"args"`
 }
 
-func (in Installation) invocation(subcommand string) invocation {
-	return invocation{in.Command, append([]string{subcommand}, in.Flags...)}
+// Invocation returns how the host starts one of our subcommands.
+func (in Installation) Invocation(subcommand string) Invocation {
+	return Invocation{in.Command, append([]string{subcommand}, in.Flags...)}
 }
 
-// serves reports whether other is refine-tui doing what i does, wherever it is installed and whatever its flags.
-func (i invocation) serves(other invocation) bool {
+// Serves reports whether other is refine-tui doing what i does, wherever it is installed and whatever its flags.
+func (i Invocation) Serves(other Invocation) bool {
 	return (other.Command == i.Command || filepath.Base(other.Command) == Program) && slices.Contains(other.Args, i.Args[0])
 }
 
@@ -91,9 +111,9 @@ type Wire struct {
 	Path, Command string
 }
 
-// Wires returns the state of each part that host needs.
-func (in Installation) Wires(host string) ([]Wire, error) {
-	needs, err := in.needs(host)
+// Wires returns the state of each part that the host needs.
+func (in Installation) Wires() ([]Wire, error) {
+	needs, err := in.Host.Needs(in)
 	if err != nil {
 		return nil, err
 	}
@@ -106,9 +126,9 @@ func (in Installation) Wires(host string) ([]Wire, error) {
 	return wires, nil
 }
 
-func (n need) wire() (Wire, error) {
-	wire, err := place{n.path, n.part}.look()
-	for _, p := range n.elsewhere {
+func (n Need) wire() (Wire, error) {
+	wire, err := Place{n.Path, n.Part}.look()
+	for _, p := range n.Elsewhere {
 		if err == nil && wire.Command == "" {
 			wire, _ = p.look() // the host takes nothing from a broken file, and we do not write this one
 		}
@@ -116,37 +136,38 @@ func (n need) wire() (Wire, error) {
 	return wire, err
 }
 
-func (p place) look() (Wire, error) {
-	wire := Wire{Part: p.part.String()}
-	content, err := store.Read(p.path, store.MaxFile)
+func (p Place) look() (Wire, error) {
+	wire := Wire{Part: p.Part.String()}
+	content, err := store.Read(p.Path, store.MaxFile)
 	if err != nil {
 		return wire, err
 	}
-	if wire.Command, err = p.part.find(store.Decode(content.Text)); err != nil {
-		return wire, inFile(p.path, err)
+	if wire.Command, err = p.Part.Find(store.Decode(content.Text)); err != nil {
+		return wire, inFile(p.Path, err)
 	}
 	if wire.Command != "" {
-		wire.Path = p.path
+		wire.Path = p.Path
 	}
 	return wire, nil
 }
 
-// fault is something wrong at a line of a host's file.
-type fault struct {
-	line  int
-	cause string
+// Fault is something wrong at a line of a host's file.
+type Fault struct {
+	Line  int
+	Cause string
 }
 
-func (f fault) Error() string { return fmt.Sprintf("%d: %s", f.line, f.cause) }
+func (f Fault) Error() string { return fmt.Sprintf("%d: %s", f.Line, f.Cause) }
 
-// byHand says why a part cannot be added, which keeps no other from it, and what to do.
-type byHand string
+// ByHand says why a part cannot be added, which keeps no other from it, and what to do.
+type ByHand string
 
-func (b byHand) Error() string { return string(b) }
+func (b ByHand) Error() string { return string(b) }
 
 func inFile(path string, fault error) error { return fmt.Errorf("%s:%w", path, fault) }
 
-func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
+// LineAt returns the number of the line that holds an offset.
+func LineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
 
 func newlineOf(text string) string {
 	if strings.Contains(text, "\r\n") {

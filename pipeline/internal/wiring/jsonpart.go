@@ -24,6 +24,24 @@ type jsonPart struct {
 	starts func(entry []byte) string
 }
 
+// JSONServer is our MCP server in the object that path leads to.
+func JSONServer(run Invocation, path ...string) Part {
+	type server struct {
+		Type string `json:"type"`
+		Invocation
+	}
+	return jsonPart{
+		name: "the MCP server", path: path, key: ServerName, entry: server{"stdio", run},
+		starts: func(entry []byte) string {
+			var other Invocation
+			if json.Unmarshal(entry, &other) != nil || !run.Serves(other) {
+				return ""
+			}
+			return other.Command
+		},
+	}
+}
+
 func (p jsonPart) String() string { return p.name }
 
 // emptyDocument stands in for a file that is blank or missing.
@@ -40,10 +58,10 @@ func orEmpty(text string) string {
 func (p jsonPart) descend(text string) ([]*hujson.Value, error) {
 	doc, err := hujson.Parse([]byte(orEmpty(text)))
 	if err != nil {
-		f := fault{line: 1}
-		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &f.line) // the error has its line only as text
-		_, f.cause, _ = strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
-		return nil, fault{f.line, "this is not JSON: " + f.cause}
+		f := Fault{Line: 1}
+		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &f.Line) // the error has its line only as text
+		_, f.Cause, _ = strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
+		return nil, Fault{f.Line, "this is not JSON: " + f.Cause}
 	}
 	chain, name := []*hujson.Value{&doc}, "the file"
 	for depth := 0; ; depth++ {
@@ -52,7 +70,7 @@ func (p jsonPart) descend(text string) ([]*hujson.Value, error) {
 			kind, want = '[', "an array"
 		}
 		if v.Value.Kind() != kind {
-			return nil, fault{lineAt(text, v.StartOffset), name + " must hold " + want}
+			return nil, Fault{LineAt(text, v.StartOffset), name + " must hold " + want}
 		}
 		if depth == len(p.path) {
 			return chain, nil
@@ -74,7 +92,7 @@ func (p jsonPart) entries(chain []*hujson.Value) []entry {
 	return entriesOf(chain[len(p.path)])
 }
 
-func (p jsonPart) find(text string) (string, error) {
+func (p jsonPart) Find(text string) (string, error) {
 	chain, err := p.descend(text)
 	for _, e := range p.entries(chain) {
 		if program := p.starts(e.plain()); program != "" {
@@ -84,14 +102,14 @@ func (p jsonPart) find(text string) (string, error) {
 	return "", err
 }
 
-func (p jsonPart) add(text string) (string, addition, error) {
+func (p jsonPart) Add(text string) (string, Addition, error) {
 	text = orEmpty(text)
 	chain, err := p.descend(text)
 	if err != nil {
-		return "", addition{}, err
+		return "", Addition{}, err
 	}
 	if entries := p.entries(chain); p.key != "" && named(entries, p.key) >= 0 {
-		return "", addition{}, fault{lineAt(text, entries[named(entries, p.key)].first.StartOffset), nameTaken}
+		return "", Addition{}, Fault{LineAt(text, entries[named(entries, p.key)].first.StartOffset), NameTaken}
 	}
 	// Containers that are missing are added with the entry, wrapped round it.
 	depth, key, value := len(chain)-1, p.key, p.entry
@@ -104,12 +122,13 @@ func (p jsonPart) add(text string) (string, addition, error) {
 		key = outer
 	}
 	text, gap := appendEntry(text, chain[depth], key, value, layoutOf(text, chain[0], depth))
-	return text, addition{Entry: store.Compact(p.entry), Depth: depth, Gap: gap}, nil
+	return text, Addition{Entry: store.Compact(p.entry), Depth: depth, Gap: gap}, nil
 }
 
-const nameTaken = "another server is called “" + serverName + "”; rename it"
+// NameTaken is the cause of a Fault.
+const NameTaken = "another server is called “" + ServerName + "”; rename it"
 
-func (p jsonPart) remove(text string, a addition) (string, error) {
+func (p jsonPart) Remove(text string, a Addition) (string, error) {
 	chain, err := p.descend(text)
 	at := slices.IndexFunc(p.entries(chain), func(e entry) bool { return e.key == p.key && sameJSON(e.plain(), []byte(a.Entry)) })
 	if at < 0 {

@@ -20,11 +20,11 @@ type receipt struct {
 	Blank *model.Content `json:"blank,omitempty"`
 	// MadeFolder is set if its folder was missing too.
 	MadeFolder bool       `json:"madeFolder,omitempty"`
-	Added      []addition `json:"added"`
+	Added      []Addition `json:"added"`
 }
 
-// addition is one part as we wrote it.
-type addition struct {
+// Addition is one part as we wrote it.
+type Addition struct {
 	Part  string `json:"part"`
 	Entry string `json:"entry"`
 	// Depth counts the containers on the way to a JSON entry that were there before.
@@ -49,9 +49,9 @@ type Plan struct {
 	Notes []string
 }
 
-// Plan works out the edits that add to host what it lacks, or with undo take out what we added. It writes nothing.
-func (in Installation) Plan(host string, undo bool) (Plan, error) {
-	needs, err := in.needs(host)
+// Plan works out the edits that add to the host what it lacks, or with undo take out what we added. It writes nothing.
+func (in Installation) Plan(undo bool) (Plan, error) {
+	needs, err := in.Host.Needs(in)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -62,8 +62,8 @@ func (in Installation) Plan(host string, undo bool) (Plan, error) {
 	}
 	var plan Plan
 	for _, n := range needs {
-		if len(plan.Edits) == 0 || plan.Edits[len(plan.Edits)-1].named != n.path {
-			edit, err := in.open(n.path)
+		if len(plan.Edits) == 0 || plan.Edits[len(plan.Edits)-1].named != n.Path {
+			edit, err := in.open(n.Path)
 			if err != nil {
 				return Plan{}, err
 			}
@@ -111,17 +111,17 @@ func (e *Edit) text() (mark, text string) {
 	return mark, store.Decode(e.After.Text)
 }
 
-func (e *Edit) add(n need) (note string, err error) {
+func (e *Edit) add(n Need) (note string, err error) {
 	wire, err := n.wire()
 	if err != nil || wire.Command != "" {
 		return fmt.Sprintf("%s is already in %s", wire.Part, wire.Path), err
 	}
 	mark, text := e.text()
-	text, added, err := n.part.add(text)
-	if advice, ok := errors.AsType[byHand](err); ok {
-		return fmt.Sprintf("%s cannot be added to %s: %s", wire.Part, n.path, advice), nil
+	text, added, err := n.Part.Add(text)
+	if advice, ok := errors.AsType[ByHand](err); ok {
+		return fmt.Sprintf("%s cannot be added to %s: %s", wire.Part, n.Path, advice), nil
 	} else if err != nil {
-		return "", inFile(n.path, err)
+		return "", inFile(n.Path, err)
 	}
 	added.Part = wire.Part
 	e.After = model.Present(mark + text)
@@ -129,15 +129,15 @@ func (e *Edit) add(n need) (note string, err error) {
 	return "", nil
 }
 
-func (a addition) samePart(other addition) bool { return a.Part == other.Part }
+func (a Addition) samePart(other Addition) bool { return a.Part == other.Part }
 
-func (e *Edit) remove(n need) (note string, err error) {
+func (e *Edit) remove(n Need) (note string, err error) {
 	mark, text := e.text()
-	ours, why := addition{Part: n.part.String()}, "init did not add it"
+	ours, why := Addition{Part: n.Part.String()}, "init did not add it"
 	if at := slices.IndexFunc(e.receipt.Added, ours.samePart); at >= 0 {
 		before := text
-		if text, err = n.part.remove(text, e.receipt.Added[at]); err != nil {
-			return "", inFile(n.path, err)
+		if text, err = n.Part.Remove(text, e.receipt.Added[at]); err != nil {
+			return "", inFile(n.Path, err)
 		}
 		if why = "it has been edited since"; text != before {
 			e.receipt.Added = slices.Delete(e.receipt.Added, at, at+1)
@@ -147,11 +147,11 @@ func (e *Edit) remove(n need) (note string, err error) {
 			e.After = *e.receipt.Blank
 		}
 	}
-	switch program, err := n.part.find(text); {
+	switch program, err := n.Part.Find(text); {
 	case err != nil:
-		return "", inFile(n.path, err)
+		return "", inFile(n.Path, err)
 	case program != "":
-		return fmt.Sprintf("%s stays in %s, since %s; take it out by hand", ours.Part, n.path, why), nil
+		return fmt.Sprintf("%s stays in %s, since %s; take it out by hand", ours.Part, n.Path, why), nil
 	}
 	return "", nil
 }

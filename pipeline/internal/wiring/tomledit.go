@@ -11,14 +11,15 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-func parseTOML(text string, v any) error {
+// ParseTOML parses text into v. Its error is a Fault.
+func ParseTOML(text string, v any) error {
 	err := toml.Unmarshal([]byte(text), v)
 	if err == nil {
 		return nil
 	}
-	f := fault{1, strings.TrimPrefix(err.Error(), "toml: ")}
+	f := Fault{1, strings.TrimPrefix(err.Error(), "toml: ")}
 	if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
-		f.line, _ = wrong.Position()
+		f.Line, _ = wrong.Position()
 	}
 	return f
 }
@@ -48,7 +49,7 @@ func statementsOf(text string) (all []statement) {
 		if node.Kind == unstable.KeyValue {
 			s.key, s.end = slices.Concat(table, key), int(node.Raw.Offset+node.Raw.Length)
 			var parsed any
-			_ = parseTOML("value"+text[keyEnd:s.end], &parsed) // the parser has just read it
+			_ = ParseTOML("value"+text[keyEnd:s.end], &parsed) // the parser has just read it
 			s.value = fmt.Sprint(parsed)
 		} else {
 			table, s.key, s.end = key, key, keyEnd+strings.Index(text[keyEnd:], "]")+1
@@ -69,9 +70,9 @@ func valuesOf(statements []statement) map[string]string {
 	return values
 }
 
-// appendTable adds a table at the end of text, after a blank line.
-func appendTable(text, table string) (string, addition) {
-	a := addition{Entry: table}
+// AppendTable adds a table at the end of text, after a blank line.
+func AppendTable(text, table string) (string, Addition) {
+	a := Addition{Entry: table}
 	if strings.HasSuffix(text, "\n") {
 		a.Gap = "\n"
 	} else if text != "" {
@@ -80,21 +81,21 @@ func appendTable(text, table string) (string, addition) {
 	return text + strings.ReplaceAll(a.Gap+table, "\n", newlineOf(text)), a
 }
 
-// insertKey adds a line after the last key under a table's header. It fails if there is no header, or the key cannot go there.
-func insertKey(text string, table []string, line string) (after string, ok bool) {
+// InsertKey adds a line after the last key under a table's header. It fails if there is no header, or the key cannot go there.
+func InsertKey(text string, table []string, line string) (after string, ok bool) {
 	for _, s := range slices.Backward(statementsOf(text)) {
 		if slices.Equal(s.table, table) {
 			at := s.end + strings.IndexAny(text[s.end:]+"\n", "\r\n")
 			after = text[:at] + newlineOf(text) + line + text[at:]
-			return after, parseTOML(after, new(any)) == nil
+			return after, ParseTOML(after, new(any)) == nil
 		}
 	}
 	return text, false
 }
 
-// removeTOML takes out the table or key that an addition names first, if it holds the same values and no others.
+// RemoveTOML takes out the table or key that an addition names first, if it holds the same values and no others.
 // It goes by values and not by text, since Codex writes its file anew when it adds a server.
-func removeTOML(text string, a addition) string {
+func RemoveTOML(text string, a Addition) string {
 	written := statementsOf(a.Entry)
 	if len(written) == 0 { // a damaged receipt
 		return text

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 	"github.com/refine-tui/refine-tui/pipeline/internal/wiring"
@@ -16,9 +17,9 @@ const hooks, servers, codex = ".claude/settings.local.json", ".mcp.json", "home/
 
 // file is one of a host's files, in a project of its own.
 type file struct {
-	t          *testing.T
-	setup      wiring.Installation
-	host, path string
+	t     *testing.T
+	setup wiring.Installation
+	path  string
 }
 
 func newFile(t *testing.T, name, text string) file {
@@ -26,10 +27,14 @@ func newFile(t *testing.T, name, text string) file {
 	root := t.TempDir()
 	env := map[string]string{"HOME": filepath.Join(root, "home")}
 	setup := wiring.Installation{Root: root, Env: func(name string) string { return env[name] }, Receipts: t.TempDir(), Command: "/my tools/it's/refine-tui"}
-	f := file{t, setup, "claude", filepath.Join(root, name)}
+	f := file{t, setup, filepath.Join(root, name)}
+	program := "claude"
 	if name == codex {
-		f.host = "codex"
+		program = "codex"
 	}
+	var err error
+	f.setup.Host, err = hosts.Wiring(program)
+	storetest.Must(t, err)
 	storetest.Write(t, f.path, text)
 	return f
 }
@@ -43,7 +48,7 @@ func (f file) read() model.Content {
 
 func (f file) run(undo bool) wiring.Plan {
 	f.t.Helper()
-	plan, err := f.setup.Plan(f.host, undo)
+	plan, err := f.setup.Plan(undo)
 	storetest.Must(f.t, err)
 	storetest.Must(f.t, plan.Write())
 	return plan
@@ -72,7 +77,7 @@ func TestUndoGivesBackTheBytes(t *testing.T) {
 					t.Parallel()
 					f := newFile(t, name, text)
 					f.run(false)
-					wires, err := f.setup.Wires(f.host)
+					wires, err := f.setup.Wires()
 					storetest.Must(t, err)
 					for _, wire := range wires {
 						if wire.Command != f.setup.Command {
@@ -151,7 +156,7 @@ func TestABrokenFileIsNamedWithItsLine(t *testing.T) {
 		{codex, "\nmcp_servers = {}", ":2: mcp_servers is an inline table"},
 	} {
 		f := newFile(t, c.file, c.text)
-		_, err := f.setup.Plan(f.host, false)
+		_, err := f.setup.Plan(false)
 		storetest.WantError(t, err, c.says)
 	}
 }
@@ -173,7 +178,7 @@ func TestALinkAndAModeAreKept(t *testing.T) {
 
 func TestAnEditWhileAskingIsNotLost(t *testing.T) {
 	f := newFile(t, servers, "{}")
-	plan, err := f.setup.Plan(f.host, false)
+	plan, err := f.setup.Plan(false)
 	storetest.Must(t, err)
 	storetest.Write(t, f.path, `{"a":1}`)
 	storetest.WantError(t, plan.Write(), "has changed since it was shown")

@@ -8,9 +8,11 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
+	"github.com/refine-tui/refine-tui/pipeline/internal/wiring"
 )
 
 // ID is the host's id.
@@ -45,11 +47,13 @@ func Host() host.Host {
 		Logs: host.Logs{
 			Places: logPlaces, Folders: []string{"~/.claude/projects"},
 			Read: readLine, Envelope: []string{"sessionId", "uuid"}, ShowsSkills: true,
+			Subagents: func(log string) collect.Subagents { return &subagents{path: log} },
 			Tools: logline.Tools{
 				"Bash": logline.RunsShell, "PowerShell": logline.RunsShell, "Read": logline.ReadsFile, "Skill": logline.LoadsSkill,
 				"Edit": logline.EditsFile, "MultiEdit": logline.EditsFile, "Write": logline.EditsFile, "NotebookEdit": logline.EditsFile,
 			},
 		},
+		Wiring: wiring.Host{Program: "claude", PerProject: true, Needs: needs, Unreadable: unreadable},
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
+	"github.com/refine-tui/refine-tui/pipeline/internal/wiring"
 )
 
 // ID is the host's id.
@@ -36,6 +37,7 @@ func Host() host.Host {
 				"local_shell": logline.RunsShell, "apply_patch": logline.EditsFile,
 			},
 		},
+		Wiring: wiring.Host{Program: "codex", Needs: needs, LeftToUser: leftToUser},
 	}
 }
 

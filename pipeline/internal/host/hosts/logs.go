@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/jsonline"
@@ -35,6 +36,16 @@ func Sessions(root string, env settings.Env) []string {
 // LogFolders returns the folders in which hosts keep logs and artifacts.
 func LogFolders(root string, env settings.Env) []string {
 	return append(Sessions(root, env), locateAll(env, gather(func(h host.Host) []string { return h.Logs.Folders }))...)
+}
+
+// SubagentsOf returns a reader of a log's subagents for each host that has any.
+func SubagentsOf(log string) (readers []collect.Subagents) {
+	for _, h := range all {
+		if h.Logs.Subagents != nil {
+			readers = append(readers, h.Logs.Subagents(log))
+		}
+	}
+	return readers
 }
 
 // NamesWithLogs names the hosts whose logs we read, as alternatives.

@@ -4,6 +4,7 @@ package orphus
 import (
 	"cmp"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
 	def "github.com/refine-tui/refine-tui/pipeline/internal/definition"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/pi"
@@ -41,7 +42,10 @@ func Host() host.Host {
 		Guarded:     []string{"**/{.orphus,.atomic}", basePrompt},
 
 		Sessions: layout.Sessions,
-		Logs:     host.Logs{Places: layout.Places, As: pi.ID, ShowsSkills: true},
+		Logs: host.Logs{
+			Places: layout.Places, As: pi.ID, ShowsSkills: true,
+			Subagents: func(log string) collect.Subagents { return &session{path: log} },
+		},
 	}
 }
 

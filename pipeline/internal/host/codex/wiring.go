@@ -1,4 +1,4 @@
-package wiring
+package codex
 
 import (
 	"cmp"
@@ -11,9 +11,10 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/wiring"
 )
 
-func (in Installation) codexFiles() (config, hooks string, err error) {
+func files(in wiring.Installation) (config, hooks string, err error) {
 	dir := in.Env.Expand(cmp.Or(in.Env("CODEX_HOME"), "~/.codex"))
 	if !filepath.IsAbs(dir) || in.Env("CODEX_HOME")+in.Env("HOME") == "" {
 		return "", "", errors.New("set HOME, or CODEX_HOME to an absolute path, so that Codex's config.toml can be found")
@@ -21,35 +22,35 @@ func (in Installation) codexFiles() (config, hooks string, err error) {
 	return filepath.Join(dir, "config.toml"), filepath.Join(dir, "hooks.json"), nil
 }
 
-func (in Installation) codex() ([]need, error) {
-	config, hooks, err := in.codexFiles()
-	server, hook := codexServer{in.invocation("mcp")}, in.invocation("hook")
-	setting := func(name, key, value string) need {
-		return need{path: config, part: codexSetting{server, name, key, value}}
+func needs(in wiring.Installation) ([]wiring.Need, error) {
+	config, hooks, err := files(in)
+	server, hook := serverTable{in.Invocation("mcp")}, in.Invocation("hook")
+	setting := func(name, key, value string) wiring.Need {
+		return wiring.Need{Path: config, Part: serverSetting{server, name, key, value}}
 	}
-	return []need{
-		{path: config, part: server},
+	return []wiring.Need{
+		{Path: config, Part: server},
 		// A command may wait long for a person. The server ends each call by its own limits, which can change.
 		setting("the tool timeout", "tool_timeout_sec", "86400"),
 		// The server judges each command itself, and codex exec cancels a call that it would have to ask about.
 		setting("the approval of run_shell", "tools.run_shell.approval_mode", `"approve"`),
 		// Of a server whose tools are deferred, the model gets only the first line of the instructions.
 		setting("the listing of skills", "omit_tools_from", `["deferred"]`),
-		{hooks, jsonHook("Stop", "", hook), []place{{config, codexInlineHook{hook}}}},
+		{Path: hooks, Part: wiring.JSONHook("Stop", "", hook), Elsewhere: []wiring.Place{{Path: config, Part: inlineHook{hook}}}},
 	}, err
 }
 
-// codexConfig is what we read of config.toml.
-type codexConfig struct {
+// configFile is what we read of config.toml.
+type configFile struct {
 	Servers map[string]struct {
-		invocation
+		wiring.Invocation
 
 		Enabled *bool
 		Timeout float64 `toml:"tool_timeout_sec"`
 	} `toml:"mcp_servers"`
 	Features struct{ Hooks *bool }
 	Hooks    struct {
-		Stop []hookGroup
+		Stop []wiring.HookGroup
 		// State has what the user has said of each hook, by its file, event and place.
 		State map[string]struct {
 			Enabled     *bool
@@ -59,63 +60,63 @@ type codexConfig struct {
 }
 
 // serverFor returns the name of the server that does what run does, or "".
-func (c codexConfig) serverFor(run invocation) string {
+func (c configFile) serverFor(run wiring.Invocation) string {
 	for _, name := range slices.Sorted(maps.Keys(c.Servers)) {
-		if run.serves(c.Servers[name].invocation) {
+		if run.Serves(c.Servers[name].Invocation) {
 			return name
 		}
 	}
 	return ""
 }
 
-// codexServer is our table at the end of config.toml.
-type codexServer struct{ run invocation }
+// serverTable is our table at the end of config.toml.
+type serverTable struct{ run wiring.Invocation }
 
-func (codexServer) String() string { return "the MCP server" }
+func (serverTable) String() string { return "the MCP server" }
 
-func (s codexServer) find(text string) (string, error) {
-	var config codexConfig
-	err := parseTOML(text, &config)
+func (s serverTable) Find(text string) (string, error) {
+	var config configFile
+	err := wiring.ParseTOML(text, &config)
 	return config.Servers[config.serverFor(s.run)].Command, err
 }
 
-func (s codexServer) add(text string) (string, addition, error) {
-	const header = "mcp_servers." + serverName
+func (s serverTable) Add(text string) (string, wiring.Addition, error) {
+	const header = "mcp_servers." + wiring.ServerName
 	// JSON's strings and arrays are also TOML's. Codex hands a server few variables unless it names more.
-	after, a := appendTable(text, "["+header+"]\n"+
+	after, a := wiring.AppendTable(text, "["+header+"]\n"+
 		"command = "+store.Compact(s.run.Command)+
 		"args = "+store.Compact(s.run.Args)+
 		`env_vars = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"]`+"\n")
-	if parseTOML(after, new(any)) == nil {
+	if wiring.ParseTOML(after, new(any)) == nil {
 		return after, a, nil
 	}
-	lineOf := func(key string) int { return lineAt(text, max(0, strings.Index(text, key))) }
-	var config codexConfig
-	_ = parseTOML(text, &config) // find has parsed it
-	if _, taken := config.Servers[serverName]; taken {
-		return "", a, fault{max(lineOf(header), lineOf("mcp_servers")), nameTaken}
+	lineOf := func(key string) int { return wiring.LineAt(text, max(0, strings.Index(text, key))) }
+	var config configFile
+	_ = wiring.ParseTOML(text, &config) // Find has parsed it
+	if _, taken := config.Servers[wiring.ServerName]; taken {
+		return "", a, wiring.Fault{Line: max(lineOf(header), lineOf("mcp_servers")), Cause: wiring.NameTaken}
 	}
 	const inline = "mcp_servers is an inline table, which nothing can add to; write each server as [mcp_servers.NAME]"
-	return "", a, fault{lineOf("mcp_servers"), inline}
+	return "", a, wiring.Fault{Line: lineOf("mcp_servers"), Cause: inline}
 }
 
-func (codexServer) remove(text string, a addition) (string, error) {
-	return removeTOML(text, a), parseTOML(text, new(any))
+func (serverTable) Remove(text string, a wiring.Addition) (string, error) {
+	return wiring.RemoveTOML(text, a), wiring.ParseTOML(text, new(any))
 }
 
-// codexSetting is a key of our server's table, whoever wrote that. A value that the user chose stays.
-type codexSetting struct {
-	codexServer
+// serverSetting is a key of our server's table, whoever wrote that. A value that the user chose stays.
+type serverSetting struct {
+	serverTable
 
 	name, key, value string
 }
 
-func (s codexSetting) String() string { return s.name }
+func (s serverSetting) String() string { return s.name }
 
-func (s codexSetting) find(text string) (string, error) {
-	var config codexConfig
+func (s serverSetting) Find(text string) (string, error) {
+	var config configFile
 	var value any
-	err := cmp.Or(parseTOML(text, &config), parseTOML(text, &value))
+	err := cmp.Or(wiring.ParseTOML(text, &config), wiring.ParseTOML(text, &value))
 	server := config.serverFor(s.run)
 	for _, key := range append([]string{"mcp_servers", server}, strings.Split(s.key, ".")...) {
 		table, _ := value.(map[string]any)
@@ -127,47 +128,47 @@ func (s codexSetting) find(text string) (string, error) {
 	return config.Servers[server].Command, err
 }
 
-func (s codexSetting) add(text string) (string, addition, error) {
-	var config codexConfig
-	_ = parseTOML(text, &config) // find has parsed it
+func (s serverSetting) Add(text string) (string, wiring.Addition, error) {
+	var config configFile
+	_ = wiring.ParseTOML(text, &config) // Find has parsed it
 	server, line := config.serverFor(s.run), s.key+" = "+s.value
-	after, ok := insertKey(text, []string{"mcp_servers", server}, line)
+	after, ok := wiring.InsertKey(text, []string{"mcp_servers", server}, line)
 	if !ok {
-		return "", addition{}, byHand(fmt.Sprintf("set %s for the server “%s” by hand", line, server))
+		return "", wiring.Addition{}, wiring.ByHand(fmt.Sprintf("set %s for the server “%s” by hand", line, server))
 	}
-	return after, addition{Entry: fmt.Sprintf("mcp_servers.%q.%s", server, line)}, nil
+	return after, wiring.Addition{Entry: fmt.Sprintf("mcp_servers.%q.%s", server, line)}, nil
 }
 
-// codexInlineHook is a Stop hook that the user wrote in config.toml.
-type codexInlineHook struct{ run invocation }
+// inlineHook is a Stop hook that the user wrote in config.toml.
+type inlineHook struct{ run wiring.Invocation }
 
-func (codexInlineHook) String() string { return "the Stop hook" }
+func (inlineHook) String() string { return "the Stop hook" }
 
-func (h codexInlineHook) find(text string) (program string, err error) {
-	var config codexConfig
-	err = parseTOML(text, &config)
+func (h inlineHook) Find(text string) (program string, err error) {
+	var config configFile
+	err = wiring.ParseTOML(text, &config)
 	for _, group := range config.Hooks.Stop {
-		program = cmp.Or(program, group.starts(h.run))
+		program = cmp.Or(program, group.Starts(h.run))
 	}
 	return program, err
 }
 
-// LeftToUser returns the steps that a wired-up host still needs, and that only the user can take.
-// longestCall is how long one call of run_shell may last, or 0 if no channel has that tool.
-func (in Installation) LeftToUser(host string, longestCall time.Duration) (steps []string) {
-	configPath, hooksPath, err := in.codexFiles()
-	if host != "codex" || err != nil {
+func leftToUser(in wiring.Installation, longestCall time.Duration) (steps []string) {
+	configPath, hooksPath, err := files(in)
+	if err != nil {
 		return nil
 	}
 	// Wires reports a file that cannot be read.
-	var config codexConfig
-	var hooks struct{ Hooks struct{ Stop []hookGroup } }
+	var config configFile
+	var hooks struct {
+		Hooks struct{ Stop []wiring.HookGroup }
+	}
 	content, _ := store.Read(configPath, store.MaxFile)
-	_ = parseTOML(store.Decode(content.Text), &config)
+	_ = wiring.ParseTOML(store.Decode(content.Text), &config)
 	content, _ = store.Read(hooksPath, store.MaxFile)
 	_ = store.ParseJSON(content.Text, &hooks)
 
-	name := config.serverFor(in.invocation("mcp"))
+	name := config.serverFor(in.Invocation("mcp"))
 	server := config.Servers[name]
 	if isOff(server.Enabled) {
 		steps = append(steps, fmt.Sprintf("take enabled = false out of the server “%s” in %s", name, configPath))
@@ -175,7 +176,7 @@ func (in Installation) LeftToUser(host string, longestCall time.Duration) (steps
 	if server.Timeout > 0 && server.Timeout < longestCall.Seconds() {
 		steps = append(steps, fmt.Sprintf("raise tool_timeout_sec in %s to %.0f, which a command may need", configPath, longestCall.Seconds()))
 	}
-	hook := in.invocation("hook")
+	hook := in.Invocation("hook")
 	keys := slices.Concat(stateKeys(hooksPath, hooks.Hooks.Stop, hook), stateKeys(configPath, config.Hooks.Stop, hook))
 	switch {
 	case len(keys) == 0:
@@ -188,11 +189,11 @@ func (in Installation) LeftToUser(host string, longestCall time.Duration) (steps
 }
 
 // stateKeys returns the names by which Codex may know our Stop hook among the groups of a file.
-func stateKeys(path string, groups []hookGroup, run invocation) (keys []string) {
+func stateKeys(path string, groups []wiring.HookGroup, run wiring.Invocation) (keys []string) {
 	dir, _ := store.Resolve(filepath.Dir(path)) // Codex resolves CODEX_HOME, but not HOME
 	for g, group := range groups {
 		for h, handler := range group.Hooks {
-			if run.serves(handler.invocation()) {
+			if run.Serves(handler.Invocation()) {
 				place := fmt.Sprintf(":stop:%d:%d", g, h)
 				keys = append(keys, path+place, filepath.Join(dir, filepath.Base(path))+place)
 			}
@@ -201,7 +202,7 @@ func stateKeys(path string, groups []hookGroup, run invocation) (keys []string) 
 	return keys
 }
 
-func (c codexConfig) trusts(key string) bool {
+func (c configFile) trusts(key string) bool {
 	state := c.Hooks.State[key]
 	return state.TrustedHash != "" && !isOff(state.Enabled)
 }
