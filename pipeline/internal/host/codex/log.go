@@ -13,6 +13,9 @@ import (
 
 // readLine reads a line of a rollout, which logs most things twice: as the model saw them, and as an event.
 func readLine(r *logline.Reader, v jsonline.Value, kind []byte) (e logline.Entry, ok bool) {
+	if string(kind) != "response_item" && string(kind) != "event_msg" && string(kind) != "session_meta" {
+		return e, false
+	}
 	stamp, payload := v.Get("timestamp"), v.Get("payload")
 	switch string(kind) {
 	case "session_meta":
@@ -24,11 +27,9 @@ func readLine(r *logline.Reader, v jsonline.Value, kind []byte) (e logline.Entry
 			payload = payload.Get("item")
 		}
 		e.Events = eventMessage(r, payload, stamp)
-	default:
-		return e, false
 	}
 	e.At = logline.TimeOf(stamp)
-	return e, v.Get("payload").Exists()
+	return e, true
 }
 
 // callEvent makes the event of a call. A fork stamps its copies anew, so an id that looks unique is key enough.
