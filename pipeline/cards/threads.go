@@ -14,7 +14,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
 	"github.com/refine-tui/refine-tui/pipeline/logs"
 )
@@ -52,7 +52,7 @@ func (c *Service) Turns(ctx context.Context, card model.Card) ([]model.Turn, err
 		files, wanted[ref] = append(files, ref.File), true
 	}
 	var turns []model.Turn
-	report := transcript.Scan(slices.Compact(files), inThread, host.Full, func(t model.Turn) bool {
+	report := transcript.Scan(slices.Compact(files), inThread, logline.Full, func(t model.Turn) bool {
 		// A host's own log knows no channel, and has the host's name there.
 		if wanted[t.TurnRef] && (own == "" || t.Channel == own || t.Channel == t.Host || cardstore.IsSession(thread) || c.channels.ID(t.Channel) == own) {
 			turns = append(turns, transcript.Masked(t, maxTurnText))
@@ -68,7 +68,7 @@ func (c *Service) Turns(ctx context.Context, card model.Card) ([]model.Turn, err
 
 // flaggingTurn finds the turn in which flag_skill was answered with a card's id.
 func flaggingTurn(ctx context.Context, c model.Card, files []string) (turn model.Turn, found bool) {
-	transcript.Scan(files, query.Phrase(c.ID), host.Full, func(t model.Turn) bool {
+	transcript.Scan(files, query.Phrase(c.ID), logline.Full, func(t model.Turn) bool {
 		if t.Thread != "" && slices.ContainsFunc(t.Steps, func(s model.Step) bool { return cardstore.AnsweredWith(s, c.ID) }) {
 			turn, found = t, true
 		}

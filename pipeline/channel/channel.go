@@ -4,12 +4,11 @@ package channel
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
 	"github.com/refine-tui/refine-tui/pipeline/project"
 )
 
@@ -85,5 +84,5 @@ func (s *Service) Name(id string) string {
 
 // IsHostName reports whether a turn's channel is only the name of its host, whose log knows no channels.
 func IsHostName(channel string) bool {
-	return slices.Contains([]string{host.Claude, host.Codex, host.Pi}, channel)
+	return hosts.Get(channel).Logs.Read != nil
 }

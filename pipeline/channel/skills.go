@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/loader"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 )
@@ -53,7 +54,7 @@ func (c *Service) Skills(channel string) (SkillReport, error) {
 	if channel == "" {
 		for _, s := range loader.InRoot(c.project.Root, c.project.Settings.Surface) {
 			reason := "the channel does not name its folder"
-			if s.Host != "" {
+			if len(s.Hosts) > 0 {
 				reason = "left to its host, " + s.Host
 				report.LeftToHost[scrub.Mask(s.Path)] = s.Fault == ""
 			}
@@ -87,7 +88,7 @@ func (c *Service) Loadable(channel string) (loader.Set, error) {
 
 // PlacementWarnings says why a skill that is meant for a channel, or as shared, would be ill placed at path.
 func (c *Service) PlacementWarnings(path, channel string, shared bool) []string {
-	if name, err := filepath.Rel(c.project.Root, path); err == nil && loader.HostOf(name) != "" {
+	if name, err := filepath.Rel(c.project.Root, path); err == nil && len(hosts.Loading(name).Hosts) > 0 {
 		return nil
 	}
 	channels, err := c.All()

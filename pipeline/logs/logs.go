@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/claude"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/index"
 	"github.com/refine-tui/refine-tui/pipeline/internal/watch"
@@ -87,7 +87,7 @@ func (s *Service) Latest() (string, error) {
 		found.Files = transcripts
 	}
 	latest := slices.MaxFunc(found.Files, func(a, b transcript.File) int { return a.Modified.Compare(b.Modified) })
-	return collect.SessionOf(latest.Path), nil
+	return claude.SessionOf(latest.Path), nil
 }
 
 // Stamp changes with the root's logs.

@@ -8,7 +8,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
 )
 
@@ -29,17 +29,17 @@ type Scan struct {
 
 // CountTurns counts the turns that match a filter. Here and below, the logs that can be read are, whatever the error.
 func (s *Service) CountTurns(paths []string, filter string) (Scan, error) {
-	return s.scan(paths, filter, host.Outline, func(query.Query, model.Turn) bool { return true })
+	return s.scan(paths, filter, logline.Outline, func(query.Query, model.Turn) bool { return true })
 }
 
 // EachRow streams what a list shows of the turns that match a filter, masked, until yield returns false.
 func (s *Service) EachRow(paths []string, filter string, yield func(model.Turn) bool) (Scan, error) {
-	return s.scan(paths, filter, host.Brief, func(_ query.Query, t model.Turn) bool { return yield(transcript.MaskedRow(t)) })
+	return s.scan(paths, filter, logline.Brief, func(_ query.Query, t model.Turn) bool { return yield(transcript.MaskedRow(t)) })
 }
 
 // EachRecord streams the turns that match a filter as masked lines of the capture format, with where each was found.
 func (s *Service) EachRecord(paths []string, filter string, yield func(line []byte) bool) (Scan, error) {
-	return s.scan(paths, filter, host.Full, func(q query.Query, t model.Turn) bool {
+	return s.scan(paths, filter, logline.Full, func(q query.Query, t model.Turn) bool {
 		r := transcript.MaskedRecord(t)
 		r.File, r.Line = t.File, t.Line
 		if q.AsksForLessons() {
@@ -51,7 +51,7 @@ func (s *Service) EachRecord(paths []string, filter string, yield func(line []by
 	})
 }
 
-func (s *Service) scan(paths []string, filter string, detail host.Detail, yield func(query.Query, model.Turn) bool) (Scan, error) {
+func (s *Service) scan(paths []string, filter string, detail logline.Detail, yield func(query.Query, model.Turn) bool) (Scan, error) {
 	q, err := query.Parse(filter, time.Now())
 	if err != nil {
 		return Scan{}, fmt.Errorf("bad filter %w", err)

@@ -13,6 +13,8 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
 	"github.com/refine-tui/refine-tui/pipeline/internal/evidence"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/orphus"
 	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/project"
@@ -101,13 +103,13 @@ func (c *Collector) candidates(ref model.RunRef, r CollectRequest) ([]collect.Ca
 	}
 
 	if len(logs) == 0 {
-		if log, found := collect.LogOfRun(ref.ID, c.project.SessionDirs()); found {
+		if log, found := orphus.LogOfRun(ref.ID, c.project.SessionDirs()); found {
 			logs = []string{log}
 		} else if len(named) == 0 {
 			return nil, fmt.Errorf("no Orphus session in %s started a run %s; name the evidence, as with --log FILE", strings.Join(c.project.SessionDirs(), " or "), ref.ID)
 		}
 	}
-	found := slices.DeleteFunc(collect.FromLogs(ref.ID, logs), func(told collect.Candidate) bool {
+	found := slices.DeleteFunc(collect.FromLogs(ref.ID, logs, hosts.SubagentsOf), func(told collect.Candidate) bool {
 		return slices.ContainsFunc(named, func(n collect.Candidate) bool { return n.Kind == told.Kind && n.Label == told.Label })
 	})
 	return append(found, named...), nil

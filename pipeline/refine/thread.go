@@ -8,7 +8,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/capture"
-	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/claude"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 )
@@ -25,7 +25,7 @@ func (c *Collector) Thread(turn model.Turn) (model.RunRef, error) {
 	}
 	thread, err := capturedThread(path, turn.Line)
 	if errors.Is(err, errTranscript) { // which is one thread already
-		ref, _, err := c.Collect(CollectRequest{Logs: []string{collect.SessionOf(path)}})
+		ref, _, err := c.Collect(CollectRequest{Logs: []string{claude.SessionOf(path)}})
 		return ref, err
 	} else if err != nil {
 		return model.RunRef{}, err

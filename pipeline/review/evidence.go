@@ -8,9 +8,9 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/evidence"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 	"github.com/refine-tui/refine-tui/pipeline/project"
 )
 
@@ -25,7 +25,7 @@ func NewEvidence(runs *Runs) *Evidence { return &Evidence{runs.project, runs} }
 
 // Reach returns where a run's evidence may be read.
 func (e *Evidence) Reach(ref model.RunRef) evidence.Reach {
-	folders := append(transcript.HostFolders(e.project.Root, e.project.Env), e.project.Root, e.project.State, ref.Dir)
+	folders := append(hosts.LogFolders(e.project.Root, e.project.Env), e.project.Root, e.project.State, ref.Dir)
 	if runsDir := filepath.Dir(ref.Dir); filepath.Base(runsDir) == "refine" {
 		folders = append(folders, filepath.Dir(runsDir))
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
@@ -15,7 +16,7 @@ import (
 )
 
 // Hosts returns the names of the agent hosts that PlanWiring knows.
-func Hosts() []string { return wiring.Hosts() }
+func Hosts() []string { return hosts.Programs() }
 
 // Wiring is a change to a host's settings, which is yet to be written.
 type Wiring struct {
@@ -43,9 +44,9 @@ func PlanWiring(o project.Options, host string, undo bool) (Wiring, error) {
 	if err != nil {
 		return Wiring{}, err
 	}
-	plan, err := site.Plan(host, undo)
+	plan, err := site.Plan(undo)
 	wiring := Wiring{Notes: plan.Notes, plan: plan}
-	if fault := site.Unreadable(host); fault != nil && !undo {
+	if fault := site.Unreadable(); fault != nil && !undo {
 		wiring.Notes = append(wiring.Notes, fault.Error())
 	}
 	for _, e := range plan.Edits {
@@ -67,6 +68,9 @@ func fromRoot(root, path string) string {
 }
 
 func hostSite(o project.Options, host string) (site wiring.Installation, err error) {
+	if site.Host, err = hosts.Wiring(host); err != nil {
+		return site, err
+	}
 	site.Env = o.Env()
 	if site.Root, err = project.FindRoot(o.Root); err != nil {
 		return site, err
@@ -79,8 +83,8 @@ func hostSite(o project.Options, host string) (site wiring.Installation, err err
 	if site.Command, err = ownCommand(site.Env); err != nil {
 		return site, err
 	}
-	// Left to itself, what the host starts would take the enclosing work tree. Codex's file serves every project.
-	if host == "claude" && project.WorkTreeOf(site.Root) != site.Root {
+	// Left to itself, what the host starts would take the enclosing work tree.
+	if site.Host.PerProject && project.WorkTreeOf(site.Root) != site.Root {
 		site.Flags = []string{"--root", site.Root}
 	}
 	for _, flag := range [][2]string{{"--session", o.Session}, {"--config", o.Config}, {"--policies", o.Policies}} {

@@ -36,8 +36,8 @@ func examineHost(o project.Options, host string) Diagnosis {
 	if err != nil {
 		return broken(err, "")
 	}
-	wires, err := site.Wires(host)
-	if err = cmp.Or(err, site.Unreadable(host)); err != nil {
+	wires, err := site.Wires()
+	if err = cmp.Or(err, site.Unreadable()); err != nil {
 		return broken(err, "mend that, then run refine-tui init "+host)
 	}
 	var has, lacks []string

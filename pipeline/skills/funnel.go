@@ -29,7 +29,7 @@ func (l *Service) Funnel(ctx context.Context) ([]model.FunnelStage, error) {
 	}
 	loads := map[string]bool{}
 	for _, s := range skills {
-		if s.Host != "" && s.Fault == "" || slices.ContainsFunc(s.Channels, func(l model.Loading) bool { return l.Loaded }) {
+		if len(s.Hosts) > 0 && s.Fault == "" || slices.ContainsFunc(s.Channels, func(l model.Loading) bool { return l.Loaded }) {
 			loads[s.Name] = true
 		}
 	}

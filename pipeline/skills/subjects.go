@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/claude"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
 	"github.com/refine-tui/refine-tui/pipeline/internal/recheck"
 	"github.com/refine-tui/refine-tui/pipeline/internal/recheck/claims"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
 )
 
 // skillsToRecheck gathers what the re-check needs to know of a channel's skills, or for "" of all.
@@ -40,7 +40,7 @@ func (k *Rechecker) skillsToRecheck(channel string, claude claims.Judge) ([]rech
 			continue
 		}
 		s := recheck.Skill{Subject: claims.Subject{Skill: skill, Text: texts[skill.Path]}, Reviewed: k.reviewed(skill, events)}
-		if _, inRoot := store.PathIn(k.project.Root, skill.Path); inRoot || skill.Host != "" {
+		if _, inRoot := store.PathIn(k.project.Root, skill.Path); inRoot || len(skill.Hosts) > 0 {
 			s.Trees = append(s.Trees, k.project.Root)
 		}
 		if skill.Catalog != "" {
@@ -74,7 +74,7 @@ func (k *Rechecker) skillsToRecheck(channel string, claude claims.Judge) ([]rech
 	return skills, nil
 }
 
-func isClaudes(s model.Skill) bool { return s.Fault == "" && slices.Contains(s.Hosts, host.Claude) }
+func isClaudes(s model.Skill) bool { return s.Fault == "" && slices.Contains(s.Hosts, claude.ID) }
 
 // judgeOf returns the policy of a channel, which goes by name, as a judge.
 func (k *Rechecker) judgeOf(c policy.Channel, name string) (claims.Judge, error) {

@@ -32,9 +32,6 @@ func InRoot(root string, globs []string) []model.Skill {
 	return l.found
 }
 
-// HostOf names the host that loads the file at name, a path from the root, or returns "".
-func HostOf(name string) string { return hosts.Loading(name).Host }
-
 type listing struct {
 	root     string
 	isPlugin bool

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/host"
@@ -87,9 +86,6 @@ func OfRoot(root string, env settings.Env, dirs ...string) *Finder {
 	}}
 }
 
-// HostFolders returns the folders in which the hosts keep logs and artifacts.
-func HostFolders(root string, env settings.Env) []string { return hosts.LogFolders(root, env) }
-
 // Find looks for the logs as they are now.
 func (f *Finder) Find() (found Found) {
 	listed := map[string]bool{}
@@ -143,7 +139,8 @@ func (f *Finder) walk(p host.Place, found *Found, add func(string, head, fs.File
 			found.Folders = append(found.Folders, filepath.Clean(path))
 		default:
 			var s sniffed
-			if s, err = f.sniff(path); s.Host != "" && (!p.Shared || s.Cwd == f.root || strings.HasPrefix(s.Cwd, f.root+string(filepath.Separator))) {
+			s, err = f.sniff(path)
+			if s.Host != "" && (!p.Shared || s.Cwd != "" && host.Holds(f.root, s.Cwd)) {
 				add(path, s.head, s.info)
 			}
 		}

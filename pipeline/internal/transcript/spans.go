@@ -1,7 +1,7 @@
 package transcript
 
 import (
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
 // EachSpan yields the turns of one log in full, until yield returns false.
@@ -11,6 +11,6 @@ func EachSpan(path string, yield func(*Span) bool) error {
 		return err
 	}
 	defer text.Close()
-	reading := Reading{File: path, Detail: host.Full}
+	reading := Reading{File: path, Detail: logline.Full}
 	return reading.Read(text, text.Info.Size(), yield)
 }
