@@ -65,7 +65,7 @@ func (c *console) header() string {
 		tabs = named
 	}
 
-	root, watching := c.env.Workspace.Project.Abbreviate(c.env.Workspace.Project.Root), " · watching "
+	root, watching := c.env.Project.Abbreviate(c.env.Project.Root), " · watching "
 	room := c.width - lipgloss.Width(tabs) - 1
 	if draw.Width(root+watching) > room {
 		watching = " "

@@ -30,6 +30,7 @@ import (
 // console is the root model. It only routes: keys to the pane that has them, and finished work to whoever asked.
 type console struct {
 	env    screen.Env
+	tidy   func() error
 	follow func(model.Run)
 	// watchRecords starts to follow what only the screens other than Review show. It may be called again.
 	watchRecords func()
@@ -59,20 +60,28 @@ type tab struct {
 }
 
 func newConsole(ctx context.Context, o Options, theme *themes.Theme, tty *terminal.Terminal, queue work.Queue) *console {
-	c := &console{terminal: tty, footer: footer{theme: theme}, follow: func(model.Run) {}, watchRecords: func() {}}
+	w := o.Workspace
+	c := &console{terminal: tty, footer: footer{theme: theme}, tidy: w.Runs.Tidy}
+	c.follow, c.watchRecords = func(model.Run) {}, func() {}
 	c.env = screen.Env{
-		Console: c, Footer: &c.footer, Context: ctx, Workspace: o.Workspace, Theme: theme, Queue: queue,
+		Console: c, Footer: &c.footer, Context: ctx, Project: w.Project, Theme: theme, Queue: queue,
 		Edits: &screen.Edits{Unsaved: map[model.Hash]string{}},
 	}
-	c.review = reviewscreen.New(c.env, o.Run)
-	c.logs = logsscreen.New(c.env, o.Logs, o.Filter)
-	c.cards = cardsscreen.New(c.env)
+	c.review = reviewscreen.New(c.env, reviewscreen.Services{
+		Runs: w.Runs, Judge: w.Judge, Evidence: w.Evidence, Decisions: w.Decisions, Writer: w.Writer, Refiner: w.Refiner,
+	}, o.Run)
+	c.logs = logsscreen.New(c.env, logsscreen.Services{
+		Logs: w.Logs, Cards: w.Cards, Collector: w.Collector, Refiner: w.Refiner,
+	}, o.Logs, o.Filter)
+	c.cards = cardsscreen.New(c.env, cardsscreen.Services{Cards: w.Cards, Drafts: w.Drafts})
+	skills := skillsscreen.New(c.env, skillsscreen.Services{Skills: w.Skills, Rechecker: w.Rechecker, Logs: w.Logs})
+	history := historyscreen.New(c.env, historyscreen.Services{History: w.History, Writer: w.Writer})
 	c.tabs = []tab{
 		{"1", "Review", c.review},
 		{"2", "Logs", c.logs},
 		{"3", "Cards", c.cards},
-		{"4", "Skills", skillsscreen.New(c.env)},
-		{"5", "History", historyscreen.New(c.env)},
+		{"4", "Skills", skills},
+		{"5", "History", history},
 	}
 	c.active = c.tabs[max(slices.IndexFunc(c.tabs, func(t tab) bool { return t.title == o.Screen }), 0)]
 	return c
@@ -84,7 +93,7 @@ func (c *console) Init() tea.Cmd {
 	release := c.env.Queue.Hold()
 	work.Background(c.env.Queue, func() (struct{}, error) {
 		defer release()
-		return struct{}{}, c.env.Workspace.Runs.Tidy()
+		return struct{}{}, c.tidy()
 	}, func(_ struct{}, err error) {
 		if err != nil {
 			c.footer.Fail(err)

@@ -118,7 +118,9 @@ func (b *Browser[T]) Draw(box draw.Box, placeholder []pager.Line) []string {
 	if !b.reading {
 		box.Height = min(len(b.all)+2, box.Height*2/5+1)
 		lower.Height -= box.Height
-		rows = b.cursor.Draw(t, box, func(i, width int) []draw.Spans { return []draw.Spans{b.entries.Row(b.all[i], width)} })
+		rows = b.cursor.Draw(t, box, func(i, width int) []draw.Spans {
+			return []draw.Spans{b.entries.Row(b.all[i], width)}
+		})
 	}
 	if b.text == nil {
 		return append(rows, lower.Around(t, nil)...)

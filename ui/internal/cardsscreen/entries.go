@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/cards"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
@@ -17,7 +18,10 @@ import (
 )
 
 // entries shows cards.
-type entries struct{ env screen.Env }
+type entries struct {
+	env   screen.Env
+	cards *cards.Service
+}
 
 func (entries) Same(a, b model.Card) bool { return a.ID == b.ID && a.Thread == b.Thread }
 func (entries) Title(c model.Card) string { return "Card " + c.ID }
@@ -104,7 +108,7 @@ func question(t *themes.Theme, c model.Card) []pager.Line {
 
 func (e entries) thread(c model.Card) []pager.Line {
 	t := e.env.Theme
-	turns, err := e.env.Workspace.Cards.Turns(e.env.Context, c)
+	turns, err := e.cards.Turns(e.env.Context, c)
 	lines := []pager.Line{{}}
 	switch {
 	case err != nil:

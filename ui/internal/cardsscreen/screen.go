@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/cards"
 	"github.com/refine-tui/refine-tui/pipeline/draft"
 	"github.com/refine-tui/refine-tui/ui/internal/browser"
 	"github.com/refine-tui/refine-tui/ui/internal/confirm"
@@ -20,9 +21,16 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
 
+// Services are those that the screen uses.
+type Services struct {
+	Cards  *cards.Service
+	Drafts *draft.Service
+}
+
 // Screen lists the open cards, oldest first, and then the others, newest first.
 type Screen struct {
 	env         screen.Env
+	services    Services
 	loading     work.Single
 	placeholder []pager.Line
 	all         []model.Card
@@ -36,7 +44,9 @@ type Screen struct {
 }
 
 // New returns the screen.
-func New(env screen.Env) *Screen { return &Screen{env: env, cards: browser.New(env, entries{env})} }
+func New(env screen.Env, services Services) *Screen {
+	return &Screen{env: env, services: services, cards: browser.New(env, entries{env, services.Cards})}
+}
 
 // Waiting counts the open cards.
 func (s *Screen) Waiting() int {
@@ -56,7 +66,7 @@ func (s *Screen) Refresh() {
 
 // Recount reads the cards again, wherever the user is.
 func (s *Screen) Recount() {
-	work.Read(s.env.Queue.Single(&s.loading, s.Recount), s.env.Workspace.Cards.List, s.set)
+	work.Read(s.env.Queue.Single(&s.loading, s.Recount), s.services.Cards.List, s.set)
 }
 
 func (s *Screen) set(cards []model.Card, err error) {
@@ -102,7 +112,7 @@ func (s *Screen) askCatalog() {
 	release := s.env.Queue.Hold()
 	work.Background(s.env.Queue, func() (struct{}, error) {
 		defer release()
-		return struct{}{}, s.env.Workspace.Drafts.RefreshRequests(s.env.Context)
+		return struct{}{}, s.services.Drafts.RefreshRequests(s.env.Context)
 	}, s.done(""))
 }
 
@@ -135,7 +145,7 @@ func (s *Screen) Keys() keys.Table {
 		keys.New(keys.Deciding, "d", "draft a skill for this channel, or rewrite the draft, and review it", s.draft(c, false)).
 			Hinted(cmp.Or(keys.When(c.Draft.ID != "", "draft anew"), "draft")).Unless(none, foreign),
 		keys.New(keys.Deciding, "D", "draft it as a skill that all channels share", s.draft(c, true)).
-			Unless(none, foreign, keys.When(!s.env.Workspace.Project.HasCatalog(), "no catalog is set")),
+			Unless(none, foreign, keys.When(!s.env.Project.HasCatalog(), "no catalog is set")),
 		keys.New(keys.Deciding, "x", "decline, with a reason", func() { s.decline(c, "Decline", "Declined.") }).
 			Hinted("decline").Unless(none, foreign, closed),
 		keys.New(keys.Ordinary, "o", "open the draft in Review", func() { s.env.ShowRun(c.Draft) }).
@@ -150,7 +160,7 @@ func (s *Screen) Keys() keys.Table {
 func (s *Screen) draft(c model.Card, shared bool) func() {
 	return func() {
 		refining.Start(s.env, "Drafting", func(ctx context.Context, progress func(model.Progress)) (model.RunRef, error) {
-			return s.env.Workspace.Drafts.Draft(ctx, draft.Request{Card: c, Shared: shared}, progress)
+			return s.services.Drafts.Draft(ctx, draft.Request{Card: c, Shared: shared}, progress)
 		})
 	}
 }
@@ -159,7 +169,7 @@ func (s *Screen) approve(c model.Card) {
 	confirm.Ask(s.env, func() (confirm.Question, error) {
 		return confirm.Question{
 			Title: "May this command run?", Verb: "run it once", Outcome: "✓ Approved. The agent gets its output.",
-			Lines: question(s.env.Theme, c), Whole: true, Do: func() error { return s.env.Workspace.Cards.Approve(c) },
+			Lines: question(s.env.Theme, c), Whole: true, Do: func() error { return s.services.Cards.Approve(c) },
 		}, nil
 	})
 }
@@ -167,14 +177,14 @@ func (s *Screen) approve(c model.Card) {
 func (s *Screen) decline(c model.Card, verb, outcome string) {
 	s.env.Ask(verb+". Reason: ", "", func(reason string) {
 		work.Write(s.env.Queue, func() (struct{}, error) {
-			return struct{}{}, s.env.Workspace.Cards.Decline(c, reason)
+			return struct{}{}, s.services.Cards.Decline(c, reason)
 		}, s.done(outcome))
 	})
 }
 
 func (s *Screen) openThread(c model.Card) {
 	work.Background(s.env.Queue, func() ([]model.Turn, error) {
-		return s.env.Workspace.Cards.Turns(s.env.Context, c)
+		return s.services.Cards.Turns(s.env.Context, c)
 	}, func(turns []model.Turn, err error) {
 		switch {
 		case err != nil:

@@ -16,16 +16,20 @@ import (
 )
 
 // Write asks whether to carry out an apply, a rollback or the undoing of one.
-func Write(env screen.Env, intent review.Intent) {
+func Write(env screen.Env, writer *review.Writer, intent review.Intent) {
 	Ask(env, func() (Question, error) {
-		plan, err := env.Workspace.Writer.Plan(intent)
+		plan, err := writer.Plan(intent)
 		if err != nil {
 			return Question{}, err
 		}
+		var q Question
 		if plan.Request != nil {
-			return requestOf(env, plan), nil
+			q = requestOf(env, plan)
+		} else {
+			q = questionOf(env, plan)
 		}
-		return questionOf(env, plan), nil
+		q.Do = func() error { return writer.Execute(plan) }
+		return q, nil
 	})
 }
 
@@ -33,8 +37,9 @@ func questionOf(env screen.Env, plan review.Plan) Question {
 	t := env.Theme
 	warnings := warningsOf(t, plan)
 	lines := slices.Clone(warnings)
-	root := env.Workspace.Project.Abbreviate(plan.Root)
-	lines = append(lines, pager.Line{Text: "This writes " + draw.Count(len(plan.Files), "file") + " in " + root + ":"}, pager.Line{})
+	root := env.Project.Abbreviate(plan.Root)
+	heading := fmt.Sprintf("This writes %s in %s:", draw.Count(len(plan.Files), "file"), root)
+	lines = append(lines, pager.Line{Text: heading}, pager.Line{})
 	for _, f := range plan.Files {
 		lines = append(lines, fileLine(t, f))
 	}
@@ -50,7 +55,6 @@ func questionOf(env screen.Env, plan review.Plan) Question {
 	return Question{
 		Title: w.title, Verb: w.verb, Outcome: outcome(plan), Lines: append(lines, changes...),
 		Whole: len(warnings) > 0 || plan.Action != model.ActionRollback && len(changes) > 0,
-		Do:    func() error { return env.Workspace.Writer.Execute(plan) },
 	}
 }
 
@@ -80,7 +84,7 @@ func requestOf(env screen.Env, plan review.Plan) Question {
 	q := Question{Title: "Open a pull request on " + r.Catalog, Verb: "open the pull request"}
 	q.Outcome = "✓ Opened the pull request. It is yours to merge."
 	if r.Local {
-		q = Question{Title: "Make a branch in " + env.Workspace.Project.Abbreviate(r.Catalog), Verb: "make the branch"}
+		q = Question{Title: "Make a branch in " + env.Project.Abbreviate(r.Catalog), Verb: "make the branch"}
 		q.Outcome = "✓ Made the branch " + r.Branch + ". It is yours to merge."
 	}
 	for _, warning := range r.Warnings {
@@ -94,7 +98,6 @@ func requestOf(env screen.Env, plan review.Plan) Question {
 	changes := changesOf(t, plan)
 	q.Lines = slices.Concat(q.Lines, changes, []pager.Line{{}}, pager.Paragraph(t.Muted, r.Body))
 	q.Whole = len(changes) > 0
-	q.Do = func() error { return env.Workspace.Writer.Execute(plan) }
 	return q
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/diffview"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
@@ -14,7 +15,10 @@ import (
 )
 
 // entries shows events.
-type entries struct{ env screen.Env }
+type entries struct {
+	env     screen.Env
+	history *review.History
+}
 
 func (entries) Same(a, b model.Event) bool { return a == b }
 func (entries) Title(e model.Event) string { return e.Path }
@@ -57,14 +61,14 @@ func (s entries) Text(e model.Event) []pager.Line {
 	t := s.env.Theme
 	facts := fmt.Sprintf(" · %s · %s · proposal %d of run %s", e.Who, draw.Moment(e.At), e.Proposal, e.ID)
 	lines := []pager.Line{pager.Styled(actionOf(t, e), draw.In(t.Muted, facts))}
-	worktree := s.env.Workspace.Project.Abbreviate(e.Worktree)
+	worktree := s.env.Project.Abbreviate(e.Worktree)
 	for _, note := range [][2]string{{"In      ", worktree}, {"Reason  ", e.Why}, {"Why     ", e.Justification}} {
 		if note[1] != "" {
 			lines = append(lines, pager.Field(t, note[0], note[1])...)
 		}
 	}
 	lines = append(lines, pager.Line{})
-	diff, err := s.env.Workspace.History.DiffOf(e)
+	diff, err := s.history.DiffOf(e)
 	if err != nil {
 		return append(lines, pager.Failure(t, err)...)
 	}

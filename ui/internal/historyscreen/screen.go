@@ -16,9 +16,16 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
 
+// Services are those that the screen uses.
+type Services struct {
+	History *review.History
+	Writer  *review.Writer
+}
+
 // Screen lists events, newest first, above the selected one's change.
 type Screen struct {
 	env         screen.Env
+	services    Services
 	loading     work.Single
 	placeholder []pager.Line
 
@@ -29,13 +36,13 @@ type Screen struct {
 }
 
 // New returns the screen.
-func New(env screen.Env) *Screen {
-	return &Screen{env: env, events: browser.New(env, entries{env})}
+func New(env screen.Env, services Services) *Screen {
+	return &Screen{env: env, services: services, events: browser.New(env, entries{env, services.History})}
 }
 
 // Refresh reads the history again.
 func (s *Screen) Refresh() {
-	work.Read(s.env.Queue.Single(&s.loading, s.Refresh), s.env.Workspace.History.List, s.set)
+	work.Read(s.env.Queue.Single(&s.loading, s.Refresh), s.services.History.List, s.set)
 }
 
 func (s *Screen) set(events []model.Event, err error) {
@@ -61,7 +68,8 @@ func (s *Screen) Keys() keys.Table {
 	e, empty := s.events.Selected(), keys.When(s.events.Len() == 0, "the history is empty")
 	notHere := cmp.Or(empty, keys.When(e.Worktree != "", "this was in another work tree; start refine-tui in "+e.Worktree))
 	rollBack := func() {
-		confirm.Write(s.env, review.Intent{Action: model.ActionRollback, Run: e.RunRef, Proposal: review.WholeRun})
+		intent := review.Intent{Action: model.ActionRollback, Run: e.RunRef, Proposal: review.WholeRun}
+		confirm.Write(s.env, s.services.Writer, intent)
 	}
 	return s.events.Keys(
 		keys.New(keys.Ordinary, "esc", "list every event", func() { s.only(model.RunRef{}, "") }).

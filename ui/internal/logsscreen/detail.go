@@ -110,7 +110,7 @@ func (s *Screen) showLines(title string, places []model.SkippedLine, total int) 
 			lines = append(lines, pager.Line{Text: problem, Style: t.Bad}, pager.Line{})
 		}
 		for _, at := range places {
-			place := fmt.Sprintf("%s:%d", s.env.Workspace.Project.Abbreviate(at.File), at.Line)
+			place := fmt.Sprintf("%s:%d", s.env.Project.Abbreviate(at.File), at.Line)
 			heading := pager.Styled(draw.In(t.Accent, place), draw.In(t.Warning, "  "+at.Reason))
 			heading.Stop = true
 			raw, err := logs.RawLine(at.File, at.Line)

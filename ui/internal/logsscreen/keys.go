@@ -37,7 +37,7 @@ func (s *Screen) Keys() keys.Table {
 		keys.New(keys.Ordinary, "r", "the raw lines, from the step at the top", s.showRaw).
 			Hinted(keys.When(s.reading, "raw")).Unless(empty, unread),
 		keys.New(keys.Deciding, "m", "ask the model what this thread teaches, and review its proposals", func() {
-			refining.Refine(s.env, refine.Request{Turn: &turn})
+			refining.Refine(s.env, s.services.Refiner, refine.Request{Turn: &turn})
 		}).Hinted("refine").Unless(empty, unread),
 		keys.New(keys.Deciding, "c", "collect this thread as the evidence of a new run", func() { s.collect(turn) }).
 			Hinted("collect").Unless(empty, unread),
@@ -79,7 +79,7 @@ func (s *Screen) Keys() keys.Table {
 
 func (s *Screen) collect(turn model.Turn) {
 	work.Write(s.env.Queue, func() (model.RunRef, error) {
-		return s.env.Workspace.Collector.Thread(turn)
+		return s.services.Collector.Thread(turn)
 	}, func(ref model.RunRef, err error) {
 		if err != nil {
 			s.env.Fail(err)
@@ -99,7 +99,7 @@ func (s *Screen) flag(turn model.Turn) {
 		s.env.Ask("Why: ", lesson, func(why string) {
 			work.Write(s.env.Queue, func() (bool, error) {
 				flag := cards.Flag{Name: name, Why: why, Channel: turn.Channel, Thread: turn.Thread}
-				_, fresh, err := s.env.Workspace.Cards.Flag(flag)
+				_, fresh, err := s.services.Cards.Flag(flag)
 				return fresh, err
 			}, s.flagged)
 		})

@@ -6,15 +6,26 @@ import (
 	"fmt"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/cards"
 	"github.com/refine-tui/refine-tui/pipeline/logs"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
 	"github.com/refine-tui/refine-tui/ui/internal/list"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
 
+// Services are those that the screen uses.
+type Services struct {
+	Logs      *logs.Service
+	Cards     *cards.Service
+	Collector *refine.Collector
+	Refiner   *refine.Service
+}
+
 // Screen lists turns, oldest first, above the selected one.
 type Screen struct {
-	env screen.Env
+	env      screen.Env
+	services Services
 	// paths are the logs that are open, and named those of the command line. Without any, they are the root's.
 	paths, named []string
 	logs         *logs.Index
@@ -50,8 +61,8 @@ func (s snapshot) len() int {
 }
 
 // New returns the screen. It reads no log until it is first shown.
-func New(env screen.Env, paths []string, query string) *Screen {
-	s := &Screen{env: env, paths: paths, named: paths, query: query, following: true}
+func New(env screen.Env, services Services, paths []string, query string) *Screen {
+	s := &Screen{env: env, services: services, paths: paths, named: paths, query: query, following: true}
 	s.cursor.OnMove = s.moved
 	return s
 }
@@ -68,7 +79,7 @@ func (s *Screen) open(paths []string) {
 		s.stop()
 	}
 	ctx, stop := context.WithCancel(s.env.Context)
-	logs := s.env.Workspace.Logs.Open(ctx, paths)
+	logs := s.services.Logs.Open(ctx, paths)
 	s.paths, s.logs, s.stop = paths, logs, stop
 	s.snapshot, s.detail, s.reading = snapshot{}, detail{}, false
 	s.cursor.Reset(0, 0)

@@ -84,7 +84,7 @@ func (s *Screen) placeholder() []pager.Line {
 	}
 	lines = append(lines, pager.Line{Text: "A turn shows here as soon as an agent logs one in:"})
 	for _, dir := range p.Looked {
-		lines = append(lines, pager.Line{Text: "  " + s.env.Workspace.Project.Abbreviate(dir), Style: t.Muted})
+		lines = append(lines, pager.Line{Text: "  " + s.env.Project.Abbreviate(dir), Style: t.Muted})
 	}
 	return append(lines, pager.Line{}, pager.Line{Text: "To read a log from anywhere else:"},
 		pager.Line{Text: "  refine-tui logs PATH", Style: t.Code})
@@ -155,7 +155,7 @@ func (s *Screen) drawDetail(box draw.Box) []string {
 	}
 	facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
 	box.Title = draw.Title(t, d.turn.Channel, strings.Join(facts, " · "))
-	place := fmt.Sprintf("%s:%d", s.env.Workspace.Project.Abbreviate(d.turn.File), d.turn.Line)
+	place := fmt.Sprintf("%s:%d", s.env.Project.Abbreviate(d.turn.File), d.turn.Line)
 	box.Status = draw.Spans{draw.In(t.Muted, draw.Tail(place, box.Width*2/3))}
 	return d.text.Draw(box)
 }

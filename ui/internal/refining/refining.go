@@ -38,9 +38,9 @@ type dialog struct {
 }
 
 // Refine runs a retrospective.
-func Refine(env screen.Env, r refine.Request) {
+func Refine(env screen.Env, refiner *refine.Service, r refine.Request) {
 	Start(env, "Retrospective", func(ctx context.Context, progress func(model.Progress)) (model.RunRef, error) {
-		return env.Workspace.Refiner.Refine(ctx, r, progress)
+		return refiner.Refine(ctx, r, progress)
 	})
 }
 

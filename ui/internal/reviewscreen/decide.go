@@ -51,19 +51,20 @@ func (v *runView) noteSeen(p *page) {
 }
 
 func (v *runView) awaitsSeen() bool {
-	return v.undecidable() == "" && !v.page.item.Verdict.Passed && !v.page.seenAsked && v.proposals.selected().Choice() == ""
+	return v.undecidable() == "" && !v.page.item.Verdict.Passed && !v.page.seenAsked &&
+		v.proposals.selected().Choice() == ""
 }
 
 // record saves a decision, and shows it only then.
 func (v *runView) record(p *page, choice model.Choice, reason string) {
-	run, sheet := v.run, p.sheet
+	run, shown := v.run, p.shown
 	work.Write(v.env.Queue,
-		func() (model.Mark, error) { return v.env.Workspace.Decisions.Decide(run, sheet, choice, reason) },
+		func() (model.Mark, error) { return v.services.Decisions.Decide(run, shown, choice, reason) },
 		func(mark model.Mark, err error) {
 			if err != nil {
 				v.env.Fail(err)
 				return
 			}
-			v.setRun(review.WithMark(v.run, sheet.File, mark))
+			v.setRun(review.WithMark(v.run, shown.File, mark))
 		})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/model/visible"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/list"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
@@ -13,6 +14,7 @@ import (
 // evidenceList is the pane that lists a run's sources.
 type evidenceList struct {
 	env              screen.Env
+	service          *review.Evidence
 	run              model.RunRef
 	sources          []listedSource
 	present, missing int
@@ -45,7 +47,7 @@ func (l *evidenceList) set(run model.Run) {
 }
 
 func (l *evidenceList) openSelected() {
-	l.open = &sourceView{env: l.env, run: l.run, source: l.sources[l.cursor.At()]}
+	l.open = &sourceView{env: l.env, service: l.service, run: l.run, source: l.sources[l.cursor.At()]}
 	l.open.begin()
 }
 
@@ -71,7 +73,7 @@ func (l *evidenceList) rows(i, width int) []draw.Spans {
 	if source.Closed {
 		return []draw.Spans{
 			{draw.In(t.Warning, "! "), draw.Plain(source.Label)},
-			{draw.In(t.Muted, "  not read: "), draw.Plain(l.env.Workspace.Project.Abbreviate(source.Path))},
+			{draw.In(t.Muted, "  not read: "), draw.Plain(l.env.Project.Abbreviate(source.Path))},
 		}
 	}
 	if !source.missing {

@@ -15,9 +15,10 @@ import (
 )
 
 func (v *runView) keys() keys.Table {
+	reviser := reviser{v.env, v.services.Decisions, v.run, v.page}
 	return slices.Concat(
-		v.decidingKeys(), reviser{v.env, v.run, v.page}.keys(v.proposals.selected(), v.undecidable()), v.writingKeys(),
-		modelKeys(v.env, v.run), v.paneKeys(), v.lookKeys(), v.scrollingKeys(),
+		v.decidingKeys(), reviser.keys(v.proposals.selected(), v.undecidable()), v.writingKeys(),
+		modelKeys(v.env, v.services.Refiner, v.run), v.paneKeys(), v.lookKeys(), v.scrollingKeys(),
 	)
 }
 
@@ -43,13 +44,14 @@ func (v *runView) decidingKeys() keys.Table {
 			Unless(none, keys.When(v.unstepped == 0, "none is unread")),
 		keys.New(keys.Ordinary, ">", "next run that is waiting", v.nextRun).
 			Hinted(keys.When(v.judged && !v.run.State.NeedsPerson(), "next run")),
-		dismissKey(v.env, v.run.RunSummary),
+		dismissKey(v.env, v.services.Decisions, v.run.RunSummary),
 	}
 }
 
 func (v *runView) writingKeys() keys.Table {
 	ask := func(action model.Action, proposal int) func() {
-		return func() { confirm.Write(v.env, review.Intent{Action: action, Run: v.run.RunRef, Proposal: proposal}) }
+		intent := review.Intent{Action: action, Run: v.run.RunRef, Proposal: proposal}
+		return func() { confirm.Write(v.env, v.services.Writer, intent) }
 	}
 	// The judging or a decision that is under way may unlock it. The pipeline checks again in any case.
 	locked := keys.When(v.lock != "" && v.judged && !v.env.Queue.Writing(), "apply is locked: "+v.lock)
@@ -69,12 +71,12 @@ func (v *runView) writingKeys() keys.Table {
 	}
 }
 
-func modelKeys(env screen.Env, run model.Run) keys.Table {
+func modelKeys(env screen.Env, refiner *refine.Service, run model.Run) keys.Table {
 	ref, frozen := run.RunRef, run.Frozen()
-	propose := func() { refining.Refine(env, refine.Request{Run: ref}) }
+	propose := func() { refining.Refine(env, refiner, refine.Request{Run: ref}) }
 	verify := func() {
 		refining.Start(env, "Verifying", func(ctx context.Context, progress func(model.Progress)) (model.RunRef, error) {
-			return ref, env.Workspace.Refiner.Verify(ctx, ref, progress)
+			return ref, refiner.Verify(ctx, ref, progress)
 		})
 	}
 	empty := run.State == model.RunEmpty

@@ -31,8 +31,8 @@ func layOut(t *themes.Theme, item model.Item, look look) layout {
 	if item.Pending {
 		return layout{text: pager.New(t, pager.Paragraph(t.Muted, "Judging the run…"))}
 	}
-	l := layout{sheet: review.ShowWithContext(item, contexts[look.context])}
-	s := l.sheet
+	l := layout{shown: review.ShowWithContext(item, contexts[look.context])}
+	s := l.shown
 	if s.Arriving {
 		l.text = pager.New(t, pager.Paragraph(t.Muted, s.File+" is still being written. It shows as soon as it is whole."))
 		return l

@@ -50,7 +50,7 @@ func (v *runView) lookKeys() keys.Table {
 }
 
 func (p *page) showResult(env screen.Env) {
-	after, path := p.item.Change.After, p.sheet.Diff.Path
+	after, path := p.item.Change.After, p.shown.Diff.Path
 	work.Background(env.Queue, func() ([]pager.Line, error) {
 		if !after.Exists {
 			return pager.Paragraph(env.Theme.Muted, "The file is deleted."), nil

@@ -29,7 +29,7 @@ type page struct {
 }
 
 type layout struct {
-	sheet review.Shown
+	shown review.Shown
 	text  *pager.Pager
 	// mustShow counts the lines that step the proposal: a refused one's objections, else all down to the change's end.
 	mustShow int
@@ -70,7 +70,7 @@ func (p *page) unacceptable() string {
 }
 
 func (p *page) title(t *themes.Theme, width int) draw.Spans {
-	s := p.sheet
+	s := p.shown
 	var facts draw.Spans
 	if s.Change.Before != s.Change.After {
 		facts = append(facts, draw.In(t.Muted, " · "+s.Diff.Stat()))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/confirm"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/filter"
@@ -89,7 +90,7 @@ func (s *Screen) listKeys() keys.Table {
 			s.env.Ask("Filter: ", s.filter.Query, setFilter)
 		}).Hinted("filter"),
 		keys.New(keys.Ordinary, "v", "group by target, state or age", regroup).Hinted("group"),
-		dismissKey(s.env, r).Hinted(keys.When(r.State.NeedsPerson(), "dismiss")).Unless(none),
+		dismissKey(s.env, s.services.Decisions, r).Hinted(keys.When(r.State.NeedsPerson(), "dismiss")).Unless(none),
 		keys.New(keys.Deciding, "X", "dismiss every listed run in which nothing applies any more", s.dismissStale).
 			Hinted(keys.When(anyStale, "dismiss stale")).Unless(keys.When(!anyStale, "no listed run is stale")),
 		keys.New(keys.Ordinary, "esc", "drop the filter", func() { setFilter("") }).
@@ -97,7 +98,7 @@ func (s *Screen) listKeys() keys.Table {
 	}, keys.Scroll(&s.cursor)...)
 }
 
-func dismissKey(env screen.Env, r model.RunSummary) keys.Binding {
+func dismissKey(env screen.Env, decisions *review.Decisions, r model.RunSummary) keys.Binding {
 	save := func(outcome string, write func() error) {
 		work.Write(env.Queue, func() (string, error) { return outcome, write() }, func(outcome string, err error) {
 			env.Changed()
@@ -110,12 +111,12 @@ func dismissKey(env screen.Env, r model.RunSummary) keys.Binding {
 	}
 	return keys.New(keys.Deciding, "D", "dismiss the whole run with one reason, or reopen it", func() {
 		if r.State == model.RunDismissed {
-			save("Reopened run "+r.ID+".", func() error { return env.Workspace.Decisions.Reopen(r.RunRef) })
+			save("Reopened run "+r.ID+".", func() error { return decisions.Reopen(r.RunRef) })
 			return
 		}
 		env.Ask("Dismiss the whole run. Reason: ", "", func(reason string) {
 			save("Dismissed run "+r.ID+". D reopens it.", func() error {
-				_, err := env.Workspace.Decisions.Dismiss([]model.RunRef{r.RunRef}, reason, false)
+				_, err := decisions.Dismiss([]model.RunRef{r.RunRef}, reason, false)
 				return err
 			})
 		})
@@ -139,7 +140,7 @@ func (s *Screen) dismissStale() {
 				Title: title, Verb: "dismiss them", Outcome: "Dismissed. D reopens a run.",
 				Lines: slices.Concat(pager.Field(t, "Reason  ", reason), []pager.Line{{}}, lines),
 				Do: func() error {
-					n, err := s.env.Workspace.Decisions.Dismiss(refs, reason, true)
+					n, err := s.services.Decisions.Dismiss(refs, reason, true)
 					if err == nil && n < len(refs) {
 						err = fmt.Errorf("only %d of the %d runs were dismissed; the others are no longer stale", n, len(refs))
 					}

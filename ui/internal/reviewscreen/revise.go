@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/confirm"
 	"github.com/refine-tui/refine-tui/ui/internal/editor"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
@@ -17,16 +18,17 @@ import (
 
 // reviser makes the reviewer's own revisions of the proposal on a page.
 type reviser struct {
-	env  screen.Env
-	run  model.Run
-	page *page
+	env       screen.Env
+	decisions *review.Decisions
+	run       model.Run
+	page      *page
 }
 
 // keys is told why the page takes no decision, if it takes none. The page may then be nil.
 func (r reviser) keys(item model.Item, undecidable string) keys.Table {
 	hunks := 0
 	if r.page != nil {
-		hunks = len(r.page.sheet.Diff.Hunks)
+		hunks = len(r.page.shown.Diff.Hunks)
 	}
 	return keys.Table{
 		keys.New(keys.Deciding, "e", "edit the result in $VISUAL or $EDITOR, as a new revision", r.edit).
@@ -46,14 +48,14 @@ func (r reviser) edit() {
 	editor.Edit(r.env, editor.Job[struct{}]{
 		Name: path.Base(item.Change.Path), Load: func() (string, error) { return text, nil },
 		Save: func(_, after string) (struct{}, error) {
-			return struct{}{}, r.env.Workspace.Decisions.Revise(run, item, after)
+			return struct{}{}, r.decisions.Revise(run, item, after)
 		},
 		Saved: func(none struct{}) { r.revised(none, nil) },
 	})
 }
 
 func (r reviser) leaveOut() {
-	run, item, hunks := r.run, r.page.item, r.page.sheet.Diff.Hunks
+	run, item, hunks := r.run, r.page.item, r.page.shown.Diff.Hunks
 	r.page.revising = true
 	r.env.Ask(fmt.Sprintf("Leave out which hunk, 1 to %d? ", len(hunks)), "", func(answer string) {
 		n, _ := strconv.Atoi(answer)
@@ -62,7 +64,7 @@ func (r reviser) leaveOut() {
 			return
 		}
 		work.Write(r.env.Queue, func() (struct{}, error) {
-			return struct{}{}, r.env.Workspace.Decisions.LeaveOut(run, item, hunks[n-1])
+			return struct{}{}, r.decisions.LeaveOut(run, item, hunks[n-1])
 		}, r.revised)
 	})
 }
@@ -76,7 +78,7 @@ func (r reviser) unrevise() {
 			Outcome: "Went back. That version needs a new decision.",
 			Lines: pager.Paragraph(r.env.Theme.Warning,
 				"The proposal goes back to what it was before your last edit. Only History keeps that edit."),
-			Do: func() error { return r.env.Workspace.Decisions.Unrevise(run, p.item) },
+			Do: func() error { return r.decisions.Unrevise(run, p.item) },
 		}, nil
 	})
 }

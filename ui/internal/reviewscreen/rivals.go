@@ -80,7 +80,7 @@ func (p *page) showRivals(env screen.Env) {
 		change := diffview.Lines(t, diff, model.Verdict{})
 		return slices.Concat([]pager.Line{heading}, pager.Paragraph(t.Muted, why), change, []pager.Line{{}})
 	}
-	lines := section(pager.Line{Text: "This proposal", Style: t.Accent}, p.sheet.Proposal.Justification, p.sheet.Diff)
+	lines := section(pager.Line{Text: "This proposal", Style: t.Accent}, p.shown.Proposal.Justification, p.shown.Diff)
 	for _, r := range p.rivals.some {
 		heading := pager.Styled(draw.In(t.Accent, p.rivals.nameOf(r)+" ·"), fateOf(t, r))
 		lines = append(lines, section(heading, r.Justification, r.Diff)...)
@@ -88,5 +88,5 @@ func (p *page) showRivals(env screen.Env) {
 	if more := p.rivals.total - len(p.rivals.some); more > 0 {
 		lines = append(lines, pager.Line{Text: "⋯ " + draw.Count(more, "more rival"), Style: t.Muted})
 	}
-	screen.Read(env, "Rivals for "+p.sheet.Diff.Path, lines)
+	screen.Read(env, "Rivals for "+p.shown.Diff.Path, lines)
 }

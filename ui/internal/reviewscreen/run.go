@@ -48,7 +48,7 @@ func newRunView(s shared, ref model.RunRef) *runView {
 	v.run.RunRef = ref
 	v.proposals = proposalList{theme: s.env.Theme, run: &v.run, maskedPaths: map[string]string{}}
 	v.proposals.cursor = list.List{Headed: true, OnMove: v.turnToSelected}
-	v.evidence = evidenceList{env: s.env, run: ref, cursor: list.List{Quiet: true}}
+	v.evidence = evidenceList{env: s.env, service: s.services.Evidence, run: ref, cursor: list.List{Quiet: true}}
 	return v
 }
 
@@ -56,7 +56,7 @@ func (v *runView) refresh() {
 	ref, held := v.run.RunRef, v.run.Items
 	if !v.judged && !v.judging.Busy() {
 		work.Read(v.env.Queue, func() (*model.Run, error) {
-			run, ok, err := v.env.Workspace.Judge.Preview(ref)
+			run, ok, err := v.services.Judge.Preview(ref)
 			if !ok {
 				return nil, err
 			}
@@ -69,7 +69,7 @@ func (v *runView) refresh() {
 		})
 	}
 	work.Read(v.env.Queue.Single(&v.judging, v.refresh), func() (model.Run, error) {
-		return v.env.Workspace.Judge.Run(ref, held...)
+		return v.services.Judge.Run(ref, held...)
 	}, v.setJudged)
 }
 

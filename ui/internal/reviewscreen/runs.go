@@ -103,8 +103,8 @@ func (s *Screen) welcome() []pager.Line {
 		return pager.Failure(t, s.problem)
 	}
 	lines := pager.Placeholder(t, nil, "No runs yet.", "A run shows here as soon as an agent writes one to:")
-	for _, dir := range s.env.Workspace.Project.RunDirs() {
-		lines = append(lines, pager.Line{Text: "  " + s.env.Workspace.Project.Abbreviate(dir), Style: t.Muted})
+	for _, dir := range s.env.Project.RunDirs() {
+		lines = append(lines, pager.Line{Text: "  " + s.env.Project.Abbreviate(dir), Style: t.Muted})
 	}
 	for _, step := range [][2]string{
 		{"To have a model read your agent's latest log and propose changes:", "refine-tui refine"},

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
 	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/filter"
@@ -14,6 +15,16 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
+
+// Services are those that the screen uses.
+type Services struct {
+	Runs      *review.Runs
+	Judge     *review.Judge
+	Evidence  *review.Evidence
+	Decisions *review.Decisions
+	Writer    *review.Writer
+	Refiner   *refine.Service
+}
 
 // Screen shows the open run, or else the list of runs.
 type Screen struct {
@@ -35,6 +46,7 @@ type Screen struct {
 // shared is what the list of runs lends to the run that is open.
 type shared struct {
 	env            screen.Env
+	services       Services
 	outliner       *review.Outliner
 	look           *look
 	leave, nextRun func()
@@ -43,9 +55,9 @@ type shared struct {
 }
 
 // New returns the screen, which will open on a run, or else on the oldest that needs a decision.
-func New(env screen.Env, first model.RunRef) *Screen {
+func New(env screen.Env, services Services, first model.RunRef) *Screen {
 	s := &Screen{cursor: list.List{Headed: true}}
-	s.shared = shared{env, env.Workspace.Runs.NewOutliner(), &look{}, s.showList, s.next, s.outline}
+	s.shared = shared{env, services, services.Runs.NewOutliner(), &look{}, s.showList, s.next, s.outline}
 	if first != (model.RunRef{}) {
 		s.open = newRunView(s.shared, first)
 	}
@@ -73,13 +85,14 @@ func (s *Screen) showList() {
 func (s *Screen) Refresh() {
 	if !s.started && s.open == nil {
 		// With thousands of runs, the first is found and shown well before they are all listed.
-		work.Read(s.env.Queue.Single(&s.listing, s.Refresh), s.env.Workspace.Runs.FirstWaiting, func(first model.RunRef, _ error) {
-			s.started = true
-			if s.open == nil && first != (model.RunRef{}) {
-				s.Show(first)
-			}
-			s.list() // which meets any error again
-		})
+		work.Read(s.env.Queue.Single(&s.listing, s.Refresh), s.services.Runs.FirstWaiting,
+			func(first model.RunRef, _ error) {
+				s.started = true
+				if s.open == nil && first != (model.RunRef{}) {
+					s.Show(first)
+				}
+				s.list() // which meets any error again
+			})
 		return
 	}
 	s.started = true
@@ -90,7 +103,7 @@ func (s *Screen) Refresh() {
 }
 
 func (s *Screen) list() {
-	work.Read(s.env.Queue.Single(&s.listing, s.list), s.env.Workspace.Runs.List, s.setRuns)
+	work.Read(s.env.Queue.Single(&s.listing, s.list), s.services.Runs.List, s.setRuns)
 }
 
 func (s *Screen) setRuns(runs []model.RunSummary, err error) {

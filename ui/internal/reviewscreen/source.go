@@ -2,6 +2,7 @@ package reviewscreen
 
 import (
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
@@ -11,10 +12,11 @@ import (
 
 // sourceView is a piece of evidence, read a page at a time as the user scrolls.
 type sourceView struct {
-	env    screen.Env
-	run    model.RunRef
-	source listedSource
-	text   *pager.Pager
+	env     screen.Env
+	service *review.Evidence
+	run     model.RunRef
+	source  listedSource
+	text    *pager.Pager
 	// read counts the lines that are in text.
 	read          int
 	more, loading bool
@@ -26,7 +28,7 @@ const closedSource = "The agent listed this file as evidence, and it is outside 
 // begin shows the source from its start.
 func (s *sourceView) begin() {
 	t := s.env.Theme
-	lines := []pager.Line{{Text: s.source.Kind + " · " + s.env.Workspace.Project.Abbreviate(s.source.Path), Style: t.Muted}, {}}
+	lines := []pager.Line{{Text: s.source.Kind + " · " + s.env.Project.Abbreviate(s.source.Path), Style: t.Muted}, {}}
 	if s.source.missing {
 		lines = append(lines, pager.Paragraph(themes.Style{}, s.source.Reason, draw.In(t.Warning, "Missing  "))...)
 	}
@@ -41,7 +43,7 @@ func (s *sourceView) begin() {
 // allow records that the user lets a closed source be read, and shows it.
 func (s *sourceView) allow(allowed func()) {
 	work.Write(s.env.Queue, func() (struct{}, error) {
-		return struct{}{}, s.env.Workspace.Evidence.Open(s.run, s.source.Source)
+		return struct{}{}, s.service.Open(s.run, s.source.Source)
 	}, func(_ struct{}, err error) {
 		if err != nil {
 			s.env.Fail(err)
@@ -64,7 +66,7 @@ func (s *sourceView) load() {
 	}
 	first, source := s.read+1, s.source.Source
 	work.Background(s.env.Queue, func() (p page, err error) {
-		p.lines, p.more, err = s.env.Workspace.Evidence.Page(s.run, source, first)
+		p.lines, p.more, err = s.service.Page(s.run, source, first)
 		return p, err
 	}, func(p page, err error) {
 		t := s.env.Theme

@@ -67,7 +67,7 @@ func (v *runView) banner() draw.Span {
 		r := v.run.Request
 		return draw.In(t.Link, cmp.Or(r.URL, "Branch "+r.Branch)+" · opened "+draw.Age(r.OpenedAt))
 	case v.run.Destination != "":
-		return draw.In(t.Link, "This run is bound for the catalog "+v.env.Workspace.Project.Abbreviate(v.run.Destination)+".")
+		return draw.In(t.Link, "This run is bound for the catalog "+v.env.Project.Abbreviate(v.run.Destination)+".")
 	case v.run.Foreign:
 		return draw.In(t.Warning, "! Another tool applied this run. R previews its rollback.")
 	}

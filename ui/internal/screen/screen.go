@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/project"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
@@ -37,16 +37,16 @@ type Frame struct {
 	Painted func()
 }
 
-// Env is what every screen works with.
+// Env is what every screen works with. Each is also handed the services that it alone uses.
 type Env struct {
 	Console
 	Footer
 	// Context ends when the console does.
-	Context   context.Context
-	Workspace *pipeline.Workspace
-	Theme     *themes.Theme
-	Queue     work.Queue
-	Edits     *Edits
+	Context context.Context
+	Project *project.Project
+	Theme   *themes.Theme
+	Queue   work.Queue
+	Edits   *Edits
 }
 
 // Footer is how a screen speaks with the user.
@@ -90,6 +90,7 @@ type Dismisser interface {
 // Edits is what the console remembers of the user's editor.
 type Edits struct {
 	Open bool
-	// Unsaved holds the files that the editor was given and whose text we have not taken, by the hash of what each began as.
+	// Unsaved holds the files that the editor was given and whose text we have not taken,
+	// by the hash of what each began as.
 	Unsaved map[model.Hash]string
 }

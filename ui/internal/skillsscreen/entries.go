@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/skills"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/diffview"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
@@ -14,10 +15,13 @@ import (
 )
 
 // entries shows skills.
-type entries struct{ env screen.Env }
+type entries struct {
+	env    screen.Env
+	skills *skills.Service
+}
 
 func (entries) Same(a, b entry) bool   { return a.Path == b.Path }
-func (s entries) Title(e entry) string { return s.env.Workspace.Project.Abbreviate(e.Path) }
+func (s entries) Title(e entry) string { return s.env.Project.Abbreviate(e.Path) }
 
 // loadedBy names the host and the channels that load a skill.
 func loadedBy(skill model.Skill) []string {
@@ -72,7 +76,7 @@ func (s entries) Text(e entry) []pager.Line {
 		field("Broken", t.Bad, e.Fault)
 	}
 	if e.Catalog != "" {
-		field("From", t.Muted, e.Ref+" of "+s.env.Workspace.Project.Abbreviate(e.Catalog))
+		field("From", t.Muted, e.Ref+" of "+s.env.Project.Abbreviate(e.Catalog))
 	}
 	if len(e.Permissions) > 0 {
 		field("May", themes.Style{}, strings.Join(e.Permissions, ", "))
@@ -91,12 +95,12 @@ func (s entries) Text(e entry) []pager.Line {
 		field("Around", themes.Style{}, describe(a))
 	}
 
-	for _, event := range slices.Backward(s.env.Workspace.Skills.History(e.Skill)) {
+	for _, event := range slices.Backward(s.skills.History(e.Skill)) {
 		what := fmt.Sprintf("%s by %s, %s, in run %s", event.Action, event.Who, draw.Age(event.At), event.ID)
 		field("History", themes.Style{}, what)
 	}
 
-	text, err := s.env.Workspace.Skills.Text(e.Skill)
+	text, err := s.skills.Text(e.Skill)
 	lines = append(lines, pager.Line{})
 	if err != nil {
 		return append(lines, pager.Failure(t, err)...)

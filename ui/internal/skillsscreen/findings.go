@@ -68,7 +68,7 @@ func describe(a model.Aftereffect) string {
 
 func (s *Screen) markChecked(e entry) {
 	work.Write(s.env.Queue, func() (string, error) {
-		return e.Name, s.env.Workspace.Rechecker.MarkChecked(e.Skill)
+		return e.Name, s.services.Rechecker.MarkChecked(e.Skill)
 	}, func(name string, err error) {
 		if err != nil {
 			s.env.Fail(err)
@@ -80,18 +80,19 @@ func (s *Screen) markChecked(e entry) {
 }
 
 func (s *Screen) edit(e entry) {
-	w := s.env.Workspace
 	editor.Edit(s.env, editor.Job[model.RunRef]{
-		Name: filepath.Base(e.Path), Load: func() (string, error) { return w.Skills.Source(e.Skill) }, Saved: s.env.ShowRun,
+		Name: filepath.Base(e.Path),
+		Load: func() (string, error) { return s.services.Skills.Source(e.Skill) },
 		Save: func(before, after string) (model.RunRef, error) {
-			return w.Rechecker.Edit(e.Skill, e.concerns, before, after)
+			return s.services.Rechecker.Edit(e.Skill, e.concerns, before, after)
 		},
+		Saved: s.env.ShowRun,
 	})
 }
 
 func (s *Screen) retire(e entry) {
 	work.Write(s.env.Queue, func() (model.RunRef, error) {
-		return s.env.Workspace.Rechecker.Retire(e.Skill, e.concerns)
+		return s.services.Rechecker.Retire(e.Skill, e.concerns)
 	}, func(run model.RunRef, err error) {
 		if err != nil {
 			s.env.Fail(err)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/logs"
 	"github.com/refine-tui/refine-tui/pipeline/skills"
 	"github.com/refine-tui/refine-tui/ui/internal/browser"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
@@ -18,6 +19,13 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
+
+// Services are those that the screen uses.
+type Services struct {
+	Skills    *skills.Service
+	Rechecker *skills.Rechecker
+	Logs      *logs.Service
+}
 
 // entry is a skill with what the logs say of it.
 type entry struct {
@@ -31,6 +39,7 @@ type entry struct {
 // Screen lists the definitions above the selected one.
 type Screen struct {
 	env         screen.Env
+	services    Services
 	listing     work.Single
 	placeholder []pager.Line
 	all         []model.Skill
@@ -60,14 +69,15 @@ type report struct {
 }
 
 // New returns the screen.
-func New(env screen.Env) *Screen { return &Screen{env: env, skills: browser.New(env, entries{env})} }
+func New(env screen.Env, services Services) *Screen {
+	return &Screen{env: env, services: services, skills: browser.New(env, entries{env, services.Skills})}
+}
 
 // Refresh lists the definitions again, and re-checks them if anything has changed.
 func (s *Screen) Refresh() {
 	work.Background(s.env.Queue.Single(&s.listing, s.Refresh), func() (now snapshot, err error) {
-		w := s.env.Workspace
-		now.files, now.logs = w.Skills.Stamp(), w.Logs.Stamp()
-		now.skills, err = w.Skills.List()
+		now.files, now.logs = s.services.Skills.Stamp(), s.services.Logs.Stamp()
+		now.skills, err = s.services.Skills.List()
 		return now, err
 	}, func(now snapshot, err error) {
 		skills := now.skills
@@ -101,13 +111,13 @@ func (s *Screen) recheck() {
 	s.checkedAt = time.Now()
 	work.Background(s.env.Queue.Single(&s.checking, s.recheck), func() (found report, err error) {
 		// Each gives what it could find out along with its error, such as one log that cannot be read.
-		w, ctx := s.env.Workspace, s.env.Context
+		ctx := s.env.Context
 		var errs [4]error
 		var concerns []model.Concern
-		concerns, errs[0] = w.Rechecker.Recheck(ctx, skills.RecheckRequest{})
-		_, found.uses, errs[1] = w.Logs.Uses(ctx)
-		found.funnel, errs[2] = w.Skills.Funnel(ctx)
-		found.aftereffects, errs[3] = w.Rechecker.Aftereffects(ctx)
+		concerns, errs[0] = s.services.Rechecker.Recheck(ctx, skills.RecheckRequest{})
+		_, found.uses, errs[1] = s.services.Logs.Uses(ctx)
+		found.funnel, errs[2] = s.services.Skills.Funnel(ctx)
+		found.aftereffects, errs[3] = s.services.Rechecker.Aftereffects(ctx)
 		found.concerns = map[string][]model.Concern{}
 		for _, c := range concerns {
 			found.concerns[c.Path] = append(found.concerns[c.Path], c)
