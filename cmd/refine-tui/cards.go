@@ -12,6 +12,7 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/cards"
 )
 
 func (a *app) cardsCommand() *cobra.Command {
@@ -26,10 +27,10 @@ func (a *app) cardsCommand() *cobra.Command {
 		Args: asInUse,
 		RunE: a.inWorkspace(func(w *pipeline.Workspace, _ []string) error {
 			if refresh {
-				return errors.Join(w.Drafts.RefreshRequests(context.Background()), a.cards(w))
+				return errors.Join(w.Drafts.RefreshRequests(context.Background()), a.cards(w.Cards))
 			}
 			a.refreshOffline(w)
-			return a.cards(w)
+			return a.cards(w.Cards)
 		}),
 	})
 	cmd.Flags().BoolVar(&refresh, "refresh", false, "first ask GitHub what became of the open requests")
@@ -50,8 +51,8 @@ func (a *app) refreshOffline(w *pipeline.Workspace) {
 	}
 }
 
-func (a *app) cards(w *pipeline.Workspace) error {
-	cards, unread := w.Cards.List()
+func (a *app) cards(service *cards.Service) error {
+	cards, unread := service.List()
 	switch {
 	case a.json:
 		if err := output.JSON(a.out, cards); err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/project"
 	"github.com/refine-tui/refine-tui/pipeline/refine"
 )
 
@@ -28,7 +29,7 @@ artifacts and logs of the subagent run RUN, its context accounting and its rooms
 		Args: asInUse,
 		RunE: a.inWorkspace(func(w *pipeline.Workspace, args []string) error {
 			request.Run = args[0]
-			return a.collect(w, request)
+			return a.collect(w.Project, w.Collector, request)
 		}),
 	})
 	flags := cmd.Flags()
@@ -57,8 +58,8 @@ type collectedSource struct {
 	model.Source
 }
 
-func (a *app) collect(w *pipeline.Workspace, request refine.CollectRequest) error {
-	ref, manifest, err := w.Collector.Collect(request)
+func (a *app) collect(p *project.Project, collector *refine.Collector, request refine.CollectRequest) error {
+	ref, manifest, err := collector.Collect(request)
 	if err != nil {
 		return err
 	}
@@ -67,7 +68,7 @@ func (a *app) collect(w *pipeline.Workspace, request refine.CollectRequest) erro
 	for i, s := range slices.Concat(manifest.Present, manifest.Missing) {
 		present := i < len(manifest.Present)
 		sources = append(sources, collectedSource{ref.ID, present, s})
-		if where := w.Project.Abbreviate(s.Path); s.Closed {
+		if where := p.Abbreviate(s.Path); s.Closed {
 			rows = append(rows, []string{s.Label, "not read", where + ": it is outside the project and its logs; name it to have it read"})
 		} else if present {
 			rows = append(rows, []string{s.Label, humanize.Bytes(uint64(*s.Bytes)), where})
@@ -79,6 +80,6 @@ func (a *app) collect(w *pipeline.Workspace, request refine.CollectRequest) erro
 		return output.JSON(a.out, sources)
 	}
 	a.out.Table(rows)
-	a.out.Notef("run %s: %d present, %d missing, in %s", ref.ID, len(manifest.Present), len(manifest.Missing), w.Project.Abbreviate(ref.Dir))
+	a.out.Notef("run %s: %d present, %d missing, in %s", ref.ID, len(manifest.Present), len(manifest.Missing), p.Abbreviate(ref.Dir))
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/channel"
 )
 
 func (a *app) explainCommand() *cobra.Command {
@@ -26,7 +27,9 @@ func (a *app) explainCommand() *cobra.Command {
 			}
 			return nil
 		},
-		RunE: a.inWorkspace(func(w *pipeline.Workspace, args []string) error { return a.explain(w, channel, commandOf(args)) }),
+		RunE: a.inWorkspace(func(w *pipeline.Workspace, args []string) error {
+			return a.explain(w.Channels, channel, commandOf(args))
+		}),
 	}
 	cmd.Flags().StringVar(&channel, "channel", "", "the `CHANNEL`, by its id or name")
 	cmd.Flags().BoolVar(&a.json, "json", false, "print a JSON object")
@@ -53,11 +56,11 @@ func commandOf(args []string) string {
 	return strings.Join(words, " ")
 }
 
-func (a *app) explain(w *pipeline.Workspace, channel, command string) error {
-	if err := a.checkChannel(w, channel); err != nil {
+func (a *app) explain(channels *channel.Service, channel, command string) error {
+	if err := a.checkChannel(channels, channel); err != nil {
 		return err
 	}
-	ruling, err := w.Channels.Explain(channel, command)
+	ruling, err := channels.Explain(channel, command)
 	if err != nil {
 		return err
 	}

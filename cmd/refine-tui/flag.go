@@ -23,7 +23,7 @@ A thread gets one card: a second flag is refused, and names the first.`,
 		Args:    asInUse,
 		RunE: a.inWorkspace(func(w *pipeline.Workspace, args []string) error {
 			flag.Name = args[0]
-			return a.flag(w, flag)
+			return a.flag(w.Channels, w.Cards, flag)
 		}),
 	})
 	cmd.Flags().StringVar(&flag.Why, "why", "", "the reason, as `TEXT` for the person who decides")
@@ -34,13 +34,13 @@ A thread gets one card: a second flag is refused, and names the first.`,
 	return cmd
 }
 
-func (a *app) flag(w *pipeline.Workspace, flag cards.Flag) error {
+func (a *app) flag(channels *channel.Service, service *cards.Service, flag cards.Flag) error {
 	if !channel.IsHostName(flag.Channel) {
-		if err := a.checkChannel(w, flag.Channel); err != nil {
+		if err := a.checkChannel(channels, flag.Channel); err != nil {
 			return err
 		}
 	}
-	card, fresh, err := w.Cards.Flag(flag)
+	card, fresh, err := service.Flag(flag)
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (a *app) flag(w *pipeline.Workspace, flag cards.Flag) error {
 		return errRefused
 	}
 	a.noteUnannouncedCard(card)
-	if turns, err := w.Cards.Turns(context.Background(), card); err != nil {
+	if turns, err := service.Turns(context.Background(), card); err != nil {
 		a.out.Notef("the card is stored, but its thread could not be looked for: %v", err)
 	} else if len(turns) == 0 {
 		a.out.Notef("no log holds the thread “%s” of channel %s yet; the card can be drafted once one does", card.Thread, card.Channel)

@@ -22,13 +22,15 @@ gate-results.json. No target is touched. Exits 1 if any proposal is refused.`,
 		Example: `  refine-tui gate 7c41e9a2
   refine-tui gate 7c41e9a2 --json | jq '.[].verdict.objections'`,
 		Args: asInUse,
-		RunE: a.onRun(a.gate),
+		RunE: a.onRun(func(w *pipeline.Workspace, ref model.RunRef, _ []string) error {
+			return a.gate(w.Judge, ref)
+		}),
 	})
 }
 
-func (a *app) gate(w *pipeline.Workspace, ref model.RunRef, _ []string) error {
+func (a *app) gate(judge *review.Judge, ref model.RunRef) error {
 	// Verdicts that could not be saved are still worth printing.
-	results, err := w.Judge.Gate(ref)
+	results, err := judge.Gate(ref)
 	if err != nil && len(results) == 0 {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/project"
 	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
@@ -38,7 +39,9 @@ The history outlives the runs' folders, and covers the repository's other work t
   refine-tui history --run 7c41e9a2
   refine-tui history --file skills/db-migrations/SKILL.md --patch`,
 		Args: asInUse,
-		RunE: a.inWorkspace(func(w *pipeline.Workspace, _ []string) error { return a.history(w, query) }),
+		RunE: a.inWorkspace(func(w *pipeline.Workspace, _ []string) error {
+			return a.history(w.Project, w.History, query)
+		}),
 	})
 	cmd.Flags().StringVar(&query.run, "run", "", "list only this `RUN`")
 	cmd.Flags().StringVar(&query.file, "file", "", "list only the file or folder at `PATH`, from here or from the root")
@@ -46,23 +49,23 @@ The history outlives the runs' folders, and covers the repository's other work t
 	return cmd
 }
 
-func (a *app) history(w *pipeline.Workspace, query historyQuery) error {
-	events, err := w.History.List()
+func (a *app) history(p *project.Project, history *review.History, query historyQuery) error {
+	events, err := history.List()
 	if model.IsWarning(err) {
 		defer a.out.Notef("%v", err)
 	} else if err != nil {
 		return err
 	}
-	scope := locate(w.Project.Root, query.file)
+	scope := locate(p.Root, query.file)
 	var entries []historyEntry
 	for _, event := range events {
-		if query.run != "" && event.ID != query.run || !isAtOrBelow(filepath.Join(w.Project.Root, event.Path), scope) {
+		if query.run != "" && event.ID != query.run || !isAtOrBelow(filepath.Join(p.Root, event.Path), scope) {
 			continue
 		}
 		entry := historyEntry{Event: event}
 		entry.Path = review.Mask(event.Path)
 		if query.patch {
-			diff, err := w.History.DiffOf(event)
+			diff, err := history.DiffOf(event)
 			if err != nil {
 				a.out.Notef("run %s: the change of proposal %d cannot be shown: %v", event.ID, event.Proposal, err)
 			}
@@ -75,9 +78,9 @@ func (a *app) history(w *pipeline.Workspace, query historyQuery) error {
 	case a.json:
 		return output.JSON(a.out, entries)
 	case len(events) == 0 && err == nil:
-		a.out.Notef("nothing has been decided in %s yet", w.Project.Root)
+		a.out.Notef("nothing has been decided in %s yet", p.Root)
 	case len(entries) == 0:
-		a.out.Notef("nothing in the history of %s matches", w.Project.Root)
+		a.out.Notef("nothing in the history of %s matches", p.Root)
 	}
 	for _, entry := range entries {
 		a.printEvent(entry)

@@ -36,7 +36,7 @@ A turn matches a filter when all its terms hold. A leading - turns a term round.
 		RunE: a.inWorkspace(func(w *pipeline.Workspace, paths []string) error {
 			switch {
 			case count:
-				return a.countTurns(w, paths, filter)
+				return a.countTurns(w.Logs, paths, filter)
 			case a.json:
 				return a.reportScan(w.Logs.EachRecord(paths, filter, a.printRecord))
 			case hasTerminal():
@@ -64,8 +64,8 @@ func (a *app) browseLogs(w *pipeline.Workspace, paths []string, filter string) e
 	return ui.Run(ui.Options{Workspace: w, Theme: a.theme, Screen: "Logs", Logs: paths, Filter: filter})
 }
 
-func (a *app) countTurns(w *pipeline.Workspace, paths []string, filter string) error {
-	scan, err := w.Logs.CountTurns(paths, filter)
+func (a *app) countTurns(service *logs.Service, paths []string, filter string) error {
+	scan, err := service.CountTurns(paths, filter)
 	if err == nil || scan.Matches > 0 {
 		a.out.Linef("%d", scan.Matches)
 	}

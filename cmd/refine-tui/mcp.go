@@ -26,7 +26,7 @@ The agent's host starts it. No tool writes a skill or acts on a card.`,
 			if err != nil {
 				return err
 			}
-			if err := a.checkChannel(w, channel); err != nil {
+			if err := a.checkChannel(w.Channels, channel); err != nil {
 				return err
 			}
 			if isTerminal(os.Stdin) {

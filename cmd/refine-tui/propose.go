@@ -34,16 +34,16 @@ With no model chosen, print the brief, for any agent to answer, and exit 2.`,
 	})
 	cmd.RunE = a.onRun(func(w *pipeline.Workspace, ref model.RunRef, _ []string) (err error) {
 		if cmd.Flags().Changed("from") {
-			err = proposeFrom(w, ref, from)
+			err = proposeFrom(w.Refiner, ref, from)
 		} else {
 			err = a.withProgress(func(ctx context.Context, progress func(model.Progress)) error {
 				return w.Refiner.Propose(ctx, ref, deliberate, progress)
 			})
 		}
 		if err != nil {
-			return a.orByHand(w, ref, err)
+			return a.orByHand(w.Refiner, ref, err)
 		}
-		return a.printProposed(w, ref)
+		return a.printProposed(w.Judge, ref)
 	})
 	cmd.Flags().StringVar(&from, "from", "", "store the answer in `FILE`, or - for standard input, and ask no model")
 	cmd.Flags().IntVar(&deliberate, "deliberate", 0, deliberateUsage)
@@ -51,27 +51,27 @@ With no model chosen, print the brief, for any agent to answer, and exit 2.`,
 	return cmd
 }
 
-func proposeFrom(w *pipeline.Workspace, ref model.RunRef, from string) error {
+func proposeFrom(refiner *refine.Service, ref model.RunRef, from string) error {
 	switch from {
 	case "":
 		return errors.New("--from needs a FILE, or - for standard input")
 	case "-":
-		return w.Refiner.ProposeFrom(ref, os.Stdin)
+		return refiner.ProposeFrom(ref, os.Stdin)
 	}
 	answer, err := os.Open(from)
 	if err != nil {
 		return fmt.Errorf("cannot read the answer: %w", err)
 	}
 	defer answer.Close()
-	return w.Refiner.ProposeFrom(ref, answer)
+	return refiner.ProposeFrom(ref, answer)
 }
 
 // orByHand returns err. If that is for want of a model, it also prints the brief, and says what to do with it.
-func (a *app) orByHand(w *pipeline.Workspace, ref model.RunRef, err error) error {
+func (a *app) orByHand(refiner *refine.Service, ref model.RunRef, err error) error {
 	if !refine.IsNoBackend(err) {
 		return err
 	}
-	brief, briefErr := w.Refiner.Brief(ref)
+	brief, briefErr := refiner.Brief(ref)
 	if briefErr != nil {
 		return briefErr
 	}
@@ -88,8 +88,8 @@ type proposed struct {
 	Justification string `json:"justification"`
 }
 
-func (a *app) printProposed(w *pipeline.Workspace, ref model.RunRef) error {
-	run, err := w.Judge.Run(ref)
+func (a *app) printProposed(judge *review.Judge, ref model.RunRef) error {
+	run, err := judge.Run(ref)
 	if err != nil {
 		return err
 	}

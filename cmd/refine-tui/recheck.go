@@ -12,6 +12,7 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/project"
 	"github.com/refine-tui/refine-tui/pipeline/skills"
 )
 
@@ -34,7 +35,7 @@ last checked. No skill is touched. Exits 1 if there is any finding.`,
 }
 
 func (a *app) recheck(w *pipeline.Workspace, request skills.RecheckRequest) error {
-	if err := a.checkChannel(w, request.Channel); err != nil {
+	if err := a.checkChannel(w.Channels, request.Channel); err != nil {
 		return err
 	}
 	request.Warn = func(warning string) { a.out.Notef("%s", warning) }
@@ -52,7 +53,7 @@ func (a *app) recheck(w *pipeline.Workspace, request skills.RecheckRequest) erro
 		a.out.Linef("No findings.")
 	default:
 		for _, c := range concerns {
-			a.printConcern(w, c)
+			a.printConcern(w.Project, c)
 		}
 		a.out.Notef("to edit a skill, retire it or mark it as checked, open the Skills screen of refine-tui")
 	}
@@ -62,9 +63,9 @@ func (a *app) recheck(w *pipeline.Workspace, request skills.RecheckRequest) erro
 	return err
 }
 
-func (a *app) printConcern(w *pipeline.Workspace, c model.Concern) {
+func (a *app) printConcern(p *project.Project, c model.Concern) {
 	place := func(path string, line int) string {
-		if path = w.Project.Abbreviate(strings.TrimPrefix(path, w.Project.Root+"/")); line > 0 {
+		if path = p.Abbreviate(strings.TrimPrefix(path, p.Root+"/")); line > 0 {
 			return fmt.Sprint(path, ":", line)
 		}
 		return path

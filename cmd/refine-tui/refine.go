@@ -53,7 +53,7 @@ func (a *app) refine(w *pipeline.Workspace, request refine.Request) error {
 	if err != nil && ref.ID != "" && !refine.IsNoBackend(err) {
 		return fmt.Errorf("%w\nrun %s is kept, and the same command resumes it", err, ref.ID)
 	} else if err != nil {
-		return a.orByHand(w, ref, err)
+		return a.orByHand(w.Refiner, ref, err)
 	}
 
 	run, err := w.Judge.Run(ref)
@@ -72,7 +72,7 @@ func (a *app) refine(w *pipeline.Workspace, request refine.Request) error {
 	} else if len(run.Items) > 0 {
 		a.out.Linef("Run %s", ref.ID)
 	}
-	return a.gate(w, ref, nil)
+	return a.gate(w.Judge, ref)
 }
 
 // withProgress does a model's work, which Ctrl-C cancels. On a terminal its progress is one line that updates.

@@ -30,11 +30,11 @@ is one of another tool's apply. To confirm either yourself, open the console wit
 	cmd.RunE = a.onRun(func(w *pipeline.Workspace, ref model.RunRef, _ []string) error {
 		switch {
 		case !cmd.Flags().Changed("proposal"):
-			return a.rollback(w, ref, review.WholeRun)
+			return a.rollback(w.Writer, ref, review.WholeRun)
 		case proposal < 0:
 			return fmt.Errorf("there is no proposal %d; they count from 0", proposal)
 		}
-		return a.rollback(w, ref, proposal)
+		return a.rollback(w.Writer, ref, proposal)
 	})
 	return cmd
 }
@@ -47,8 +47,8 @@ type undoneFile struct {
 	KeepsEdits bool   `json:"keepsEdits"`
 }
 
-func (a *app) rollback(w *pipeline.Workspace, ref model.RunRef, proposal int) error {
-	plan, err := w.Writer.Rollback(ref, proposal)
+func (a *app) rollback(writer *review.Writer, ref model.RunRef, proposal int) error {
+	plan, err := writer.Rollback(ref, proposal)
 	if model.IsWarning(err) {
 		a.out.Notef("the run is rolled back, but %v", err)
 	} else if err != nil {

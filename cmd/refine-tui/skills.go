@@ -7,6 +7,8 @@ import (
 
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/channel"
+	"github.com/refine-tui/refine-tui/pipeline/project"
 )
 
 func (a *app) skillsCommand() *cobra.Command {
@@ -20,17 +22,19 @@ func (a *app) skillsCommand() *cobra.Command {
   refine-tui skills --policies shmobster-policies.json --channel C0DEV
   refine-tui skills --json | jq -r '.[] | select(.loaded) | .name'`,
 		Args: asInUse,
-		RunE: a.inWorkspace(func(w *pipeline.Workspace, _ []string) error { return a.skills(w, channel) }),
+		RunE: a.inWorkspace(func(w *pipeline.Workspace, _ []string) error {
+			return a.skills(w.Project, w.Channels, channel)
+		}),
 	})
 	cmd.Flags().StringVar(&channel, "channel", "", "the `CHANNEL`, by its id or name")
 	return cmd
 }
 
-func (a *app) skills(w *pipeline.Workspace, channel string) error {
-	if err := a.checkChannel(w, channel); err != nil {
+func (a *app) skills(p *project.Project, channels *channel.Service, channel string) error {
+	if err := a.checkChannel(channels, channel); err != nil {
 		return err
 	}
-	report, err := w.Channels.Skills(channel)
+	report, err := channels.Skills(channel)
 	if err != nil {
 		return err
 	}
@@ -48,7 +52,7 @@ func (a *app) skills(w *pipeline.Workspace, channel string) error {
 			} else if report.LeftToHost[s.Path] {
 				loaded = "host"
 			}
-			rows = append(rows, []string{s.Name, loaded, w.Project.Abbreviate(strings.TrimPrefix(s.Path, w.Project.Root+"/")), s.Reason})
+			rows = append(rows, []string{s.Name, loaded, p.Abbreviate(strings.TrimPrefix(s.Path, p.Root+"/")), s.Reason})
 		}
 		a.out.Table(rows)
 	}
@@ -59,8 +63,8 @@ func (a *app) skills(w *pipeline.Workspace, channel string) error {
 }
 
 // checkChannel vets the value of --channel, since a mistyped one may get another policy than was meant.
-func (a *app) checkChannel(w *pipeline.Workspace, channel string) error {
-	warning, err := w.Channels.Check(channel)
+func (a *app) checkChannel(channels *channel.Service, channel string) error {
+	warning, err := channels.Check(channel)
 	if warning != "" {
 		a.out.Notef("%s", warning)
 	}

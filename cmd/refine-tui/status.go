@@ -17,6 +17,8 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/cards"
+	"github.com/refine-tui/refine-tui/pipeline/inbox"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -62,16 +64,16 @@ func (a *app) status(count bool) error {
 		a.printRuns(runs)
 	}
 	if !count && !a.json {
-		a.printWaitingCards(w)
+		a.printWaitingCards(w.Cards)
 	}
 	if !count { // a prompt must not wait for the notify command
-		a.announceRuns(w)
+		a.announceRuns(w.Inbox)
 	}
 	return nil
 }
 
-func (a *app) printWaitingCards(w *pipeline.Workspace) {
-	cards, err := w.Cards.List()
+func (a *app) printWaitingCards(service *cards.Service) {
+	cards, err := service.List()
 	if open := slices.DeleteFunc(cards, func(card model.Card) bool { return card.State != model.CardOpen }); len(open) > 0 {
 		a.out.Linef("%s, the oldest raised %s; see refine-tui cards", english.Plural(len(open), "card waits", "cards wait"), humanize.Time(open[0].RaisedAt))
 	}
@@ -80,8 +82,8 @@ func (a *app) printWaitingCards(w *pipeline.Workspace) {
 	}
 }
 
-func (a *app) announceRuns(w *pipeline.Workspace) {
-	if err := w.Inbox.Announce(); err != nil {
+func (a *app) announceRuns(service *inbox.Service) {
+	if err := service.Announce(); err != nil {
 		a.out.Notef("%v", err)
 	}
 }

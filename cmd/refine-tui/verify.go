@@ -13,6 +13,7 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
 	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
@@ -28,7 +29,9 @@ Exits 1 if a proposal is refuted, and 2 if a pass could not run.`,
 		Example: `  refine-tui verify 7c41e9a2
   refine-tui verify 7c41e9a2 --json | jq '.[] | select(.outcome == "refuted")'`,
 		Args: asInUse,
-		RunE: a.onRun(a.verify),
+		RunE: a.onRun(func(w *pipeline.Workspace, ref model.RunRef, _ []string) error {
+			return a.verify(w.Refiner, w.Judge, ref)
+		}),
 	})
 }
 
@@ -40,12 +43,12 @@ type verified struct {
 	Detail   string              `json:"detail"`
 }
 
-func (a *app) verify(w *pipeline.Workspace, ref model.RunRef, _ []string) error {
+func (a *app) verify(refiner *refine.Service, judge *review.Judge, ref model.RunRef) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// What was found before a failure is still worth printing.
-	verifyErr := w.Refiner.Verify(ctx, ref, nil)
-	run, err := w.Judge.Run(ref)
+	verifyErr := refiner.Verify(ctx, ref, nil)
+	run, err := judge.Run(ref)
 	if err != nil || model.IsRefusal(verifyErr) {
 		return cmp.Or(verifyErr, err)
 	}
