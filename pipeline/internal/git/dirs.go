@@ -75,6 +75,19 @@ func Shared(top string) string {
 	return common
 }
 
+// MainWorkTree returns the work tree that top was added to. That is top itself unless it is a linked one, and the
+// repository has files checked out beside its .git.
+func MainWorkTree(top string) string {
+	shared := Shared(top)
+	if filepath.Base(shared) != ".git" || !slices.Contains(WorkTrees(shared), top) {
+		return top
+	}
+	if _, err := os.Stat(shared + "/index"); err != nil { // a bare repository has none
+		return top
+	}
+	return filepath.Dir(shared)
+}
+
 // WorkTrees lists the work trees of the repository that Shared returned.
 func WorkTrees(shared string) []string {
 	tops := []string{filepath.Dir(shared)}
