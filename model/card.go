@@ -11,6 +11,8 @@ type Card struct {
 	Thread  string    `json:"thread"`
 	// ThreadGuessed marks a card whose thread the host did not name, until its id is found in a log.
 	ThreadGuessed bool `json:"threadGuessed,omitempty"`
+	// Client is the name that the agent's host gave our server.
+	Client string `json:"client,omitempty"`
 	// Name is the skill's, and Why the reason that the card was raised.
 	Name     string    `json:"name,omitempty"`
 	Why      string    `json:"why"`

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -49,7 +50,7 @@ func neverCrashing(do func() error) (err error) {
 }
 
 func (a *app) hook() error {
-	input, err := readInput(os.Stdin, "the JSON of a Claude Code hook")
+	input, err := readInput(os.Stdin, "the JSON of a hook")
 	if err != nil {
 		return err
 	}
@@ -57,7 +58,8 @@ func (a *app) hook() error {
 	if err != nil {
 		return err
 	}
-	w, err := pipeline.Open(event.In(a.options))
+	a.options.AgentDir = cmp.Or(event.Cwd, ".")
+	w, err := pipeline.Open(a.options)
 	if err != nil {
 		return err
 	}

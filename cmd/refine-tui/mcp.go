@@ -22,6 +22,7 @@ The agent's host starts it. No tool writes a skill or acts on a card.`,
   codex mcp add refine -- refine-tui mcp --channel dev`,
 		Args: asInUse,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			a.options.AgentDir = "."
 			w, err := pipeline.Open(a.options)
 			if err != nil {
 				return err

@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
+	"github.com/refine-tui/refine-tui/pipeline/internal/git"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
-	"github.com/refine-tui/refine-tui/pipeline/project"
 )
 
-// HookEvent is what Claude Code sends a hook.
+// HookEvent is what Claude Code or Codex sends a hook.
 type HookEvent struct {
 	Name        string `json:"hook_event_name"`
 	Session     string `json:"session_id"`
@@ -34,17 +34,9 @@ type GuardedEdit struct {
 // ParseHook reads the JSON that a host sends a hook.
 func ParseHook(input string) (event HookEvent, err error) {
 	if err = store.ParseInput(input, &event); err == nil && event.Name == "" {
-		err = errors.New("standard input has no hook_event_name, so it is not the JSON of a Claude Code hook")
+		err = errors.New("standard input has no hook_event_name, so it is not the JSON of a hook")
 	}
 	return event, err
-}
-
-// In returns the options with the root that the agent works in, unless they name one.
-func (e HookEvent) In(o project.Options) project.Options {
-	if o.Root == "" && e.Cwd != "" {
-		o.Root = project.WorkTreeOf(e.Cwd)
-	}
-	return o
 }
 
 // Hook serves a hook, and returns the edit to refuse if there is one.
@@ -81,7 +73,9 @@ func (a *Service) captureLastTurn(event HookEvent) error {
 }
 
 // editedPath names, for each tool that writes a file, the argument that says which.
-var editedPath = map[string]string{"Edit": "file_path", "Write": "file_path", "MultiEdit": "file_path", "NotebookEdit": "notebook_path"}
+var editedPath = map[string]string{
+	"Edit": "file_path", "Write": "file_path", "MultiEdit": "file_path", "NotebookEdit": "notebook_path",
+}
 
 func (a *Service) guard(event HookEvent) (*GuardedEdit, error) {
 	argument, edits := editedPath[event.Tool]
@@ -99,9 +93,23 @@ func (a *Service) guard(event HookEvent) (*GuardedEdit, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot tell whether %s is on the surface: %w", path, store.Cause(err))
 	}
-	target, inRoot := strings.CutPrefix(resolved, strings.TrimSuffix(a.project.Root, "/")+"/")
-	if !inRoot || !gate.NewTree(a.project.Root, a.project.Settings.Surface, nil).OnSurface(target) {
-		return nil, nil
+	surface := gate.NewTree(a.project.Root, a.project.Settings.Surface, nil)
+	for _, root := range checkoutsOf(a.project.Root) {
+		target, inside := strings.CutPrefix(resolved, strings.TrimSuffix(root, "/")+"/")
+		if inside && surface.OnSurface(target) {
+			return &GuardedEdit{a.project.Root, target, cmp.Or(event.Transcript, "TRANSCRIPT")}, nil
+		}
 	}
-	return &GuardedEdit{a.project.Root, target, cmp.Or(event.Transcript, "TRANSCRIPT")}, nil
+	return nil, nil
+}
+
+// checkoutsOf returns root, and the same folder in each work tree of its repository: an edit there is merged later.
+func checkoutsOf(root string) []string {
+	checkouts := []string{root}
+	if top := git.WorkTree(root); top != "" {
+		for _, other := range git.WorkTrees(git.Shared(top)) {
+			checkouts = append(checkouts, other+strings.TrimPrefix(root, top))
+		}
+	}
+	return checkouts
 }

@@ -47,7 +47,8 @@ func (a *Service) ServeMCP(ctx context.Context, channel, thread string, in io.Re
 	if err != nil {
 		return err
 	}
-	s := toolSession{Service: a, channel: channel, thread: thread, guess: cmp.Or(a.project.Env("CLAUDE_CODE_SESSION_ID"), "mcp-"+strings.ToLower(rand.Text()[:12]))}
+	guess := cmp.Or(a.project.Env("CLAUDE_CODE_SESSION_ID"), "mcp-"+strings.ToLower(rand.Text()[:12]))
+	s := toolSession{Service: a, channel: channel, thread: thread, guess: guess}
 	server := mcp.Server{Instructions: mcp.Instructions(set), Flag: s.flag, Load: s.load}
 	if c, err := a.channels.Find(channel); err == nil && c.RunShell && !c.FromRoot {
 		server.Shell = s.shell
@@ -59,10 +60,12 @@ func (a *Service) ServeMCP(ctx context.Context, channel, thread string, in io.Re
 	return server.Serve(ctx, in, out)
 }
 
-func (s toolSession) shell(ctx context.Context, hostsThread, command string, report func(string)) (string, error) {
-	thread := cmp.Or(s.thread, hostsThread, s.guess)
+func (s toolSession) threadOf(by mcp.Caller) string { return cmp.Or(s.thread, by.Thread, s.guess) }
+
+func (s toolSession) shell(ctx context.Context, by mcp.Caller, command string, report func(string)) (string, error) {
+	thread := s.threadOf(by)
 	step := shellCall{Service: s.Service, channel: s.channel, thread: thread, command: command, report: report}.run(ctx)
-	step.Tool, step.Args = "run_shell", strings.TrimSpace(store.Compact(map[string]string{"command": command}))
+	step.Tool, step.Args = "run_shell", arguments("command", command)
 	text := step.Result
 	if err := s.capture(thread, command, step); err != nil {
 		text += "\n\n(This call was not captured: " + err.Error() + ")"
@@ -76,30 +79,38 @@ func (s toolSession) shell(ctx context.Context, hostsThread, command string, rep
 // capture records a call as a turn of its own. No person asked for it, so its request says what was called.
 func (s toolSession) capture(thread, argument string, step model.Step) error {
 	return s.logs.Capture(model.Turn{
-		Host: logs.ToolCalls, Channel: s.channels.ID(s.channel), Thread: thread, Request: step.Tool + ": " + argument, Steps: []model.Step{step},
+		Host: logs.ToolCalls, Channel: s.channels.ID(s.channel), Thread: thread,
+		Request: step.Tool + ": " + argument, Steps: []model.Step{step},
 	})
 }
 
-func (s toolSession) flag(hostsThread, name, why string) (model.Card, bool, error) {
-	thread := cmp.Or(s.thread, hostsThread)
+func (s toolSession) flag(by mcp.Caller, name, why string) (model.Card, bool, error) {
+	thread := cmp.Or(s.thread, by.Thread)
 	if thread == "" {
 		thread = s.cards.ThreadAwaiting(name) // before the environment, which names the session that started the server
 	}
-	return s.cards.Flag(cards.Flag{Name: name, Why: why, Channel: s.channel, Thread: cmp.Or(thread, s.guess), ThreadGuessed: thread == ""})
+	return s.cards.Flag(cards.Flag{
+		Name: name, Why: why, Channel: s.channel, Client: by.Client,
+		Thread: cmp.Or(thread, s.guess), ThreadGuessed: thread == "",
+	})
 }
 
-func (s toolSession) load(hostsThread, name string) (string, error) {
+func (s toolSession) load(by mcp.Caller, name string) (string, error) {
 	set, err := s.channels.Loadable(s.channel)
 	if err != nil {
 		return "", err
 	}
 	text, refusal := mcp.SkillText(set, name)
-	step := model.Step{Tool: "load_skill", Args: strings.TrimSpace(store.Compact(map[string]string{"name": name})), Disposition: "ok", Result: text}
+	step := model.Step{Tool: "load_skill", Args: arguments("name", name), Disposition: "ok", Result: text}
 	if refusal != nil {
 		step.Disposition, step.Result = "refused", refusal.Error()
 	}
-	if err := s.capture(cmp.Or(s.thread, hostsThread, s.guess), name, step); err != nil {
+	if err := s.capture(s.threadOf(by), name, step); err != nil {
 		text += "\n\n(This use was not counted: " + err.Error() + ")"
 	}
 	return text, refusal
+}
+
+func arguments(name, value string) string {
+	return strings.TrimSpace(store.Compact(map[string]string{name: value}))
 }

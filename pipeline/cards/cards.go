@@ -71,6 +71,8 @@ func (s *Service) Get(id string) (model.Card, error) {
 // Flag says that the work of a thread may be worth a skill.
 type Flag struct {
 	Name, Why, Channel, Thread string
+	// Client is the name of the MCP client that flags, if one does.
+	Client string
 	// ThreadGuessed is set if nobody named the thread. The card then moves to the one whose log shows its id.
 	ThreadGuessed bool
 }
@@ -98,7 +100,7 @@ func (s *Service) Flag(f Flag) (card model.Card, fresh bool, err error) {
 	}
 	now := time.Now().UTC()
 	card = model.Card{
-		Kind: model.SkillCard, State: model.CardOpen, RaisedAt: now,
+		Kind: model.SkillCard, State: model.CardOpen, RaisedAt: now, Client: scrub.Cut(f.Client, cardstore.MaxName),
 		Channel: scrub.Mask(s.channels.ID(f.Channel)), Thread: scrub.Mask(f.Thread), ThreadGuessed: f.ThreadGuessed,
 		Name: strings.Join(strings.Fields(scrub.Mask(f.Name)), " "), Why: strings.TrimSpace(scrub.Mask(f.Why)),
 		Events: []model.CardEvent{{At: now, Who: s.project.Who, State: model.CardOpen}},

@@ -20,7 +20,7 @@ func New(p *project.Project) *Service { return &Service{p} }
 
 // load reads the channels anew. With lookInRoot, some may be marked FromRoot.
 func (s *Service) load(lookInRoot bool) (policy.Channels, error) {
-	return policy.Load(policy.Sources{Root: s.project.Root, Settings: s.project.Settings, Env: s.project.Env, File: s.project.Policies, LookInRoot: lookInRoot})
+	return policy.Load(policy.Sources{Root: s.project.Tree, Settings: s.project.Settings, Env: s.project.Env, File: s.project.Policies, LookInRoot: lookInRoot})
 }
 
 // All returns every channel, the default one first.

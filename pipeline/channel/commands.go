@@ -22,7 +22,7 @@ func (s *Service) Envelope(channel string) (shell.Envelope, error) {
 		}
 	}
 	e := shell.Envelope{Channel: c, Writable: c.WritableRoots(), Hidden: hidden, Env: s.project.Env}
-	e.FindGuarded(s.project.Root, s.project.Settings.Surface)
+	e.FindGuarded(s.project.Tree, s.project.Settings.Surface)
 	return e, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -99,11 +100,21 @@ func (s *Service) Draft(ctx context.Context, r Request, progress func(model.Prog
 	})
 }
 
+// hostOf returns the host that a thread ran in. Our own record of a tool call does not say.
+func hostOf(card model.Card, turns []model.Turn) string {
+	for _, t := range slices.Backward(turns) {
+		if t.Host != logs.ToolCalls {
+			return t.Host
+		}
+	}
+	return card.Client // Claude Code's is also its id
+}
+
 // bindDraft decides where a draft goes, and returns its path there. It notes in subject the skill that it will change, if any.
 func (s *Service) bindDraft(ctx context.Context, ref model.RunRef, card model.Card, shared bool, subject *promote.Subject) (string, error) {
 	state := s.project.StateOf(ref)
 	if !s.project.HasCatalog() {
-		own := promote.HostFolder(subject.Turns[len(subject.Turns)-1].Host)
+		own := promote.HostFolder(hostOf(card, subject.Turns))
 		target, err := findCovering(s.project.Root, []string{own}, own, subject)
 		return target, cmp.Or(err, state.Bind(run.Binding{Card: card.ID}))
 	}

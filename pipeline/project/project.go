@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/git"
 	"github.com/refine-tui/refine-tui/pipeline/internal/roots"
 	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
@@ -22,6 +23,8 @@ type Options struct {
 	Root, Session, Config string
 	// Policies is a shmobster policy file, whose channels are used beside those of the settings.
 	Policies string
+	// AgentDir is the folder in which the agent that started us works. It decides the root, unless that is named.
+	AgentDir string
 	// Getenv reads the environment. It defaults to os.Getenv.
 	Getenv func(name string) string
 }
@@ -39,9 +42,11 @@ type Project struct {
 	// Root and State are resolved. Place ties them together, and knows where the root was before.
 	Root, State string
 	Place       roots.Root
-	Sessions    []run.Session
-	Settings    settings.Settings
-	Env         settings.Env
+	// Tree is where commands run by default: Root, or the linked work tree of it in which the agent works.
+	Tree     string
+	Sessions []run.Session
+	Settings settings.Settings
+	Env      settings.Env
 	// Who is the user's login name.
 	Who string
 	// Session, Config and Policies are what the options named, or "".
@@ -53,7 +58,7 @@ type Project struct {
 // Find returns the project that the options name. It writes nothing.
 func Find(o Options, s settings.Settings, appliedIn func(root string) roots.AppliedHere) (p *Project, err error) {
 	p = &Project{Settings: s, Env: o.Env(), Session: o.Session, Config: o.Config, Policies: o.Policies}
-	if p.Root, err = FindRoot(o.Root); err != nil {
+	if p.Root, p.Tree, err = o.findTrees(); err != nil {
 		return nil, err
 	}
 	state, err := p.Env.Dir("XDG_STATE_HOME", ".local/state")
@@ -67,6 +72,21 @@ func Find(o Options, s settings.Settings, appliedIn func(root string) roots.Appl
 	}
 	p.Who = cmp.Or(p.Who, fmt.Sprint("uid ", os.Getuid()))
 	return p, nil
+}
+
+// findTrees returns the root, and the tree in which the agent works. Hosts make and remove linked work trees at will,
+// so what an agent leaves for a person goes to the main one.
+func (o Options) findTrees() (root, tree string, err error) {
+	if o.Root != "" || o.AgentDir == "" {
+		root, err = FindRoot(o.Root)
+		return root, root, err
+	}
+	// Claude Code names the folder that it started in, which a cd into another repository does not change.
+	tree, err = FindRoot(WorkTreeOf(cmp.Or(o.Env()("CLAUDE_PROJECT_DIR"), o.AgentDir)))
+	if err != nil {
+		return "", "", err
+	}
+	return git.MainWorkTree(tree), tree, nil
 }
 
 // FindRoot resolves the root that was named, or finds the enclosing git work tree, or takes the current folder.
@@ -84,12 +104,7 @@ func FindRoot(named string) (string, error) {
 // WorkTreeOf returns the git work tree that holds dir, or else dir.
 func WorkTreeOf(dir string) string {
 	resolved, _ := store.Resolve(dir) // FindRoot says what is wrong with it
-	for ; resolved != filepath.Dir(resolved); resolved = filepath.Dir(resolved) {
-		if _, err := os.Lstat(filepath.Join(resolved, ".git")); err == nil {
-			return resolved
-		}
-	}
-	return dir
+	return cmp.Or(git.WorkTree(resolved), dir)
 }
 
 // Reloaded returns the project with its settings as they are now.

@@ -66,7 +66,7 @@ func Doctor(o project.Options, checkTheme func(name string) error) ([]Diagnosis,
 	d := doctor{workspace, p}
 	all := []Diagnosis{d.examineSettings(unread, checkTheme).of("settings")}
 	for _, host := range Hosts() {
-		all = append(all, examineHost(o, host).of(host))
+		all = append(all, d.examineHost(o, host).of(host))
 	}
 	for _, part := range []struct {
 		name          string

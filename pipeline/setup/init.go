@@ -40,17 +40,17 @@ var namedSecret = regexp.MustCompile(`(?i)((?:passw(?:or)?d|secret|token|key|aut
 // PlanWiring works out how to add our hooks and server to a host's settings, or with undo how to take them out.
 // It writes nothing, and does not need our own settings to be sound.
 func PlanWiring(o project.Options, host string, undo bool) (Wiring, error) {
-	site, err := hostSite(o, host)
+	in, err := installationFor(o, host)
 	if err != nil {
 		return Wiring{}, err
 	}
-	plan, err := site.Plan(undo)
+	plan, err := in.Plan(undo)
 	wiring := Wiring{Notes: plan.Notes, plan: plan}
-	if fault := site.Unreadable(); fault != nil && !undo {
+	if fault := in.Unreadable(); fault != nil && !undo {
 		wiring.Notes = append(wiring.Notes, fault.Error())
 	}
 	for _, e := range plan.Edits {
-		diff := review.MaskedDiff(model.Change{Path: fromRoot(site.Root, e.Path), Before: e.Before, After: e.After})
+		diff := review.MaskedDiff(model.Change{Path: fromRoot(in.Root, e.Path), Before: e.Before, After: e.After})
 		wiring.Edits = append(wiring.Edits, HostEdit{e.Path, namedSecret.ReplaceAllString(patch.Format(diff), `$1"`+scrub.Placeholder+`setting]"`)})
 	}
 	return wiring, err
@@ -67,25 +67,25 @@ func fromRoot(root, path string) string {
 	return path[1:]
 }
 
-func hostSite(o project.Options, host string) (site wiring.Installation, err error) {
-	if site.Host, err = hosts.Wiring(host); err != nil {
-		return site, err
+func installationFor(o project.Options, host string) (in wiring.Installation, err error) {
+	if in.Host, err = hosts.Wiring(host); err != nil {
+		return in, err
 	}
-	site.Env = o.Env()
-	if site.Root, err = project.FindRoot(o.Root); err != nil {
-		return site, err
+	in.Env = o.Env()
+	if in.Root, err = project.FindRoot(o.Root); err != nil {
+		return in, err
 	}
-	state, err := site.Env.Dir("XDG_STATE_HOME", ".local/state")
+	state, err := in.Env.Dir("XDG_STATE_HOME", ".local/state")
 	if err != nil {
-		return site, err
+		return in, err
 	}
-	site.Receipts = filepath.Join(state, "hosts")
-	if site.Command, err = ownCommand(site.Env); err != nil {
-		return site, err
+	in.Receipts = filepath.Join(state, "hosts")
+	if in.Command, err = ownCommand(in.Env); err != nil {
+		return in, err
 	}
 	// Left to itself, what the host starts would take the enclosing work tree.
-	if site.Host.PerProject && project.WorkTreeOf(site.Root) != site.Root {
-		site.Flags = []string{"--root", site.Root}
+	if in.Host.PerProject && project.WorkTreeOf(in.Root) != in.Root {
+		in.Flags = []string{"--root", in.Root}
 	}
 	for _, flag := range [][2]string{{"--session", o.Session}, {"--config", o.Config}, {"--policies", o.Policies}} {
 		if flag[1] == "" {
@@ -93,11 +93,11 @@ func hostSite(o project.Options, host string) (site wiring.Installation, err err
 		}
 		path, err := filepath.Abs(flag[1])
 		if err != nil {
-			return site, err
+			return in, err
 		}
-		site.Flags = append(site.Flags, flag[0], path)
+		in.Flags = append(in.Flags, flag[0], path)
 	}
-	return site, nil
+	return in, nil
 }
 
 // ownCommand returns our name if that is how PATH finds this very program, and otherwise its path.

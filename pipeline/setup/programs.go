@@ -31,21 +31,21 @@ func canStart(env settings.Env, program string) bool {
 	return found
 }
 
-func examineHost(o project.Options, host string) Diagnosis {
-	site, err := hostSite(o, host)
+func (d doctor) examineHost(o project.Options, host string) Diagnosis {
+	in, err := installationFor(o, host)
 	if err != nil {
 		return broken(err, "")
 	}
-	wires, err := site.Wires()
-	if err = cmp.Or(err, site.Unreadable()); err != nil {
+	wires, err := in.Wires()
+	if err = cmp.Or(err, in.Unreadable()); err != nil {
 		return broken(err, "mend that, then run refine-tui init "+host)
 	}
 	var has, lacks []string
 	for _, wire := range wires {
-		switch program := site.Env.Expand(wire.Command); {
+		switch program := in.Env.Expand(wire.Command); {
 		case program == "":
 			lacks = append(lacks, wire.Part)
-		case !strings.Contains(program, "$") && !canStart(site.Env, program): // only the host knows its variables
+		case !strings.Contains(program, "$") && !canStart(in.Env, program): // only the host knows its variables
 			return broken(fmt.Errorf("%s in %s starts %s, which cannot be found", wire.Part, wire.Path, program),
 				fmt.Sprintf("refine-tui init %[1]s --undo, then refine-tui init %[1]s", host))
 		default:
@@ -53,17 +53,26 @@ func examineHost(o project.Options, host string) Diagnosis {
 		}
 	}
 	installed := "installed"
-	if !canStart(site.Env, host) {
+	if !canStart(in.Env, host) {
 		installed = "not in PATH"
 	}
-	d := Diagnosis{Health: Off, Found: installed + "; not wired up", Next: "if you use it: refine-tui init " + host}
 	switch {
-	case len(lacks) == 0:
-		d = Diagnosis{Health: Working, Found: installed + "; has " + english.WordSeries(has, "and")}
-	case len(has) > 0:
-		d.Found, d.Next = installed+"; lacks "+english.WordSeries(lacks, "and"), "refine-tui init "+host
+	case len(has) == 0:
+		return Diagnosis{Health: Off, Found: installed + "; not wired up", Next: "if you use it: refine-tui init " + host}
+	case len(lacks) > 0:
+		return Diagnosis{Health: Off, Found: installed + "; lacks " + english.WordSeries(lacks, "and"), Next: "refine-tui init " + host}
 	}
-	return d
+	left := in.LeftToUser(d.longestCall())
+	return Diagnosis{Health: Working, Found: installed + "; has " + english.WordSeries(has, "and"), Next: strings.Join(left, "; also ")}
+}
+
+// longestCall is how long a call of run_shell may last, or 0 if no channel has that tool.
+func (d doctor) longestCall() time.Duration {
+	channels, _ := d.Channels.All() // a fault has its own diagnosis
+	if !slices.ContainsFunc(channels, func(c policy.Channel) bool { return c.RunShell }) {
+		return 0
+	}
+	return d.project.Settings.Shell.CardTimeout + d.project.Settings.Shell.Timeout
 }
 
 func (d doctor) examineModel() Diagnosis {
@@ -127,8 +136,7 @@ func (d doctor) succeeds(program string, args ...string) bool {
 }
 
 func (d doctor) examineSandbox() Diagnosis {
-	channels, _ := d.Channels.All() // a fault has its own diagnosis
-	needed := slices.ContainsFunc(channels, func(c policy.Channel) bool { return c.RunShell })
+	needed := d.longestCall() > 0
 	switch err := sandbox.Available(d.project.Env); {
 	case err == nil && needed && !sandbox.HasOverlay(d.project.Env):
 		return Diagnosis{

@@ -12,11 +12,18 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 )
 
-// Server is what the tools do. Each call gets the thread that its request names, or "".
+// Caller is what a request says of who made it. Each field may be "".
+type Caller struct {
+	// Client is the name that the host gives itself.
+	Client string
+	Thread string
+}
+
+// Server is what the tools do.
 type Server struct {
 	Instructions string
-	Flag         func(thread, name, why string) (card model.Card, fresh bool, err error)
-	Load         func(thread, name string) (text string, err error)
+	Flag         func(by Caller, name, why string) (card model.Card, fresh bool, err error)
+	Load         func(by Caller, name string) (text string, err error)
 	// Shell is nil where run_shell is not offered.
 	Shell RunShell
 }
@@ -55,7 +62,7 @@ func (s Server) Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser)
 }
 
 func (s Server) flagSkill(_ context.Context, r *mcp.CallToolRequest, args flagArguments) (*mcp.CallToolResult, any, error) {
-	card, fresh, err := s.Flag(threadOf(r), args.Name, args.Why)
+	card, fresh, err := s.Flag(callerOf(r), args.Name, args.Why)
 	switch {
 	case err != nil:
 		return nil, nil, err
@@ -67,10 +74,12 @@ func (s Server) flagSkill(_ context.Context, r *mcp.CallToolRequest, args flagAr
 	return answer(card.Receipt() + "\nA trusted person will decide. No skill was written; carry on.")
 }
 
-// threadOf returns the thread that Codex names in each call.
-func threadOf(r *mcp.CallToolRequest) string {
-	thread, _ := r.Params.Meta["threadId"].(string)
-	return thread
+func callerOf(r *mcp.CallToolRequest) (by Caller) {
+	by.Thread, _ = r.Params.Meta["threadId"].(string) // only Codex sends one
+	if client := r.ClientInfo(); client != nil {
+		by.Client = client.Name
+	}
+	return by
 }
 
 func answer(text string) (*mcp.CallToolResult, any, error) {

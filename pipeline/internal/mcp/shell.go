@@ -11,7 +11,7 @@ import (
 
 // RunShell answers a call of run_shell with text, or with an error that holds all that the agent is told.
 // It calls report each time that it starts to wait for something.
-type RunShell func(ctx context.Context, thread, command string, report func(status string)) (string, error)
+type RunShell func(ctx context.Context, by Caller, command string, report func(status string)) (string, error)
 
 const shellDescription = `Run a bash command in this channel's folder, in a sandbox, and return its output.
 
@@ -39,7 +39,7 @@ func (s Server) shellTool(serving context.Context) mcp.ToolHandlerFor[shellArgum
 		defer reporter.Wait()
 		defer cancel(nil)
 
-		text, err := s.Shell(ctx, threadOf(r), args.Command, func(status string) {
+		text, err := s.Shell(ctx, callerOf(r), args.Command, func(status string) {
 			select {
 			case statuses <- status:
 			case <-ctx.Done():

@@ -52,7 +52,7 @@ func (s Server) loadSkill(_ context.Context, r *mcp.CallToolRequest, args loadAr
 	if args.Name == "" {
 		return answer(s.Instructions)
 	}
-	text, err := s.Load(threadOf(r), args.Name)
+	text, err := s.Load(callerOf(r), args.Name)
 	if err != nil {
 		return nil, nil, err
 	}
