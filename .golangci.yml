@@ -133,3 +133,7 @@ linters:
           deny:
             - pkg: github.com/refine-tui/refine-tui/pipeline/internal/gate
               desc: apply states the surface itself, so that one careless edit cannot open both
+        apply-does-not-trust-the-hosts:
+          files: ["${base-path}/pipeline/internal/apply/**", "!$test"]
+          deny:
+            - { pkg: github.com/refine-tui/refine-tui/pipeline/internal/host, desc: apply states the surface itself }

@@ -16,7 +16,7 @@ import (
 // Apply's own statement of the surface. It shares nothing with the gate's, so one careless edit cannot open both.
 var (
 	writable = regexp.MustCompile(`^(skills|packages/[^/]+/skills|packages/subagents/agents|\.(orphus|atomic|pi)/(skills|agents)|` +
-		`(\.claude|plugins/[^/]+)/(skills|agents|commands)|\.(agents|hermes)/skills)/`)
+		`(\.claude|plugins/[^/]+)/(skills|agents|commands)|\.(agents|codex|gemini|hermes|opencode|github|cursor)/skills)/`)
 	markdown  = regexp.MustCompile(`(?i)\.md$`)
 	forbidden = regexp.MustCompile(`(?i)(^|/)(\.git/|(claude(\.local)?|agents(\.override)?|gemini|(?-i:MEMORY)|skills/memory|agents/retrospective)\.md$)|` +
 		`^memory\.md$|^packages/coding-agent/src/core/(system-prompt|prompt-templates|agent-session-prompt)`)

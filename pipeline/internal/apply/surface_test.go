@@ -3,10 +3,12 @@ package apply_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 )
@@ -21,6 +23,7 @@ func TestApplyKeepsToTheSurface(t *testing.T) {
 		"README.md": false, "docs/a.md": false, "skills/a/run.sh": false, ".claude/settings.md": false, "src/skills/a.md": false,
 		"skills/CLAUDE.md": false, "skills/a/agents.md": false, "docs/extra/GEMINI.md": false, "skills/a/MEMORY.md": false,
 		"packages/subagents/agents/Retrospective.md": false, "skills/.git/a.md": false,
+		".github/workflows/a.md": false, ".cursor/rules/a.md": false, ".gemini/agents/a.md": false,
 		"skills/../README.md": false, "skills/../../outside.md": false,
 	} {
 		t.Run(path, func(t *testing.T) {
@@ -36,6 +39,21 @@ func TestApplyKeepsToTheSurface(t *testing.T) {
 			storetest.WantError(t, err, path)
 			storetest.WantTree(t, filepath.Dir(destination.Root), before)
 		})
+	}
+}
+
+// The gate's surface comes from the hosts' records. What it passes there, apply must be willing to write.
+func TestApplyWritesInEveryFolderThatAHostOpens(t *testing.T) {
+	braces := regexp.MustCompile(`^(.*)\{(.*?)\}(.*)$`)
+	for globs := hosts.Surface(); len(globs) > 0; globs = globs[1:] {
+		if m := braces.FindStringSubmatch(globs[0]); m != nil {
+			for choice := range strings.SplitSeq(m[2], ",") {
+				globs = append(globs, m[1]+choice+m[3])
+			}
+			continue
+		}
+		path := strings.ReplaceAll(globs[0], "*", "any") + "/a/SKILL.md"
+		storetest.Must(t, applying(model.Change{Path: path, After: model.Present("text\n")}).on(newSite(t, t.TempDir())))
 	}
 }
 

@@ -23,7 +23,7 @@ func Host() host.Host {
 		Logins: []string{"~/.codex/auth.json"},
 
 		Folders: []string{host.SharedSkills, ".codex/skills", host.SharedPersonalSkills, "~/.codex/skills"},
-		Surface: []string{host.SharedSkills},
+		Surface: []string{host.SharedSkills, ".codex/skills"},
 		Plugin:  host.Plugin{Manifest: ".codex-plugin", Guarded: "{skills,hooks}"},
 
 		Prompts: []string{"AGENTS.md", "AGENTS.override.md", "~/.codex/AGENTS.md", "~/.codex/AGENTS.override.md"},

@@ -18,6 +18,7 @@ func Host() host.Host {
 		FindHome: func(env settings.Env) string { return host.Dir(env, cmp.Or(env("COPILOT_HOME"), usualHome)) },
 
 		Folders: []string{".github/skills", host.SharedSkills},
+		Surface: []string{".github/skills"},
 		SkillOrder: []string{
 			".github/skills", host.SharedSkills, ".claude/skills", "~/.copilot/skills", host.SharedPersonalSkills,
 			".claude/commands",

@@ -10,6 +10,7 @@ func Host() host.Host {
 		Home: "~/.cursor",
 
 		Folders: []string{".cursor/skills", host.SharedSkills},
+		Surface: []string{".cursor/skills"},
 		// Its manual gives no order. With the project's first, the gate judges what deleting one of them may uncover.
 		SkillOrder: []string{
 			host.SharedSkills, ".cursor/skills", ".claude/skills", ".codex/skills",

@@ -21,6 +21,7 @@ func Host() host.Host {
 		Logins: []string{"~/.gemini/oauth_creds.json", "~/.gemini/mcp-oauth-tokens.json", "~/.gemini/gemini-credentials.json"},
 
 		Folders:    []string{".gemini/skills", host.SharedSkills},
+		Surface:    []string{".gemini/skills"},
 		SkillOrder: []string{host.SharedSkills, ".gemini/skills", host.SharedPersonalSkills, "~/.gemini/skills"},
 
 		Prompts: []string{"GEMINI.md", "~/.gemini/GEMINI.md"},

@@ -20,6 +20,7 @@ func Host() host.Host {
 		Logins: []string{"~/.local/share/opencode/auth.json"},
 
 		Folders: []string{".opencode/skills", host.SharedSkills},
+		Surface: []string{".opencode/skills"},
 		// Its own folders, even the user's, come before those that it shares.
 		SkillOrder: []string{
 			".opencode/skills", "~/.config/opencode/skills",
