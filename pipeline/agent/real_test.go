@@ -171,7 +171,7 @@ func TestRealProgramFindsTheProject(t *testing.T) {
 				write("skills/new/SKILL.md"), write("notes.md"),
 				modeltest.Use("mcp__refine__load_skill", `{"name":"any"}`),
 				modeltest.Use("mcp__refine__flag_skill", `{"name":"utc-tests","why":"They pass only in UTC."}`))
-			wantIn(t, last.Results[1], "skills/new/SKILL.md changes only after a person has reviewed", "--root "+u.root+" ")
+			wantIn(t, last.Results[1], "skills/new/SKILL.md changes only after a person has reviewed", "--root "+u.root+"\n")
 			wantIn(t, last.Results[2], "File created")
 			if turns, _ := filepath.Glob(u.path("~/.local/state/refine-tui/roots/*/turns")); len(turns) != 1 {
 				t.Errorf("turns were captured in %q", turns)
