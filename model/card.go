@@ -13,6 +13,8 @@ type Card struct {
 	ThreadGuessed bool `json:"threadGuessed,omitempty"`
 	// Client is the name that the agent's host gave our server.
 	Client string `json:"client,omitempty"`
+	// Worktree is the linked work tree that the agent flagged in, which may be gone by now.
+	Worktree string `json:"worktree,omitempty"`
 	// Name is the skill's, and Why the reason that the card was raised.
 	Name     string    `json:"name,omitempty"`
 	Why      string    `json:"why"`

@@ -1,16 +1,19 @@
 package agent_test
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/agent"
+	"github.com/refine-tui/refine-tui/pipeline/cards"
 	"github.com/refine-tui/refine-tui/pipeline/draft"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
@@ -124,16 +127,31 @@ func TestADraftGoesToTheFolderOfAHostThatKeptNoLog(t *testing.T) {
 		}
 
 		w := h.open("shop", "", "")
-		cards, err := w.Cards.List()
-		if err != nil || len(cards) != 1 {
-			t.Fatalf("the project's cards are %v (%v)", cards, err)
+		all, err := w.Cards.List()
+		if err != nil || len(all) != 1 {
+			t.Fatalf("the project's cards are %v (%v)", all, err)
 		}
-		ref, err := w.Drafts.Draft(t.Context(), draft.Request{Card: cards[0]}, nil)
+		ref, err := w.Drafts.Draft(t.Context(), draft.Request{Card: all[0]}, nil)
 		storetest.Must(t, err)
 		run, err := w.Judge.Run(ref)
 		storetest.Must(t, err)
 		if got := run.Items[0].Change.Path; got != folder+"/utc-tests/SKILL.md" {
 			t.Errorf("the draft for %s is %s", client, got)
 		}
+	}
+}
+
+func TestACardKeepsItsThreadWhenItsWorkTreeIsRemoved(t *testing.T) {
+	h := newHome(t)
+	folder := regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(h.path("beside"), "-")
+	storetest.Write(t, h.path(".claude/projects/"+folder+"/s1.jsonl"), fmt.Sprintf(
+		`{"type":"user","uuid":"u1","sessionId":"s1","cwd":%q,"message":{"role":"user","content":"Mend it."}}`+"\n", h.path("beside")))
+	card, _, err := h.open("", "", "beside").Cards.Flag(cards.Flag{Name: "a", Why: "b", Thread: "s1"})
+	storetest.Must(t, err)
+	storetest.Must(t, os.RemoveAll(h.path("beside")))
+
+	turns, err := h.open("shop", "", "").Cards.Turns(t.Context(), card)
+	if err != nil || len(turns) != 1 || turns[0].Request != "Mend it." {
+		t.Errorf("the turns are %+v (%v)", turns, err)
 	}
 }

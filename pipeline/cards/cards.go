@@ -100,7 +100,8 @@ func (s *Service) Flag(f Flag) (card model.Card, fresh bool, err error) {
 	}
 	now := time.Now().UTC()
 	card = model.Card{
-		Kind: model.SkillCard, State: model.CardOpen, RaisedAt: now, Client: scrub.Cut(f.Client, cardstore.MaxName),
+		Kind: model.SkillCard, State: model.CardOpen, RaisedAt: now,
+		Worktree: s.worktree(), Client: scrub.Cut(f.Client, cardstore.MaxName),
 		Channel: scrub.Mask(s.channels.ID(f.Channel)), Thread: scrub.Mask(f.Thread), ThreadGuessed: f.ThreadGuessed,
 		Name: strings.Join(strings.Fields(scrub.Mask(f.Name)), " "), Why: strings.TrimSpace(scrub.Mask(f.Why)),
 		Events: []model.CardEvent{{At: now, Who: s.project.Who, State: model.CardOpen}},

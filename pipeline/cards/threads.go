@@ -30,7 +30,7 @@ func (c *Service) Turns(ctx context.Context, card model.Card) ([]model.Turn, err
 	// The outlines say which few logs are worth reading whole.
 	var flagging []string
 	byThread := map[string][]model.TurnRef{}
-	problems := c.logs.EachOutline(ctx, c.logs.Since(time.Time{}), func(t *model.Turn) {
+	problems := c.logs.EachOutline(ctx, c.logs.Since(time.Time{}, card.Worktree), func(t *model.Turn) {
 		byThread[t.Thread] = append(byThread[t.Thread], t.TurnRef)
 		if slices.ContainsFunc(t.Steps, cardstore.IsFlag) {
 			flagging = append(flagging, t.File)
@@ -86,7 +86,7 @@ func (c *Service) TieToThreads() error {
 		if !card.ThreadGuessed || time.Since(card.RaisedAt) > recent {
 			continue
 		}
-		if turn, found := flaggingTurn(context.Background(), card, c.logs.Since(card.RaisedAt)); found {
+		if turn, found := flaggingTurn(context.Background(), card, c.logs.Since(card.RaisedAt, card.Worktree)); found {
 			err = errors.Join(err, c.store.Update(card.ID, cardstore.Change{Thread: scrub.Mask(turn.Thread)}, nil))
 		}
 	}
@@ -97,7 +97,7 @@ func (c *Service) TieToThreads() error {
 func (c *Service) ThreadAwaiting(name string) string {
 	const permissionPrompt = 10 * time.Minute // which the host may have shown between logging the call and making it
 	var threads []string
-	for _, path := range c.logs.Since(time.Now().Add(-permissionPrompt)) {
+	for _, path := range c.logs.Since(time.Now().Add(-permissionPrompt), c.worktree()) {
 		if t, err := transcript.LastTurn(path); err == nil && slices.ContainsFunc(t.Steps, func(s model.Step) bool { return cardstore.Awaits(s, name) }) {
 			threads = append(threads, t.Thread)
 		}
@@ -133,4 +133,12 @@ func holdsThread(day string, threads map[string]bool) (holds bool) {
 		return !holds
 	})
 	return holds || err != nil
+}
+
+// worktree returns the linked work tree in which the agent that started us works, or "".
+func (c *Service) worktree() string {
+	if c.project.Tree == c.project.Root {
+		return ""
+	}
+	return c.project.Tree
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/claude"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/index"
@@ -67,9 +68,14 @@ func (s *Service) Files(named []string) (files []string, err error) {
 // ClockSlack allows for a log that is stamped by a coarser clock than ours, or written a little before the call.
 const ClockSlack = time.Minute
 
-// Since returns the root's logs that were written at or after a time.
-func (s *Service) Since(since time.Time) (paths []string) {
-	for _, f := range s.Finder(nil).Find().Files {
+// Since returns the root's logs that were written at or after a time. Unless tree is "", those of that folder count too:
+// an agent in a linked work tree leaves its cards with the root, but its host keeps the log apart.
+func (s *Service) Since(since time.Time, tree string) (paths []string) {
+	files := s.Finder(nil).Find().Files
+	if tree != "" && !host.Holds(s.project.Root, tree) {
+		files = append(transcript.OfRoot(tree, s.project.Env).Find().Files, files...)
+	}
+	for _, f := range files {
 		if f.Modified.Add(ClockSlack).After(since) {
 			paths = append(paths, f.Path)
 		}
@@ -91,7 +97,7 @@ func (s *Service) Latest() (string, error) {
 }
 
 // Stamp changes with the root's logs.
-func (s *Service) Stamp() watch.Stamp { return watch.StampOf(s.Since(time.Time{})...) }
+func (s *Service) Stamp() watch.Stamp { return watch.StampOf(s.Since(time.Time{}, "")...) }
 
 // EachOutline yields the turns of some logs without their text, and returns what could not be read.
 // It reads a log again only once that has changed.
