@@ -137,3 +137,42 @@ linters:
           files: ["${base-path}/pipeline/internal/apply/**", "!$test"]
           deny:
             - { pkg: github.com/refine-tui/refine-tui/pipeline/internal/host, desc: apply states the surface itself }
+
+        # The services, lowest first: project, channel, logs, cards, review, refine, draft, skills, inbox, setup.
+        # Each rule keeps one of them out of all that come before it. agent stands beside review, and neither imports the other.
+        below-channel:
+          files: ["${base-path}/pipeline/{internal,project}/**", "!$test", "!**/pipelinetest/**"]
+          deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/channel, desc: channel is a higher layer }]
+        below-logs:
+          files: ["${base-path}/pipeline/{internal,project,channel}/**", "!$test", "!**/pipelinetest/**"]
+          deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/logs, desc: logs is a higher layer }]
+        below-cards:
+          files: ["${base-path}/pipeline/{internal,project,channel,logs}/**", "!$test", "!**/pipelinetest/**"]
+          deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/cards, desc: cards is a higher layer }]
+        below-review:
+          files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,agent}/**", "!$test", "!**/pipelinetest/**"]
+          deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/review, desc: nothing that an agent calls can decide or write }]
+        below-refine:
+          files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,review,agent}/**", "!$test", "!**/pipelinetest/**"]
+          deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/refine, desc: refine is a higher layer }]
+        below-draft:
+          files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,review,refine,agent}/**", "!$test", "!**/pipelinetest/**"]
+          deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/draft, desc: draft is a higher layer }]
+        below-skills:
+          files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,review,refine,draft,agent}/**", "!$test", "!**/pipelinetest/**"]
+          deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/skills, desc: skills is a higher layer }]
+        below-inbox:
+          files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,review,refine,draft,skills,agent}/**", "!$test", "!**/pipelinetest/**"]
+          deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/inbox, desc: inbox is a higher layer }]
+        below-setup:
+          files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,review,refine,draft,skills,inbox,agent}/**", "!$test", "!**/pipelinetest/**"]
+          deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/setup, desc: setup is a higher layer }]
+        below-agent:
+          files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,review,refine,draft,skills,inbox}/**", "!$test", "!**/pipelinetest/**"]
+          deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/agent, desc: only the commands call agent }]
+        below-the-wiring:
+          files: ["${base-path}/pipeline/{internal,agent,project,channel,logs,cards,review,refine,draft,skills,inbox}/**", "!$test", "!**/pipelinetest/**"]
+          deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline$, desc: a service is handed what it uses }]
+        only-review-writes-targets:
+          files: ["${base-path}/pipeline/**", "!$test", "!${base-path}/pipeline/review/**"]
+          deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/internal/apply, desc: every write goes through review }]
