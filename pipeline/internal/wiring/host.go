@@ -151,18 +151,18 @@ func (p Place) look() (Wire, error) {
 	return wire, nil
 }
 
-// Fault is something wrong at a line of a host's file.
-type Fault struct {
+// LineError is something wrong at a line of a host's file.
+type LineError struct {
 	Line  int
 	Cause string
 }
 
-func (f Fault) Error() string { return fmt.Sprintf("%d: %s", f.Line, f.Cause) }
+func (f LineError) Error() string { return fmt.Sprintf("%d: %s", f.Line, f.Cause) }
 
-// ByHand says why a part cannot be added, which keeps no other from it, and what to do.
-type ByHand string
+// ByHandError says why a part cannot be added, which keeps no other from it, and what to do.
+type ByHandError string
 
-func (b ByHand) Error() string { return string(b) }
+func (b ByHandError) Error() string { return string(b) }
 
 func inFile(path string, fault error) error { return fmt.Errorf("%s:%w", path, fault) }
 

@@ -58,10 +58,10 @@ func orEmpty(text string) string {
 func (p jsonPart) descend(text string) ([]*hujson.Value, error) {
 	doc, err := hujson.Parse([]byte(orEmpty(text)))
 	if err != nil {
-		f := Fault{Line: 1}
+		f := LineError{Line: 1}
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &f.Line) // the error has its line only as text
 		_, f.Cause, _ = strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
-		return nil, Fault{f.Line, "this is not JSON: " + f.Cause}
+		return nil, LineError{f.Line, "this is not JSON: " + f.Cause}
 	}
 	chain, name := []*hujson.Value{&doc}, "the file"
 	for depth := 0; ; depth++ {
@@ -70,7 +70,7 @@ func (p jsonPart) descend(text string) ([]*hujson.Value, error) {
 			kind, want = '[', "an array"
 		}
 		if v.Value.Kind() != kind {
-			return nil, Fault{LineAt(text, v.StartOffset), name + " must hold " + want}
+			return nil, LineError{LineAt(text, v.StartOffset), name + " must hold " + want}
 		}
 		if depth == len(p.path) {
 			return chain, nil
@@ -109,7 +109,7 @@ func (p jsonPart) Add(text string) (string, Addition, error) {
 		return "", Addition{}, err
 	}
 	if entries := p.entries(chain); p.key != "" && named(entries, p.key) >= 0 {
-		return "", Addition{}, Fault{LineAt(text, entries[named(entries, p.key)].first.StartOffset), NameTaken}
+		return "", Addition{}, LineError{LineAt(text, entries[named(entries, p.key)].first.StartOffset), NameTaken}
 	}
 	// Containers that are missing are added with the entry, wrapped round it.
 	depth, key, value := len(chain)-1, p.key, p.entry
@@ -125,7 +125,7 @@ func (p jsonPart) Add(text string) (string, Addition, error) {
 	return text, Addition{Entry: store.Compact(p.entry), Depth: depth, Gap: gap}, nil
 }
 
-// NameTaken is the cause of a Fault.
+// NameTaken is the cause of a LineError.
 const NameTaken = "another server is called “" + ServerName + "”; rename it"
 
 func (p jsonPart) Remove(text string, a Addition) (string, error) {

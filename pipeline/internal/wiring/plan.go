@@ -118,7 +118,7 @@ func (e *Edit) add(n Need) (note string, err error) {
 	}
 	mark, text := e.text()
 	text, added, err := n.Part.Add(text)
-	if advice, ok := errors.AsType[ByHand](err); ok {
+	if advice, ok := errors.AsType[ByHandError](err); ok {
 		return fmt.Sprintf("%s cannot be added to %s: %s", wire.Part, n.Path, advice), nil
 	} else if err != nil {
 		return "", inFile(n.Path, err)

@@ -11,13 +11,13 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// ParseTOML parses text into v. Its error is a Fault.
+// ParseTOML parses text into v. Its error is a LineError.
 func ParseTOML(text string, v any) error {
 	err := toml.Unmarshal([]byte(text), v)
 	if err == nil {
 		return nil
 	}
-	f := Fault{1, strings.TrimPrefix(err.Error(), "toml: ")}
+	f := LineError{1, strings.TrimPrefix(err.Error(), "toml: ")}
 	if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
 		f.Line, _ = wrong.Position()
 	}

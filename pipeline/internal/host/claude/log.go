@@ -43,7 +43,8 @@ func message(r *logline.Reader, v jsonline.Value) logline.Entry {
 				Step: r.Call(r.Name(block.Get("name")), block.Get("input")),
 			})
 		case "tool_result":
-			e.Events = append(e.Events, logline.Event{Kind: logline.Result, ID: logline.HashOf(block.Get("tool_use_id")), Step: outcome(r, v, block)})
+			id := logline.HashOf(block.Get("tool_use_id"))
+			e.Events = append(e.Events, logline.Event{Kind: logline.Result, ID: id, Step: outcome(r, v, block)})
 		case "text":
 			if byAgent {
 				e.Events = r.Answer(e.Events, block.Get("text"))
@@ -69,7 +70,8 @@ func prompt(v jsonline.Value, text string) []logline.Event {
 	if key != 0 {
 		key = logline.Mix(key, logline.Hash(text))
 	}
-	if name := logline.Between(text, "<command-name>", "</command-name>"); name != "" && strings.HasPrefix(text, "<command-") {
+	name := logline.Between(text, "<command-name>", "</command-name>")
+	if name != "" && strings.HasPrefix(text, "<command-") {
 		text = strings.TrimSpace(name + " " + logline.Between(text, "<command-args>", "</command-args>"))
 	}
 	return []logline.Event{{Kind: logline.Prompt, Key: key, Text: text}}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -65,13 +66,15 @@ func responseItem(r *logline.Reader, v, stamp jsonline.Value) []logline.Event {
 		step.Disposition = statusOf(v)
 		return callEvent(logline.Call, v, stamp, step)
 	case "function_call_output", "custom_tool_call_output", "tool_search_output":
-		return []logline.Event{{Kind: logline.Result, ID: logline.HashOf(v.Get("call_id")), Step: outcome(r, logline.TextOf(v.Get("output")))}}
+		step := outcome(r, logline.TextOf(v.Get("output")))
+		return []logline.Event{{Kind: logline.Result, ID: logline.HashOf(v.Get("call_id")), Step: step}}
 	}
 	return nil
 }
 
-var injected = regexp.MustCompile(`^\s*(?:# AGENTS\.md instructions|</?image\b|<(?:environment_context|user_instructions|turn_aborted|` +
-	`user_shell_command|subagent_notification|user_action|permissions|recommended_plugins|\w+_context|\w+_instructions)\b)`)
+var injected = regexp.MustCompile(`^\s*(?:# AGENTS\.md instructions|</?image\b|` +
+	`<(?:environment_context|user_instructions|turn_aborted|user_shell_command|subagent_notification|` +
+	`user_action|permissions|recommended_plugins|\w+_context|\w+_instructions)\b)`)
 
 func userMessage(content, stamp jsonline.Value) (events []logline.Event) {
 	var typed []string
@@ -86,7 +89,8 @@ func userMessage(content, stamp jsonline.Value) (events []logline.Event) {
 	if typed == nil {
 		return events
 	}
-	return append([]logline.Event{{Kind: logline.Prompt, Echo: true, Key: logline.HashOf(stamp, content), Text: strings.Join(typed, "\n")}}, events...)
+	prompt := logline.Event{Kind: logline.Prompt, Echo: true, Key: logline.HashOf(stamp, content), Text: strings.Join(typed, "\n")}
+	return slices.Insert(events, 0, prompt)
 }
 
 func eventMessage(r *logline.Reader, v, stamp jsonline.Value) []logline.Event {
@@ -143,15 +147,18 @@ func statusOf(v jsonline.Value) model.Disposition {
 var (
 	// Only the lines above "Output:" are Codex's own.
 	exitCode   = regexp.MustCompile(`^(?:(?:Chunk ID|Wall time|Command): .*\n)*(?:Exit code:|Process exited with code) (-?\d+)`)
-	toolFailed = regexp.MustCompile(`^(?:\w+ (?:verification )?failed\b|failed to parse function arguments|failed in sandbox|execution error|unsupported call)`)
-	refused    = regexp.MustCompile(`^(?:Wall time: .*\n)?(?:.*Rejected\(\\?")?(?:(?:exec command|patch) )?` +
-		`(?:(rejected by user|user (?:rejected|cancelled) MCP tool call|aborted by user|aborted$)|.*\brejected: |.*rejected by user approval settings)`)
+	toolFailed = regexp.MustCompile(`^(?:\w+ (?:verification )?failed\b|failed to parse function arguments|` +
+		`failed in sandbox|execution error|unsupported call)`)
+	refused = regexp.MustCompile(`^(?:Wall time: .*\n)?(?:.*Rejected\(\\?")?(?:(?:exec command|patch) )?` +
+		`(?:(rejected by user|user (?:rejected|cancelled) MCP tool call|aborted by user|aborted$)|` +
+		`.*\brejected: |.*rejected by user approval settings)`)
 )
 
 // refusal returns who refused a call, or "".
 func refusal(text string) model.Disposition {
 	const longest = 2000
-	if len(text) > longest || !strings.Contains(text, "ejected") && !strings.Contains(text, "aborted") && !strings.Contains(text, "cancelled") {
+	says := func(word string) bool { return strings.Contains(text, word) }
+	if len(text) > longest || !says("ejected") && !says("aborted") && !says("cancelled") {
 		return ""
 	}
 	switch m := refused.FindStringSubmatch(text); {

@@ -94,10 +94,10 @@ func (s serverTable) Add(text string) (string, wiring.Addition, error) {
 	var config configFile
 	_ = wiring.ParseTOML(text, &config) // Find has parsed it
 	if _, taken := config.Servers[wiring.ServerName]; taken {
-		return "", a, wiring.Fault{Line: max(lineOf(header), lineOf("mcp_servers")), Cause: wiring.NameTaken}
+		return "", a, wiring.LineError{Line: max(lineOf(header), lineOf("mcp_servers")), Cause: wiring.NameTaken}
 	}
 	const inline = "mcp_servers is an inline table, which nothing can add to; write each server as [mcp_servers.NAME]"
-	return "", a, wiring.Fault{Line: lineOf("mcp_servers"), Cause: inline}
+	return "", a, wiring.LineError{Line: lineOf("mcp_servers"), Cause: inline}
 }
 
 func (serverTable) Remove(text string, a wiring.Addition) (string, error) {
@@ -134,7 +134,7 @@ func (s serverSetting) Add(text string) (string, wiring.Addition, error) {
 	server, line := config.serverFor(s.run), s.key+" = "+s.value
 	after, ok := wiring.InsertKey(text, []string{"mcp_servers", server}, line)
 	if !ok {
-		return "", wiring.Addition{}, wiring.ByHand(fmt.Sprintf("set %s for the server “%s” by hand", line, server))
+		return "", wiring.Addition{}, wiring.ByHandError(fmt.Sprintf("set %s for the server “%s” by hand", line, server))
 	}
 	return after, wiring.Addition{Entry: fmt.Sprintf("mcp_servers.%q.%s", server, line)}, nil
 }
@@ -174,7 +174,8 @@ func leftToUser(in wiring.Installation, longestCall time.Duration) (steps []stri
 		steps = append(steps, fmt.Sprintf("take enabled = false out of the server “%s” in %s", name, configPath))
 	}
 	if server.Timeout > 0 && server.Timeout < longestCall.Seconds() {
-		steps = append(steps, fmt.Sprintf("raise tool_timeout_sec in %s to %.0f, which a command may need", configPath, longestCall.Seconds()))
+		const raise = "raise tool_timeout_sec in %s to %.0f, which a command may need"
+		steps = append(steps, fmt.Sprintf(raise, configPath, longestCall.Seconds()))
 	}
 	hook := in.Invocation("hook")
 	keys := slices.Concat(stateKeys(hooksPath, hooks.Hooks.Stop, hook), stateKeys(configPath, config.Hooks.Stop, hook))

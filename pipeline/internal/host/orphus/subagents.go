@@ -106,7 +106,8 @@ func (r subagentRun) sources(parent string) []collect.Candidate {
 		label := fmt.Sprintf("%s[%s]", c.agent, index)
 		listed[filepath.Base(c.output)] = true
 		candidates = append(candidates, collect.Candidate{Kind: collect.Artifact, Label: label, Path: c.output, Absent: noOutput})
-		if usual := filepath.Join(collect.FolderOf(parent), filepath.Base(r.id), "run-"+index, "session.jsonl"); c.log == "" && collect.Exists(usual) {
+		usual := filepath.Join(collect.FolderOf(parent), filepath.Base(r.id), "run-"+index, "session.jsonl")
+		if c.log == "" && collect.Exists(usual) {
 			c.log = usual
 		}
 		if c.log != "" {
