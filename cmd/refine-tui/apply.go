@@ -7,7 +7,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline"
 )
 
-func (a *app) applyCommand() *cobra.Command {
+type applyCommand struct{ *app }
+
+func (a applyCommand) command() *cobra.Command {
 	return &cobra.Command{
 		Use:   "apply RUN",
 		Short: "Open the console at a run, to review and apply it",

@@ -11,7 +11,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/logs"
 )
 
-func (a *app) captureCommand() *cobra.Command {
+type captureCommand struct{ *app }
+
+func (a captureCommand) command() *cobra.Command {
 	return &cobra.Command{
 		Use:   "capture",
 		Short: "Record one turn, given as JSON on standard input",
@@ -24,7 +26,7 @@ func (a *app) captureCommand() *cobra.Command {
 }
 
 // capture opens the workspace itself, because an agent waits for it and inWorkspace would list the runs.
-func (a *app) capture() error {
+func (a captureCommand) capture() error {
 	w, err := pipeline.Open(a.options)
 	if err != nil {
 		return err

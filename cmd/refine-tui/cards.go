@@ -15,7 +15,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/cards"
 )
 
-func (a *app) cardsCommand() *cobra.Command {
+type cardsCommand struct{ *app }
+
+func (a cardsCommand) command() *cobra.Command {
 	var refresh bool
 	cmd := a.reports(&cobra.Command{
 		Use:   "cards",
@@ -51,7 +53,7 @@ func (a *app) refreshOffline(w *pipeline.Workspace) {
 	}
 }
 
-func (a *app) cards(service *cards.Service) error {
+func (a cardsCommand) cards(service *cards.Service) error {
 	cards, unread := service.List()
 	switch {
 	case a.json:
@@ -66,7 +68,7 @@ func (a *app) cards(service *cards.Service) error {
 	return unread
 }
 
-func (a *app) printCards(cards []model.Card) {
+func (a cardsCommand) printCards(cards []model.Card) {
 	rows := [][]string{{"CARD", "STATE", "CHANNEL", "NAME", "RAISED", "ANSWERED", "WHY"}}
 	for _, card := range cards {
 		raised := "-"

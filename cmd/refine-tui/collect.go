@@ -15,7 +15,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/refine"
 )
 
-func (a *app) collectCommand() *cobra.Command {
+type collectCommand struct{ *app }
+
+func (a collectCommand) command() *cobra.Command {
 	var request refine.CollectRequest
 	cmd := a.reports(&cobra.Command{
 		Use:   "collect RUN",
@@ -58,7 +60,7 @@ type collectedSource struct {
 	model.Source
 }
 
-func (a *app) collect(p *project.Project, collector *refine.Collector, request refine.CollectRequest) error {
+func (a collectCommand) collect(p *project.Project, collector *refine.Collector, request refine.CollectRequest) error {
 	ref, manifest, err := collector.Collect(request)
 	if err != nil {
 		return err

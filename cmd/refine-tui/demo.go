@@ -15,7 +15,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/setup"
 )
 
-func (a *app) demoCommand() *cobra.Command {
+type demoCommand struct{ *app }
+
+func (a demoCommand) command() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo [DIR]",
 		Short: "Try the console on an example project",
@@ -39,7 +41,7 @@ earlier demo, which is opened as you left it.`,
 	}
 }
 
-func (a *app) temporaryDemo() error {
+func (a demoCommand) temporaryDemo() error {
 	if !hasTerminal() {
 		return errors.New("the demo needs a terminal. To build it without opening it, name a folder: refine-tui demo DIR")
 	}
@@ -54,7 +56,7 @@ func (a *app) temporaryDemo() error {
 	return errors.Join(err, os.RemoveAll(dir))
 }
 
-func (a *app) keptDemo(dir string) error {
+func (a demoCommand) keptDemo(dir string) error {
 	options, err := setup.Demo(dir)
 	if err == nil && hasTerminal() {
 		err = a.consoleOnDemo(options)
@@ -71,7 +73,7 @@ func (a *app) keptDemo(dir string) error {
 	return nil
 }
 
-func (a *app) consoleOnDemo(options project.Options) error {
+func (a demoCommand) consoleOnDemo(options project.Options) error {
 	options.Config = cmp.Or(a.options.Config, options.Config)
 	w, err := pipeline.Open(options)
 	if err != nil {

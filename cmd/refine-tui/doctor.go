@@ -11,7 +11,9 @@ import (
 	"github.com/refine-tui/refine-tui/themes"
 )
 
-func (a *app) doctorCommand() *cobra.Command {
+type doctorCommand struct{ *app }
+
+func (a doctorCommand) command() *cobra.Command {
 	return a.reports(&cobra.Command{
 		Use:   "doctor",
 		Short: "Say what is set up, and the next step for each gap",
@@ -27,7 +29,7 @@ part makes it exit 1.`,
 	})
 }
 
-func (a *app) doctor() error {
+func (a doctorCommand) doctor() error {
 	all, err := setup.Doctor(a.options, themes.Check)
 	if err != nil {
 		return err
@@ -43,7 +45,7 @@ func (a *app) doctor() error {
 	return err
 }
 
-func (a *app) printDiagnoses(all []setup.Diagnosis) {
+func (a doctorCommand) printDiagnoses(all []setup.Diagnosis) {
 	var rows [][]string
 	for _, d := range all {
 		lines := strings.Split(d.Found, "\n")

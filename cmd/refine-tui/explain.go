@@ -12,7 +12,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/channel"
 )
 
-func (a *app) explainCommand() *cobra.Command {
+type explainCommand struct{ *app }
+
+func (a explainCommand) command() *cobra.Command {
 	var channel string
 	cmd := &cobra.Command{
 		Use:   "explain COMMAND...",
@@ -56,7 +58,7 @@ func commandOf(args []string) string {
 	return strings.Join(words, " ")
 }
 
-func (a *app) explain(channels *channel.Service, channel, command string) error {
+func (a explainCommand) explain(channels *channel.Service, channel, command string) error {
 	if err := a.checkChannel(channels, channel); err != nil {
 		return err
 	}

@@ -12,7 +12,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/channel"
 )
 
-func (a *app) flagCommand() *cobra.Command {
+type flagCommand struct{ *app }
+
+func (a flagCommand) command() *cobra.Command {
 	var flag cards.Flag
 	cmd := a.reports(&cobra.Command{
 		Use:   "flag NAME",
@@ -34,7 +36,7 @@ A thread gets one card: a second flag is refused, and names the first.`,
 	return cmd
 }
 
-func (a *app) flag(channels *channel.Service, service *cards.Service, flag cards.Flag) error {
+func (a flagCommand) flag(channels *channel.Service, service *cards.Service, flag cards.Flag) error {
 	if !channel.IsHostName(flag.Channel) {
 		if err := a.checkChannel(channels, flag.Channel); err != nil {
 			return err

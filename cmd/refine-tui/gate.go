@@ -13,7 +13,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
-func (a *app) gateCommand() *cobra.Command {
+type gateCommand struct{ *app }
+
+func (a gateCommand) command() *cobra.Command {
 	return a.reports(&cobra.Command{
 		Use:   "gate RUN",
 		Short: "Judge a run's proposals",

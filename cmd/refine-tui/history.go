@@ -28,7 +28,9 @@ type historyEntry struct {
 	Diff *model.Diff `json:"diff,omitempty"`
 }
 
-func (a *app) historyCommand() *cobra.Command {
+type historyCommand struct{ *app }
+
+func (a historyCommand) command() *cobra.Command {
 	var query historyQuery
 	cmd := a.reports(&cobra.Command{
 		Use:   "history",
@@ -49,7 +51,7 @@ The history outlives the runs' folders, and covers the repository's other work t
 	return cmd
 }
 
-func (a *app) history(p *project.Project, history *review.History, query historyQuery) error {
+func (a historyCommand) history(p *project.Project, history *review.History, query historyQuery) error {
 	events, err := history.List()
 	if model.IsWarning(err) {
 		defer a.out.Notef("%v", err)
@@ -105,7 +107,7 @@ func isAtOrBelow(path, dir string) bool {
 	return err == nil && filepath.IsLocal(rel)
 }
 
-func (a *app) printEvent(e historyEntry) {
+func (a historyCommand) printEvent(e historyEntry) {
 	line := fmt.Sprintf("%s  %-11s  %s #%d  %s  by %s",
 		e.At.Local().Format("2006-01-02 15:04"), e.Action, e.ID, e.Proposal, cmp.Or(e.Path, "(no target)"), e.Who)
 	if e.Worktree != "" {
@@ -129,7 +131,7 @@ func (a *app) printEvent(e historyEntry) {
 }
 
 // printHunks numbers the lines on both sides, as the console does.
-func (a *app) printHunks(hunks []model.Hunk) {
+func (a historyCommand) printHunks(hunks []model.Hunk) {
 	for _, hunk := range hunks {
 		a.out.Linef("")
 		for _, l := range hunk {

@@ -16,7 +16,9 @@ import (
 
 const hookName = "hook"
 
-func (a *app) hookCommand() *cobra.Command {
+type hookCommand struct{ *app }
+
+func (a hookCommand) command() *cobra.Command {
 	return &cobra.Command{
 		Use:   hookName,
 		Short: "Serve the hooks of Claude Code and Codex",
@@ -49,7 +51,7 @@ func neverCrashing(do func() error) (err error) {
 	return do()
 }
 
-func (a *app) hook() error {
+func (a hookCommand) hook() error {
 	input, err := readInput(os.Stdin, "the JSON of a hook")
 	if err != nil {
 		return err
@@ -74,7 +76,7 @@ func (a *app) hook() error {
 	return err
 }
 
-func (a *app) howToPropose(edit agent.GuardedEdit) string {
+func (a hookCommand) howToPropose(edit agent.GuardedEdit) string {
 	options := a.options
 	options.Root = edit.Root               // the agent's shell may be anywhere
 	target, _ := json.Marshal(edit.Target) // any string can be encoded

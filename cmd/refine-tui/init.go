@@ -13,7 +13,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/setup"
 )
 
-func (a *app) initCommand() *cobra.Command {
+type initCommand struct{ *app }
+
+func (a initCommand) command() *cobra.Command {
 	var undo, yes bool
 	cmd := a.reports(&cobra.Command{
 		Use:   "init HOST",
@@ -37,7 +39,7 @@ Without a terminal it writes only with --yes, and otherwise exits 1.`,
 	return cmd
 }
 
-func (a *app) wire(host string, undo, yes bool) error {
+func (a initCommand) wire(host string, undo, yes bool) error {
 	wiring, err := setup.PlanWiring(a.options, host, undo)
 	if err != nil {
 		return err
@@ -68,7 +70,7 @@ func (a *app) wire(host string, undo, yes bool) error {
 	return nil
 }
 
-func (a *app) printWiring(wiring setup.Wiring) error {
+func (a initCommand) printWiring(wiring setup.Wiring) error {
 	if a.json {
 		if err := output.JSON(a.out, wiring.Edits); err != nil {
 			return err

@@ -16,7 +16,9 @@ import (
 	"github.com/refine-tui/refine-tui/ui"
 )
 
-func (a *app) logsCommand() *cobra.Command {
+type logsCommand struct{ *app }
+
+func (a logsCommand) command() *cobra.Command {
 	var filter string
 	var count bool
 	cmd := &cobra.Command{
@@ -52,7 +54,7 @@ A turn matches a filter when all its terms hold. A leading - turns a term round.
 	return cmd
 }
 
-func (a *app) browseLogs(w *pipeline.Workspace, paths []string, filter string) error {
+func (a logsCommand) browseLogs(w *pipeline.Workspace, paths []string, filter string) error {
 	if err := logs.CheckFilter(filter); err != nil {
 		return fmt.Errorf("bad filter %w", err)
 	}
@@ -64,7 +66,7 @@ func (a *app) browseLogs(w *pipeline.Workspace, paths []string, filter string) e
 	return ui.Run(ui.Options{Workspace: w, Theme: a.theme, Screen: "Logs", Logs: paths, Filter: filter})
 }
 
-func (a *app) countTurns(service *logs.Service, paths []string, filter string) error {
+func (a logsCommand) countTurns(service *logs.Service, paths []string, filter string) error {
 	scan, err := service.CountTurns(paths, filter)
 	if err == nil || scan.Matches > 0 {
 		a.out.Linef("%d", scan.Matches)
@@ -73,12 +75,12 @@ func (a *app) countTurns(service *logs.Service, paths []string, filter string) e
 }
 
 // printRecord prints a line of JSON, and reports whether anyone still reads.
-func (a *app) printRecord(line []byte) bool {
+func (a logsCommand) printRecord(line []byte) bool {
 	a.out.Encoded(string(line) + "\n")
 	return a.out.Flush() == nil
 }
 
-func (a *app) printTurn(t model.Turn) bool {
+func (a logsCommand) printTurn(t model.Turn) bool {
 	at := "-"
 	if !t.At.IsZero() {
 		at = t.At.Local().Format(time.DateTime)
@@ -107,7 +109,7 @@ func tally(steps []model.Step) string {
 	return cmp.Or(strings.Join(parts, ", "), "no steps")
 }
 
-func (a *app) reportScan(scan logs.Scan, err error) error {
+func (a logsCommand) reportScan(scan logs.Scan, err error) error {
 	if scan.Files == 0 && err == nil {
 		a.out.Notef("found no logs in:\n%s", strings.Join(scan.Looked, "\n"))
 	}

@@ -10,7 +10,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline"
 )
 
-func (a *app) mcpCommand() *cobra.Command {
+type mcpCommand struct{ *app }
+
+func (a mcpCommand) command() *cobra.Command {
 	var channel, thread string
 	cmd := &cobra.Command{
 		Use:   "mcp",

@@ -18,7 +18,9 @@ import (
 
 const deliberateUsage = "have `N` retrospectives, at most 8, propose apart and then agree on one set"
 
-func (a *app) proposeCommand() *cobra.Command {
+type proposeCommand struct{ *app }
+
+func (a proposeCommand) command() *cobra.Command {
 	var from string
 	var deliberate int
 	cmd := a.reports(&cobra.Command{
@@ -88,7 +90,7 @@ type proposed struct {
 	Justification string `json:"justification"`
 }
 
-func (a *app) printProposed(judge *review.Judge, ref model.RunRef) error {
+func (a proposeCommand) printProposed(judge *review.Judge, ref model.RunRef) error {
 	run, err := judge.Run(ref)
 	if err != nil {
 		return err

@@ -16,7 +16,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/skills"
 )
 
-func (a *app) recheckCommand() *cobra.Command {
+type recheckCommand struct{ *app }
+
+func (a recheckCommand) command() *cobra.Command {
 	var request skills.RecheckRequest
 	cmd := a.reports(&cobra.Command{
 		Use:   "recheck",
@@ -34,7 +36,7 @@ last checked. No skill is touched. Exits 1 if there is any finding.`,
 	return cmd
 }
 
-func (a *app) recheck(w *pipeline.Workspace, request skills.RecheckRequest) error {
+func (a recheckCommand) recheck(w *pipeline.Workspace, request skills.RecheckRequest) error {
 	if err := a.checkChannel(w.Channels, request.Channel); err != nil {
 		return err
 	}
@@ -63,7 +65,7 @@ func (a *app) recheck(w *pipeline.Workspace, request skills.RecheckRequest) erro
 	return err
 }
 
-func (a *app) printConcern(p *project.Project, c model.Concern) {
+func (a recheckCommand) printConcern(p *project.Project, c model.Concern) {
 	place := func(path string, line int) string {
 		if path = p.Abbreviate(strings.TrimPrefix(path, p.Root+"/")); line > 0 {
 			return fmt.Sprint(path, ":", line)

@@ -19,7 +19,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/refine"
 )
 
-func (a *app) refineCommand() *cobra.Command {
+type refineCommand struct{ *app }
+
+func (a refineCommand) command() *cobra.Command {
 	var request refine.Request
 	cmd := a.reports(&cobra.Command{
 		Use:   "refine [LOG]",
@@ -44,7 +46,7 @@ Ctrl-C cancels. The same command then resumes after the last finished stage.`,
 	return cmd
 }
 
-func (a *app) refine(w *pipeline.Workspace, request refine.Request) error {
+func (a refineCommand) refine(w *pipeline.Workspace, request refine.Request) error {
 	var ref model.RunRef
 	err := a.withProgress(func(ctx context.Context, progress func(model.Progress)) (err error) {
 		ref, err = w.Refiner.Refine(ctx, request, progress)

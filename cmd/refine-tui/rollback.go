@@ -11,7 +11,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
-func (a *app) rollbackCommand() *cobra.Command {
+type rollbackCommand struct{ *app }
+
+func (a rollbackCommand) command() *cobra.Command {
 	var proposal int
 	cmd := a.reports(&cobra.Command{
 		Use:   "rollback RUN",
@@ -47,7 +49,7 @@ type undoneFile struct {
 	KeepsEdits bool   `json:"keepsEdits"`
 }
 
-func (a *app) rollback(writer *review.Writer, ref model.RunRef, proposal int) error {
+func (a rollbackCommand) rollback(writer *review.Writer, ref model.RunRef, proposal int) error {
 	plan, err := writer.Rollback(ref, proposal)
 	if model.IsWarning(err) {
 		a.out.Notef("the run is rolled back, but %v", err)

@@ -47,26 +47,27 @@ Exit status: 0 fine, 1 something was refused or found, 2 could not run.`,
 	flags.StringVar(&a.theme, "theme", "", "the `NAME` of the console's colours: "+strings.Join(themes.Names(), ", "))
 
 	addGroup(root, "Get started",
-		a.demoCommand(), a.initCommand(), a.doctorCommand())
+		demoCommand{a}, initCommand{a}, doctorCommand{a})
 	addGroup(root, "Review changes",
-		a.statusCommand(), a.showCommand(), a.applyCommand(), a.rollbackCommand(), a.historyCommand())
+		statusCommand{a}, showCommand{a}, applyCommand{a}, rollbackCommand{a}, historyCommand{a})
 	addGroup(root, "Make proposals from a log",
-		a.refineCommand(), a.collectCommand(), a.proposeCommand(), a.gateCommand(), a.verifyCommand())
+		refineCommand{a}, collectCommand{a}, proposeCommand{a}, gateCommand{a}, verifyCommand{a})
 	addGroup(root, "Learn from agents' work",
-		a.logsCommand(), a.flagCommand(), a.cardsCommand(), a.skillsCommand(), a.recheckCommand(), a.explainCommand(), a.statsCommand())
+		logsCommand{a}, flagCommand{a}, cardsCommand{a}, skillsCommand{a}, recheckCommand{a}, explainCommand{a}, statsCommand{a})
 	addGroup(root, "Serve an agent",
-		a.hookCommand(), a.mcpCommand(), a.captureCommand())
+		hookCommand{a}, mcpCommand{a}, captureCommand{a})
 	a.addCompletion(root)
 	return root
 }
 
 // addGroup adds commands, which the help lists under a title.
-func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+func addGroup(root *cobra.Command, title string, commands ...interface{ command() *cobra.Command }) {
 	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-	for _, cmd := range commands {
+	for _, c := range commands {
+		cmd := c.command()
 		cmd.GroupID = title
+		root.AddCommand(cmd)
 	}
-	root.AddCommand(commands...)
 }
 
 // version is the module's version, which go build takes from git.

@@ -15,7 +15,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
-func (a *app) showCommand() *cobra.Command {
+type showCommand struct{ *app }
+
+func (a showCommand) command() *cobra.Command {
 	var result bool
 	cmd := a.reports(&cobra.Command{
 		Use:   "show RUN [N]",
@@ -48,7 +50,7 @@ hidden characters are made visible. Exits 1 if the gate refuses proposal N.`,
 	return cmd
 }
 
-func (a *app) showRun(run model.Run) error {
+func (a showCommand) showRun(run model.Run) error {
 	if len(run.Items) == 0 {
 		a.out.Notef("run %s has no proposals", run.ID)
 	}
@@ -64,7 +66,7 @@ func (a *app) showRun(run model.Run) error {
 	return a.showChanges(passed...)
 }
 
-func (a *app) showProposal(run model.Run, number string, result bool) error {
+func (a showCommand) showProposal(run model.Run, number string, result bool) error {
 	n, err := strconv.Atoi(number)
 	switch {
 	case len(run.Items) == 0:
@@ -96,7 +98,7 @@ func (a *app) showProposal(run model.Run, number string, result bool) error {
 	return errRefused
 }
 
-func (a *app) noteRevision(item model.Item) {
+func (a showCommand) noteRevision(item model.Item) {
 	if r := item.Revision; r.Number > 0 {
 		a.out.Notef("proposal %d is shown as %s revised it (revision %d)", item.Index, r.Who, r.Number)
 	}
@@ -110,7 +112,7 @@ type shownChange struct {
 	Revision int        `json:"revision,omitempty"`
 }
 
-func (a *app) showChanges(items ...model.Item) error {
+func (a showCommand) showChanges(items ...model.Item) error {
 	if a.json {
 		shown := make([]shownChange, len(items))
 		for i, item := range items {
@@ -131,7 +133,7 @@ func (a *app) showChanges(items ...model.Item) error {
 }
 
 // showText prints text exactly for a program, and safely for a person.
-func (a *app) showText(text string) {
+func (a showCommand) showText(text string) {
 	if isTerminal(os.Stdout) {
 		text = visible.Text(review.Mask(text))
 	}

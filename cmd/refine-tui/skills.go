@@ -11,7 +11,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/project"
 )
 
-func (a *app) skillsCommand() *cobra.Command {
+type skillsCommand struct{ *app }
+
+func (a skillsCommand) command() *cobra.Command {
 	var channel string
 	cmd := a.reports(&cobra.Command{
 		Use:   "skills",
@@ -30,7 +32,7 @@ func (a *app) skillsCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) skills(p *project.Project, channels *channel.Service, channel string) error {
+func (a skillsCommand) skills(p *project.Project, channels *channel.Service, channel string) error {
 	if err := a.checkChannel(channels, channel); err != nil {
 		return err
 	}

@@ -13,7 +13,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline"
 )
 
-func (a *app) statsCommand() *cobra.Command {
+type statsCommand struct{ *app }
+
+func (a statsCommand) command() *cobra.Command {
 	return a.reports(&cobra.Command{
 		Use:   "stats",
 		Short: "Count the way from turns to skills in use",
@@ -37,7 +39,7 @@ func (a *app) statsCommand() *cobra.Command {
 }
 
 // printFunnel draws the cards to scale. Turns get no bar, as beside theirs the others would all look alike.
-func (a *app) printFunnel(stages []model.FunnelStage) {
+func (a statsCommand) printFunnel(stages []model.FunnelStage) {
 	const width = 30
 	turns, flags := stages[0], max(stages[1].Count, width/3)
 	rows := [][]string{{turns.Stage, humanize.Comma(int64(turns.Count))}}

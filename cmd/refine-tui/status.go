@@ -21,7 +21,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/inbox"
 )
 
-func (a *app) statusCommand() *cobra.Command {
+type statusCommand struct{ *app }
+
+func (a statusCommand) command() *cobra.Command {
 	var count bool
 	cmd := a.reports(&cobra.Command{
 		Use:   "status",
@@ -39,7 +41,7 @@ func (a *app) statusCommand() *cobra.Command {
 }
 
 // status opens the workspace itself, because inWorkspace would list the runs a second time.
-func (a *app) status(count bool) error {
+func (a statusCommand) status(count bool) error {
 	w, err := pipeline.Open(a.options)
 	if err != nil {
 		return err
@@ -72,7 +74,7 @@ func (a *app) status(count bool) error {
 	return nil
 }
 
-func (a *app) printWaitingCards(service *cards.Service) {
+func (a statusCommand) printWaitingCards(service *cards.Service) {
 	cards, err := service.List()
 	if open := slices.DeleteFunc(cards, func(card model.Card) bool { return card.State != model.CardOpen }); len(open) > 0 {
 		a.out.Linef("%s, the oldest raised %s; see refine-tui cards", english.Plural(len(open), "card waits", "cards wait"), humanize.Time(open[0].RaisedAt))
@@ -82,13 +84,13 @@ func (a *app) printWaitingCards(service *cards.Service) {
 	}
 }
 
-func (a *app) announceRuns(service *inbox.Service) {
+func (a statusCommand) announceRuns(service *inbox.Service) {
 	if err := service.Announce(); err != nil {
 		a.out.Notef("%v", err)
 	}
 }
 
-func (a *app) printRuns(runs []model.RunSummary) {
+func (a statusCommand) printRuns(runs []model.RunSummary) {
 	rows := [][]string{{"RUN", "STATE", "PROPOSALS", "UNDECIDED", "CREATED"}}
 	for _, run := range runs {
 		rows = append(rows, []string{run.ID, string(run.State), strconv.Itoa(run.Proposals), strconv.Itoa(run.Undecided), humanize.Time(run.CreatedAt)})

@@ -17,7 +17,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
-func (a *app) verifyCommand() *cobra.Command {
+type verifyCommand struct{ *app }
+
+func (a verifyCommand) command() *cobra.Command {
 	return a.reports(&cobra.Command{
 		Use:   "verify RUN",
 		Short: "Have a model try to refute the proposals that passed",
@@ -43,7 +45,7 @@ type verified struct {
 	Detail   string              `json:"detail"`
 }
 
-func (a *app) verify(refiner *refine.Service, judge *review.Judge, ref model.RunRef) error {
+func (a verifyCommand) verify(refiner *refine.Service, judge *review.Judge, ref model.RunRef) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// What was found before a failure is still worth printing.
