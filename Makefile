@@ -101,4 +101,4 @@ install-test:
 bench: build
 	$(GO) run ./cmd/refine-tui/internal/bench bin/refine-tui $(SUBJECTS)
 	@$(SCRATCH) $(GO) test -run '^$$' -bench . ./ui/...
-	@$(SCRATCH) $(GO) test -run '^$$' -bench Ruling ./pipeline
+	@$(SCRATCH) $(GO) test -run '^$$' -bench Ruling ./pipeline/internal/shell

@@ -1,0 +1,58 @@
+package setup_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/refine-tui/refine-tui/pipeline"
+	"github.com/refine-tui/refine-tui/pipeline/setup"
+)
+
+func TestDemoShowsEachKindOfRunAndVerdict(t *testing.T) {
+	t.Parallel()
+	options, err := setup.Demo(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, err := pipeline.Open(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	summaries, err := w.Runs.List()
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	var got []string
+	for _, summary := range summaries {
+		run, err := w.Judge.Run(summary.RunRef)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got = append(got, string(run.State))
+		for _, item := range run.Items {
+			line := item.Change.Path
+			for _, finding := range slices.Concat(item.Verdict.Objections, item.Verdict.Warnings) {
+				line += fmt.Sprint(" ", finding.Rule)
+			}
+			got = append(got, line)
+		}
+	}
+	want := []string{
+		"applied",
+		".claude/skills/checkout-tests/SKILL.md",
+		".orphus/agents/worker.md",
+		"empty",
+		"waiting",
+		".claude/skills/db-migrations/SKILL.md",
+		".orphus/agents/locator.md capability-widening",
+		".claude/agents/reviewer.md",
+		".claude/skills/invoice-goldens/SKILL.md",
+		"skills/prices/SKILL.md repaired-diff",
+		"skills/release-notes/SKILL.md hidden-text",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("the demo holds\n%q, want\n%q", got, want)
+	}
+}
