@@ -162,12 +162,12 @@ func TestARunOfAnotherNameTakesEverySubagentRun(t *testing.T) {
 }
 
 func TestAClaudeCodeSessionBringsItsSubagents(t *testing.T) {
-	var log string
+	var log strings.Builder
 	for _, id := range []string{"new", "old", "gone"} {
-		log += `{"type":"user","toolUseResult":{"agentId":"` + id + `"}}` + "\n"
+		fmt.Fprintf(&log, `{"type":"user","toolUseResult":{"agentId":%q}}`+"\n", id)
 	}
 	files := map[string]string{
-		"main.jsonl": log, "main/subagents/agent-new.jsonl": "{}", "main/subagents/agent-new.meta.json": "{}",
+		"main.jsonl": log.String(), "main/subagents/agent-new.jsonl": "{}", "main/subagents/agent-new.meta.json": "{}",
 		"main/subagents/workflows/w/agent-deep.jsonl": "{}", "agent-old.jsonl": "{}", "agent-stranger.jsonl": "{}",
 	}
 	wantSources(t, "mine", files,

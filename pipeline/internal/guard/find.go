@@ -136,7 +136,7 @@ func (f *finder) guard(path string) {
 				f.guard(named)
 			}
 		}
-		return nil
+		return nil //nolint:nilerr // what cannot be listed is passed over
 	})
 }
 

@@ -87,7 +87,7 @@ func (s *search) below(root string) {
 		case entry.Type() == fs.ModeSymlink && strings.HasPrefix(entry.Name(), "."):
 			s.in(filepath.Dir(path)) // .claude itself may be the link
 		}
-		return nil
+		return nil //nolint:nilerr // what cannot be listed is passed over
 	})
 }
 
