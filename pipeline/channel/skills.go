@@ -41,7 +41,7 @@ func (c *Service) Skills(channel string) (SkillReport, error) {
 				model.SkillStatus{Name: scrub.Mask(s.Name), Path: scrub.Mask(s.Path), Loaded: loaded, Reason: scrub.Mask(reason)})
 		}
 	}
-	set := loader.NewLoader(c.project.Settings.Catalog).Load(own)
+	set := loader.NewLoader(c.project.Settings.Catalog, c.project.Env).Load(own)
 	for _, s := range set.Skills {
 		if s.Ref != "" {
 			s.Reason = "merged into " + s.Ref
@@ -83,7 +83,7 @@ func (c *Service) Loadable(channel string) (loader.Set, error) {
 	if err != nil {
 		return loader.Set{}, err
 	}
-	return loader.NewLoader(c.project.Settings.Catalog).Load(own), nil
+	return loader.NewLoader(c.project.Settings.Catalog, c.project.Env).Load(own), nil
 }
 
 // PlacementWarnings says why a skill that is meant for a channel, or as shared, would be ill placed at path.
@@ -104,7 +104,8 @@ func (c *Service) PlacementWarnings(path, channel string, shared bool) []string 
 	warn := func(format string, args ...any) {
 		warnings = append(warnings, scrub.Mask(fmt.Sprintf(format, args...)))
 	}
-	loader, folder := loader.NewLoader(c.project.Settings.Catalog), c.project.Abbreviate(filepath.Dir(filepath.Dir(path)))
+	loader := loader.NewLoader(c.project.Settings.Catalog, c.project.Env)
+	folder := c.project.Abbreviate(filepath.Dir(filepath.Dir(path)))
 	var named, namedByOwn bool
 	for _, other := range channels {
 		p := loader.Prospect(other, path)

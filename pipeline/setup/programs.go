@@ -14,8 +14,10 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/forge"
+	"github.com/refine-tui/refine-tui/pipeline/internal/git"
 	"github.com/refine-tui/refine-tui/pipeline/internal/llm"
 	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
+	"github.com/refine-tui/refine-tui/pipeline/internal/program"
 	"github.com/refine-tui/refine-tui/pipeline/internal/sandbox"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/project"
@@ -99,14 +101,19 @@ func (d doctor) examineCatalog() Diagnosis {
 		return Diagnosis{Health: Working, Found: repository.String(), Next: "to load merged skills, clone it and set catalog.dir"}
 	case missing != nil:
 		return d.badSetting("catalog.dir", fmt.Errorf("there is no folder %s", c.Dir))
-	case !canStart(d.project.Env, "git"):
-		return broken(errors.New("git is not in PATH"), "install git")
-	case !d.succeeds("git", "-C", c.Dir, "rev-parse", "--git-dir"):
-		return d.badSetting("catalog.dir", fmt.Errorf("%s is not a git repository", c.Dir))
-	case !d.succeeds("git", "-C", c.Dir, "show-ref", "--quiet", "--", c.Base):
-		return d.badSetting("catalog.base", fmt.Errorf("%s has no branch %s", c.Dir, c.Base))
 	}
-	return Diagnosis{Health: Working, Found: repository.String() + ", branch " + c.Base}
+	base, err := git.At(c.Dir, d.project.Env).Base(context.Background(), c.Base)
+	switch {
+	case errors.Is(err, program.ErrMissing):
+		return broken(err, "install git")
+	case git.IsUntrusted(err):
+		return broken(err, "if you trust the folder's owner, run that command")
+	case errors.Is(err, git.NoBranchError{Name: c.Base}):
+		return d.badSetting("catalog.base", fmt.Errorf("%s has no branch %s", c.Dir, c.Base))
+	case err != nil:
+		return d.badSetting("catalog.dir", fmt.Errorf("%s is not the top of a git repository: %w", c.Dir, err))
+	}
+	return Diagnosis{Health: Working, Found: repository.String() + ", branch " + base.Name()}
 }
 
 func (d doctor) examineGH() Diagnosis {
@@ -119,20 +126,21 @@ func (d doctor) examineGH() Diagnosis {
 		return Diagnosis{Health: Off, Found: "not in PATH; only a catalog on GitHub needs it"}
 	case !installed:
 		return broken(errors.New("not in PATH, and catalog.repo needs it"), "install it from https://cli.github.com")
-	case !d.succeeds("gh", "auth", "token", "--hostname", host): // unlike auth status, it asks no server
+	case !d.hasLogin(host):
 		return broken(errors.New("not logged in to "+host), "gh auth login --hostname "+host)
 	}
 	return Diagnosis{Health: Working, Found: "has a login for " + host + " (it was not tried)"}
 }
 
-// succeeds runs a program for its exit status alone. What it prints is never read.
-func (d doctor) succeeds(program string, args ...string) bool {
+// hasLogin asks gh for its token, which is never read. Unlike gh auth status, that asks no server.
+func (d doctor) hasLogin(host string) bool {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-	path, found := d.project.Env.LookPath(program)
-	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.Env = append(d.project.Env.Environ("GIT_DIR"), "GH_NO_UPDATE_NOTIFIER=1", "DO_NOT_TRACK=1")
-	return found && cmd.Run() == nil
+	call := program.Call{
+		Name: "gh", Args: []string{"auth", "token", "--hostname", host},
+		Env: append(d.project.Env.Environ(), "GH_NO_UPDATE_NOTIFIER=1", "DO_NOT_TRACK=1"),
+	}
+	return call.Run(ctx, d.project.Env, nil) == nil
 }
 
 func (d doctor) examineSandbox() Diagnosis {

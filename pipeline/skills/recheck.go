@@ -60,12 +60,11 @@ func (k *Rechecker) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 	if r.Channel != "" || !slices.ContainsFunc(skills, func(s recheck.Skill) bool { return isClaudes(s.Skill) }) {
 		claudeErr = nil
 	}
-	undated := func(s recheck.Skill) bool {
-		return s.MayHaveExpired(checks[s.Skill.Path], k.project.Settings.ExpireDays, now)
-	}
-	if r.Warn != nil && slices.ContainsFunc(skills, undated) {
-		r.Warn("the git history is cut (a shallow clone), so skills may have expired unseen; " +
-			"run git fetch --unshallow, or check out with fetch-depth: 0")
+	for _, s := range skills {
+		if doubt := s.Doubt(checks[s.Skill.Path], k.project.Settings.ExpireDays, now); doubt != "" && r.Warn != nil {
+			r.Warn(doubt)
+			break
+		}
 	}
 	files, findErr := k.logs.Files(r.Logs)
 	usage, from := recheck.NewUsage(), claims.Logs{Files: files, Named: len(r.Logs) > 0}

@@ -209,6 +209,21 @@ func TestASkillIsDatedInEveryKindOfClone(t *testing.T) {
 	}
 }
 
+func TestAHistoryThatGitDoesNotTrustIsNamed(t *testing.T) {
+	t.Parallel()
+	pipelinetest.SkipWithout(t, "git")
+	if os.Getuid() != 0 {
+		t.Skip("only root can give a folder away")
+	}
+	p := pipelinetest.New(t)
+	pipelinetest.Cataloged{Fixture: p, Dir: p.Project.Root}.Git("init")
+	storetest.Must(t, os.Chown(p.Path(".git"), 12345, 12345))
+	warned := ""
+	_, err := p.Rechecker.Recheck(t.Context(), skills.RecheckRequest{Warn: func(w string) { warned = w }})
+	storetest.Must(t, err)
+	pipelinetest.WantPhrases(t, warned, "may have expired unseen", "safe.directory")
+}
+
 func TestAnEditAfterAnApplyIsUnreviewedAtTheFirstRecheck(t *testing.T) {
 	t.Parallel()
 	p := pipelinetest.New(t)

@@ -71,7 +71,7 @@ func (l *Service) list(channels []policy.Channel) ([]model.Skill, map[string]str
 		text, _ := l.Source(s) // its Fault says why it cannot be read
 		at[s.Path], texts[s.Path] = i, store.Decode(text)
 	}
-	loader := loader.NewLoader(l.project.Settings.Catalog)
+	loader := loader.NewLoader(l.project.Settings.Catalog, l.project.Env)
 	for _, c := range channels {
 		set := loader.Load(c)
 		for _, s := range slices.Concat(set.Skills, set.Refused) {
@@ -107,7 +107,7 @@ func (l *Service) Text(s model.Skill) (string, error) {
 // Source is Text for the user's editor: nothing in it is masked.
 func (l *Service) Source(s model.Skill) (string, error) {
 	if s.Ref != "" {
-		return loader.NewLoader(l.project.Settings.Catalog).MergedText(s.Path)
+		return loader.NewLoader(l.project.Settings.Catalog, l.project.Env).MergedText(s.Path)
 	}
 	content, err := store.Read(s.Path, store.MaxFile)
 	if err == nil && !content.Exists {

@@ -70,7 +70,7 @@ func (k *Rechecker) skillsToRecheck(channel string, claude claims.Judge) ([]rech
 		}
 		skills = append(skills, s)
 	}
-	recheck.Date(skills)
+	recheck.Date(skills, k.project.Env)
 	return skills, nil
 }
 

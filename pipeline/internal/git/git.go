@@ -66,6 +66,12 @@ func (r Repo) stream(ctx context.Context, out io.Writer, input string, args ...s
 	return err
 }
 
+// IsUntrusted reports whether git refused a repository because another user owns it.
+func IsUntrusted(err error) bool {
+	exit, ok := errors.AsType[*program.ExitError](err)
+	return ok && strings.Contains(exit.Stderr, "safe.directory") // the one word that is never translated
+}
+
 // feed returns what a command prints for an input, without the last newline.
 func (r Repo) feed(ctx context.Context, input string, args ...string) (string, error) {
 	var out strings.Builder

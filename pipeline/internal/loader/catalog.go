@@ -49,13 +49,14 @@ type Skill struct {
 // Loader reads each folder and repository once, however many channels name it. Make a new one to see changes.
 type Loader struct {
 	catalog      settings.Catalog
+	env          settings.Env
 	folders      map[string]*folder
 	repositories map[string]*repository
 }
 
 // NewLoader returns a Loader. The catalog's settings name its base branch.
-func NewLoader(c settings.Catalog) *Loader {
-	return &Loader{c, map[string]*folder{}, map[string]*repository{}}
+func NewLoader(c settings.Catalog, env settings.Env) *Loader {
+	return &Loader{c, env, map[string]*folder{}, map[string]*repository{}}
 }
 
 // Load returns the channel's skills in the order of its folders.

@@ -63,7 +63,7 @@ func (s *site) load(p settings.Policy, shared ...string) loader.Set {
 		Settings: settings.Settings{SharedSkills: shared, Channels: map[string]settings.Policy{policy.Default: p}},
 	})
 	storetest.Must(s, err)
-	return loader.NewLoader(s.catalog).Load(channels.All[0])
+	return loader.NewLoader(s.catalog, os.Getenv).Load(channels.All[0])
 }
 
 // want checks each skill, as "name=body" if it loads and otherwise as "name: reason".
@@ -182,7 +182,7 @@ func TestOnlyMergedContentLoads(t *testing.T) {
 
 	set := s.load(skillsIn("../cat/skills"))
 	s.want(set, "a=merged", "gone=merged", "linked=merged", "nested: not merged into main", "side: not merged into main")
-	if text, err := loader.NewLoader(s.catalog).MergedText(set.Skills[2].Path); set.Memory != "merged" || !strings.HasSuffix(text, "merged") {
+	if text, err := loader.NewLoader(s.catalog, os.Getenv).MergedText(set.Skills[2].Path); set.Memory != "merged" || !strings.HasSuffix(text, "merged") {
 		t.Errorf("got the memory %q and the text %q (%v)", set.Memory, text, err)
 	}
 	s.link("plain/a", "../cat/skills/a")

@@ -138,7 +138,7 @@ func (l *Loader) repositoryOf(dir string) *repository {
 		if clone, _ := store.Resolve(l.catalog.Dir); l.catalog.Dir != "" && clone != dir {
 			base = "" // the setting is another repository's
 		}
-		repo = openRepository(dir, base, os.Getenv)
+		repo = openRepository(dir, base, l.env)
 	} else if dir != filepath.Dir(dir) {
 		repo = l.repositoryOf(filepath.Dir(dir))
 	}

@@ -73,7 +73,7 @@ func skillsIn(t *testing.T, dir string, skills map[string]string) loader.Set {
 		text := fmt.Sprintf("---\nname: %s\ndescription: %s\n%s---\nBody of %[1]s.\n", name, strings.Repeat("Für später. ", 12), more)
 		storetest.Write(t, filepath.Join(dir, name, "SKILL.md"), text)
 	}
-	return loader.NewLoader(settings.Catalog{}).Load(policy.Channel{Tree: t.TempDir(), Skills: []string{dir}, AlwaysSkills: []string{"off"}})
+	return loader.NewLoader(settings.Catalog{}, os.Getenv).Load(policy.Channel{Tree: t.TempDir(), Skills: []string{dir}, AlwaysSkills: []string{"off"}})
 }
 
 func TestWhatAHostCutsFromTheInstructionsArrivesAnotherWay(t *testing.T) {

@@ -48,7 +48,7 @@ func New(tb testing.TB) *Fixture {
 
 // HomeAt returns an environment that holds only HOME.
 func HomeAt(dir string) func(string) string {
-	return func(name string) string { return map[string]string{"HOME": dir}[name] }
+	return func(name string) string { return map[string]string{"HOME": dir, "PATH": os.Getenv("PATH")}[name] }
 }
 
 // At opens the same session anew, for a root in the home folder.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/git"
+	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -22,7 +23,7 @@ func (s Skill) exists(path string) bool {
 type branch struct{ top, name string }
 
 // Date sets when each skill was last changed: by its commit if it is as committed, or else by its file.
-func Date(skills []Skill) {
+func Date(skills []Skill, env settings.Env) {
 	byBranch := map[branch]map[*Skill]string{}
 	for i := range skills {
 		s := &skills[i]
@@ -43,7 +44,12 @@ func Date(skills []Skill) {
 	}
 	delete(byBranch, branch{})
 	for b, names := range byBranch {
-		_ = b.date(context.Background(), git.At(b.top, os.Getenv), names)
+		// Without git or a commit, a file's own time is all that there is to know.
+		if err := b.date(context.Background(), git.At(b.top, env), names); git.IsUntrusted(err) {
+			for s := range names {
+				s.Untrusted = err
+			}
+		}
 	}
 }
 

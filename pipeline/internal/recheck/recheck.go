@@ -29,6 +29,8 @@ type Skill struct {
 	Changed time.Time
 	// HistoryCut says that Changed is where a shallow clone begins, so the skill may be older.
 	HistoryCut bool
+	// Untrusted is git's refusal to read the history, as another user owns it.
+	Untrusted error
 	// Reviewed is what the console has done to it, oldest first.
 	Reviewed []Reviewed
 
@@ -97,9 +99,17 @@ func (s Skill) Expired(last Check, days int, now time.Time) []model.Concern {
 	return []model.Concern{s.concern(model.Expired, 0, "%s on %s, over %d days ago", what, date(since), days)}
 }
 
-// MayHaveExpired reports whether only the cut history keeps the skill from being dated.
-func (s Skill) MayHaveExpired(last Check, days int, now time.Time) bool {
-	return days > 0 && s.HistoryCut && last.At.IsZero() && len(s.Landed()) == 0 && len(s.Expired(last, days, now)) == 0
+// Doubt says why the skill may have expired unseen, or returns "".
+func (s Skill) Doubt(last Check, days int, now time.Time) string {
+	switch {
+	case days == 0 || !last.At.IsZero() || len(s.Landed()) > 0 || len(s.Expired(last, days, now)) > 0:
+	case s.Untrusted != nil:
+		return fmt.Sprint("the git history cannot be read, so skills may have expired unseen: ", s.Untrusted)
+	case s.HistoryCut:
+		return "the git history is cut (a shallow clone), so skills may have expired unseen; " +
+			"run git fetch --unshallow, or check out with fetch-depth: 0"
+	}
+	return ""
 }
 
 func date(t time.Time) string { return t.UTC().Format(time.DateOnly) }

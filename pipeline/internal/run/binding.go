@@ -17,6 +17,8 @@ type Binding struct {
 	Shared  bool     `json:"shared,omitempty"`
 	// Card is the id of the card that the run is the draft of.
 	Card string `json:"card,omitempty"`
+	// Warnings is what the catalog had to say of a request, when Root was copied from it.
+	Warnings []string `json:"warnings,omitempty"`
 	// Pruned is set once Root holds no more of the catalog than the skills that the run changes.
 	Pruned bool `json:"pruned,omitempty"`
 }

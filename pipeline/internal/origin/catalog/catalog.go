@@ -58,10 +58,11 @@ func (o Origin) Bind(ctx context.Context, ref model.RunRef, layout promote.Layou
 	if err = cmp.Or(err, store.MakeDir(base)); err != nil {
 		return run.Binding{}, err
 	}
-	if _, err := catalog.Checkout(ctx, base); err != nil {
-		return run.Binding{}, fmt.Errorf("cannot read the catalog %s: %w", catalog, err)
+	warnings, err := catalog.Checkout(ctx, base)
+	if err != nil {
+		return run.Binding{}, fmt.Errorf("cannot draft for the catalog %s: %w", catalog, err)
 	}
-	return run.Binding{Root: base, Surface: layout.Surface(), Catalog: catalog.String()}, nil
+	return run.Binding{Root: base, Surface: layout.Surface(), Catalog: catalog.String(), Warnings: warnings}, nil
 }
 
 // open returns the catalog that a run is bound for, if the settings still name it.

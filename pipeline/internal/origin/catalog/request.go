@@ -48,7 +48,7 @@ func (r boundRun) Plan(c origin.Confirmed) (origin.Delivery, error) {
 	return origin.Delivery{
 		Request: &model.RequestPlan{
 			Catalog: b.Catalog, Branch: b.Branch, Title: request.Title, Body: request.Body,
-			Local: p.HasLocalCatalog(), Warnings: r.warnings(c.Changes),
+			Local: p.HasLocalCatalog(), Warnings: slices.Concat(b.Warnings, r.warnings(c.Changes)),
 		},
 		Publish: func() error { return r.publish(catalog, request, c.Accepted) },
 	}, nil

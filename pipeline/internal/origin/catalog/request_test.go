@@ -85,13 +85,49 @@ func TestACatalogRunHasOnlyTheMergedSkillsAsItsSurface(t *testing.T) {
 	storetest.WantError(t, c.Confirm(model.ActionApply, ref), "format version 99")
 }
 
-func TestARetryFinishesTheSameRequest(t *testing.T) {
-	t.Parallel()
+func onGitHub(t *testing.T) (pipelinetest.Cataloged, *githubtest.Server) {
+	t.Helper()
 	pipelinetest.SkipWithout(t, "gh")
 	c := pipelinetest.NewCataloged(t, fmt.Sprintf("repo = %q\nhost = %q\n", githubtest.Repo, githubtest.Host))
 	server, err := githubtest.Start(c.Dir, c.Home)
 	storetest.Must(t, err)
 	t.Cleanup(func() { storetest.Must(t, server.Close()) })
+	return c, server
+}
+
+func TestGitHubsTermsAreKnownBeforeTheReview(t *testing.T) {
+	t.Parallel()
+	c, server := onGitHub(t)
+	card := devCard(c, "port", "8080 is taken")
+	server.Set(githubtest.Rules{ReadOnly: true})
+	_, err := c.Drafts.Draft(t.Context(), draft.Request{Card: card}, nil)
+	storetest.WantError(t, err, "may not push")
+	c.WantCardIn(card, model.CardOpen)
+
+	server.Set(githubtest.Rules{Signed: "main"})
+	ref, _ := c.Drafted(draft.Request{Card: card})
+	pipelinetest.WantPhrases(t, fmt.Sprint(c.Plan(model.ActionApply, ref).Request.Warnings), "will not be signed")
+}
+
+func TestARefreshStopsAtARateLimit(t *testing.T) {
+	t.Parallel()
+	c, server := onGitHub(t)
+	for _, name := range []string{"port", "cache"} {
+		ref, _ := c.Drafted(draft.Request{Card: devCard(c, name, "It failed")})
+		storetest.Must(t, c.Confirm(model.ActionApply, ref))
+	}
+	for message, calls := range map[string]int{"API rate limit exceeded": 1, "Forbidden": 2} {
+		server.Inject(githubtest.Fault{Call: 1, Status: 403, Message: message})
+		storetest.WantError(t, c.Drafts.RefreshRequests(t.Context()))
+		if got := server.Calls(); len(got) != calls {
+			t.Errorf("after %q the calls are %v", message, got)
+		}
+	}
+}
+
+func TestARetryFinishesTheSameRequest(t *testing.T) {
+	t.Parallel()
+	c, server := onGitHub(t)
 	card := devCard(c, "port", "8080 is taken")
 	ref, _ := c.Drafted(draft.Request{Card: card, Shared: true})
 
