@@ -93,7 +93,6 @@ func (f Flag) check() error {
 }
 
 // Flag raises a card, or returns the one that the thread has. A failed notify command is no error: the card says so.
-
 func (s *Service) Flag(f Flag) (card model.Card, fresh bool, err error) {
 	if err := f.check(); err != nil {
 		return model.Card{}, false, err
@@ -106,7 +105,7 @@ func (s *Service) Flag(f Flag) (card model.Card, fresh bool, err error) {
 		Name: strings.Join(strings.Fields(scrub.Mask(f.Name)), " "), Why: strings.TrimSpace(scrub.Mask(f.Why)),
 		Events: []model.CardEvent{{At: now, Who: s.project.Who, State: model.CardOpen}},
 	}
-	theirs, _ := cardstore.OfShmobster(s.project.Root, s.project.Env) // Cards reports a damaged state file
+	theirs, _ := cardstore.OfShmobster(s.project.Root, s.project.Env) // List reports a damaged state file
 	for _, old := range theirs {
 		old.Channel = cmp.Or(old.Channel, card.Channel)
 		if cardstore.Repeats(card, old) {

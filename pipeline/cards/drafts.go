@@ -71,9 +71,10 @@ func (d Drafts) Check(ref model.RunRef) (model.Card, error) {
 	if err != nil || card.ID == "" {
 		return card, err
 	}
-	switch err, requested := d.cards.checkTrusted(), d.requestedBy(card, ref); {
-	case err != nil:
+	if err := d.cards.checkTrusted(); err != nil {
 		return card, err
+	}
+	switch requested := d.requestedBy(card, ref); {
 	case card.State == model.CardDeclined:
 		return card, model.Refuse("card %s was declined after this was drafted", card.ID)
 	case card.State == model.CardOpen:

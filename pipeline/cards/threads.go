@@ -23,14 +23,14 @@ import (
 const maxTurnText = 8000
 
 // Turns returns the turns of a card's thread, masked, from the log of any host.
-func (c *Service) Turns(ctx context.Context, card model.Card) ([]model.Turn, error) {
+func (s *Service) Turns(ctx context.Context, card model.Card) ([]model.Turn, error) {
 	if card.Thread == "" {
 		return nil, nil
 	}
 	// The outlines say which few logs are worth reading whole.
 	var flagging []string
 	byThread := map[string][]model.TurnRef{}
-	problems := c.logs.EachOutline(ctx, c.logs.Since(time.Time{}, card.Worktree), func(t *model.Turn) {
+	problems := s.logs.EachOutline(ctx, s.logs.Since(time.Time{}, card.Worktree), func(t *model.Turn) {
 		byThread[t.Thread] = append(byThread[t.Thread], t.TurnRef)
 		if slices.ContainsFunc(t.Steps, cardstore.IsFlag) {
 			flagging = append(flagging, t.File)
@@ -49,12 +49,13 @@ func (c *Service) Turns(ctx context.Context, card model.Card) ([]model.Turn, err
 	var files []string
 	wanted := map[model.TurnRef]bool{}
 	for _, ref := range byThread[thread] {
-		files, wanted[ref] = append(files, ref.File), true
+		files = append(files, ref.File)
+		wanted[ref] = true
 	}
 	var turns []model.Turn
 	report := transcript.Scan(slices.Compact(files), inThread, logline.Full, func(t model.Turn) bool {
 		// A host's own log knows no channel, and has the host's name there.
-		if wanted[t.TurnRef] && (own == "" || t.Channel == own || t.Channel == t.Host || cardstore.IsSession(thread) || c.channels.ID(t.Channel) == own) {
+		if wanted[t.TurnRef] && (own == "" || t.Channel == own || t.Channel == t.Host || cardstore.IsSession(thread) || s.channels.ID(t.Channel) == own) {
 			turns = append(turns, transcript.Masked(t, maxTurnText))
 		}
 		return ctx.Err() == nil
@@ -69,7 +70,7 @@ func (c *Service) Turns(ctx context.Context, card model.Card) ([]model.Turn, err
 // flaggingTurn finds the turn in which flag_skill was answered with a card's id.
 func flaggingTurn(ctx context.Context, c model.Card, files []string) (turn model.Turn, found bool) {
 	transcript.Scan(files, query.Phrase(c.ID), logline.Full, func(t model.Turn) bool {
-		if t.Thread != "" && slices.ContainsFunc(t.Steps, func(s model.Step) bool { return cardstore.AnsweredWith(s, c.ID) }) {
+		if t.Thread != "" && slices.ContainsFunc(t.Steps, func(step model.Step) bool { return cardstore.AnsweredWith(step, c.ID) }) {
 			turn, found = t, true
 		}
 		return !found && ctx.Err() == nil
@@ -78,27 +79,27 @@ func flaggingTurn(ctx context.Context, c model.Card, files []string) (turn model
 }
 
 // TieToThreads gives each recent card whose thread was guessed the thread in whose log its id now is.
-func (c *Service) TieToThreads() error {
+func (s *Service) TieToThreads() error {
 	const recent = 14 * 24 * time.Hour // a card that no log ever shows must not slow every later flag
-	all, err := c.store.List()
-	_, err = store.SplitDamage(err) // Cards reports it
+	all, err := s.store.List()
+	_, err = store.SplitDamage(err) // List reports it
 	for _, card := range all {
 		if !card.ThreadGuessed || time.Since(card.RaisedAt) > recent {
 			continue
 		}
-		if turn, found := flaggingTurn(context.Background(), card, c.logs.Since(card.RaisedAt, card.Worktree)); found {
-			err = errors.Join(err, c.store.Update(card.ID, cardstore.Change{Thread: scrub.Mask(turn.Thread)}, nil))
+		if turn, found := flaggingTurn(context.Background(), card, s.logs.Since(card.RaisedAt, card.Worktree)); found {
+			err = errors.Join(err, s.store.Update(card.ID, cardstore.Change{Thread: scrub.Mask(turn.Thread)}, nil))
 		}
 	}
 	return err
 }
 
 // ThreadAwaiting returns the thread whose log ends in an unanswered flag of that name, or "" unless exactly one does.
-func (c *Service) ThreadAwaiting(name string) string {
+func (s *Service) ThreadAwaiting(name string) string {
 	const permissionPrompt = 10 * time.Minute // which the host may have shown between logging the call and making it
 	var threads []string
-	for _, path := range c.logs.Since(time.Now().Add(-permissionPrompt), c.worktree()) {
-		if t, err := transcript.LastTurn(path); err == nil && slices.ContainsFunc(t.Steps, func(s model.Step) bool { return cardstore.Awaits(s, name) }) {
+	for _, path := range s.logs.Since(time.Now().Add(-permissionPrompt), s.worktree()) {
+		if t, err := transcript.LastTurn(path); err == nil && slices.ContainsFunc(t.Steps, func(step model.Step) bool { return cardstore.Awaits(step, name) }) {
 			threads = append(threads, t.Thread)
 		}
 	}
@@ -109,11 +110,11 @@ func (c *Service) ThreadAwaiting(name string) string {
 }
 
 // NeededDays returns a test of whether a day of captured turns has the thread of a card that can still be drafted.
-func (c *Service) NeededDays() (isNeeded func(day string) bool, err error) {
-	if err := c.TieToThreads(); err != nil {
+func (s *Service) NeededDays() (isNeeded func(day string) bool, err error) {
+	if err := s.TieToThreads(); err != nil {
 		return nil, err
 	}
-	all, err := c.store.List()
+	all, err := s.store.List()
 	threads := map[string]bool{}
 	for _, card := range all {
 		if card.Kind == model.SkillCard && card.State != model.CardDeclined && card.State != model.CardMerged {
@@ -136,9 +137,9 @@ func holdsThread(day string, threads map[string]bool) (holds bool) {
 }
 
 // worktree returns the linked work tree in which the agent that started us works, or "".
-func (c *Service) worktree() string {
-	if c.project.Tree == c.project.Root {
+func (s *Service) worktree() string {
+	if s.project.Tree == s.project.Root {
 		return ""
 	}
-	return c.project.Tree
+	return s.project.Tree
 }

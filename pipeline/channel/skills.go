@@ -23,8 +23,8 @@ type SkillReport struct {
 }
 
 // Skills says which of its skills a channel loads. For "" it is the default channel, and the root's definitions follow.
-func (c *Service) Skills(channel string) (SkillReport, error) {
-	channels, err := c.load(true)
+func (s *Service) Skills(channel string) (SkillReport, error) {
+	channels, err := s.load(true)
 	if err != nil {
 		return SkillReport{}, err
 	}
@@ -34,31 +34,31 @@ func (c *Service) Skills(channel string) (SkillReport, error) {
 	}
 	report := SkillReport{LeftToHost: map[string]bool{}}
 	listed := map[string]bool{}
-	add := func(s model.Skill, loaded bool, reason string) {
-		if !listed[s.Path] {
-			listed[s.Path] = true
+	add := func(skill model.Skill, loaded bool, reason string) {
+		if !listed[skill.Path] {
+			listed[skill.Path] = true
 			report.Skills = append(report.Skills,
-				model.SkillStatus{Name: scrub.Mask(s.Name), Path: scrub.Mask(s.Path), Loaded: loaded, Reason: scrub.Mask(reason)})
+				model.SkillStatus{Name: scrub.Mask(skill.Name), Path: scrub.Mask(skill.Path), Loaded: loaded, Reason: scrub.Mask(reason)})
 		}
 	}
-	set := loader.NewLoader(c.project.Settings.Catalog, c.project.Env).Load(own)
-	for _, s := range set.Skills {
-		if s.Ref != "" {
-			s.Reason = "merged into " + s.Ref
+	set := loader.NewLoader(s.project.Settings.Catalog, s.project.Env).Load(own)
+	for _, skill := range set.Skills {
+		if skill.Ref != "" {
+			skill.Reason = "merged into " + skill.Ref
 		}
-		add(s.Skill, true, s.Reason)
+		add(skill.Skill, true, skill.Reason)
 	}
-	for _, s := range set.Refused {
-		add(s.Skill, false, s.Reason)
+	for _, skill := range set.Refused {
+		add(skill.Skill, false, skill.Reason)
 	}
 	if channel == "" {
-		for _, s := range loader.InRoot(c.project.Root, c.project.Settings.Surface) {
+		for _, skill := range loader.InRoot(s.project.Root, s.project.Settings.Surface) {
 			reason := "the channel does not name its folder"
-			if len(s.Hosts) > 0 {
-				reason = "left to its host, " + s.Host
-				report.LeftToHost[scrub.Mask(s.Path)] = s.Fault == ""
+			if len(skill.Hosts) > 0 {
+				reason = "left to its host, " + skill.Host
+				report.LeftToHost[scrub.Mask(skill.Path)] = skill.Fault == ""
 			}
-			add(s, false, cmp.Or(s.Fault, reason))
+			add(skill, false, cmp.Or(skill.Fault, reason))
 		}
 	}
 	for _, problem := range set.Problems {
@@ -74,8 +74,8 @@ func (c *Service) Skills(channel string) (SkillReport, error) {
 }
 
 // Loadable returns what an agent in a channel gets. No file that was only found in the root has a say in it.
-func (c *Service) Loadable(channel string) (loader.Set, error) {
-	channels, err := c.load(false)
+func (s *Service) Loadable(channel string) (loader.Set, error) {
+	channels, err := s.load(false)
 	if err != nil {
 		return loader.Set{}, err
 	}
@@ -83,19 +83,19 @@ func (c *Service) Loadable(channel string) (loader.Set, error) {
 	if err != nil {
 		return loader.Set{}, err
 	}
-	return loader.NewLoader(c.project.Settings.Catalog, c.project.Env).Load(own), nil
+	return loader.NewLoader(s.project.Settings.Catalog, s.project.Env).Load(own), nil
 }
 
 // PlacementWarnings says why a skill that is meant for a channel, or as shared, would be ill placed at path.
-func (c *Service) PlacementWarnings(path, channel string, shared bool) []string {
-	if name, err := filepath.Rel(c.project.Root, path); err == nil && len(hosts.Loading(name).Hosts) > 0 {
+func (s *Service) PlacementWarnings(path, channel string, shared bool) []string {
+	if name, err := filepath.Rel(s.project.Root, path); err == nil && len(hosts.Loading(name).Hosts) > 0 {
 		return nil
 	}
-	channels, err := c.All()
+	channels, err := s.All()
 	if err != nil {
 		return []string{"the destination is unchecked: " + err.Error()}
 	}
-	own, err := c.Find(channel)
+	own, err := s.Find(channel)
 	if err == nil && !slices.ContainsFunc(channels, own.Is) {
 		channels = append(channels, own)
 	}
@@ -104,12 +104,13 @@ func (c *Service) PlacementWarnings(path, channel string, shared bool) []string 
 	warn := func(format string, args ...any) {
 		warnings = append(warnings, scrub.Mask(fmt.Sprintf(format, args...)))
 	}
-	loader := loader.NewLoader(c.project.Settings.Catalog, c.project.Env)
-	folder := c.project.Abbreviate(filepath.Dir(filepath.Dir(path)))
+	skills := loader.NewLoader(s.project.Settings.Catalog, s.project.Env)
+	folder := s.project.Abbreviate(filepath.Dir(filepath.Dir(path)))
 	var named, namedByOwn bool
 	for _, other := range channels {
-		p := loader.Prospect(other, path)
-		named, namedByOwn = named || p.Named, namedByOwn || p.Named && other.Is(own)
+		p := skills.Prospect(other, path)
+		named = named || p.Named
+		namedByOwn = namedByOwn || p.Named && other.Is(own)
 		switch unknown, unchecked := other.UnknownRoot(); {
 		case p.Refusal != "" && (shared || other.Is(own)):
 			warn("channel %s would not load it: %s", other.Name, p.Refusal)

@@ -47,7 +47,6 @@ func (s *Service) Open(ctx context.Context, paths []string) *Index {
 }
 
 // Finder returns a finder of the logs at paths, or with none of the root's.
-
 func (s *Service) Finder(paths []string) *transcript.Finder {
 	if len(paths) == 0 {
 		return transcript.OfRoot(s.project.Root, s.project.Env, s.project.SessionDirs()[0], s.project.TurnsDir())
@@ -56,7 +55,6 @@ func (s *Service) Finder(paths []string) *transcript.Finder {
 }
 
 // Files lists what Finder finds.
-
 func (s *Service) Files(named []string) (files []string, err error) {
 	found := s.Finder(named).Find()
 	for _, f := range found.Files {

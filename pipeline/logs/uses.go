@@ -14,7 +14,6 @@ import (
 
 // Uses counts the turns of the root's logs, and by name those that loaded each skill.
 // The logs that can be read are counted, whatever the error.
-
 func (s *Service) Uses(ctx context.Context) (turns int, uses map[string]model.Use, err error) {
 	byName := map[string]model.Use{}
 	turns, err = s.EachUse(ctx, func(name string, t *model.Turn) {
@@ -78,7 +77,6 @@ func (l loggedLoad) mayBe(call *model.Turn) bool {
 }
 
 // SkillsLoadedIn returns the names of the skills that a turn loaded.
-
 func SkillsLoadedIn(t *model.Turn) []string {
 	names := slices.Clone(t.Skills)
 	for _, step := range t.Steps {

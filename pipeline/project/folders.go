@@ -102,7 +102,8 @@ func (p *Project) OwnPlaces() []string {
 	dir := p.Root
 	if p.Policies != "" {
 		file := p.Env.Expand(p.Policies)
-		dir, places = filepath.Dir(file), append(places, file)
+		dir = filepath.Dir(file)
+		places = append(places, file)
 	}
 	for _, name := range []string{"shmobster-policies.json", "shmobster-config.json", "shmobster-state.json"} {
 		places = append(places, filepath.Join(dir, name))

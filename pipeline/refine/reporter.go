@@ -38,7 +38,10 @@ func (r *Reporter) update(change func(*model.Progress)) {
 // begin reports a stage, and returns where its own reports go. Its tokens are added to those of the earlier ones.
 func (r *Reporter) begin(run model.RunRef, stage, doing string) func(model.Progress) {
 	var earlier model.Progress
-	r.update(func(p *model.Progress) { p.Run, p.Stage, p.Doing, earlier = run, stage, doing, *p })
+	r.update(func(p *model.Progress) {
+		earlier = *p
+		p.Run, p.Stage, p.Doing = run, stage, doing
+	})
 	return func(own model.Progress) {
 		r.update(func(p *model.Progress) {
 			p.Doing, p.TokensIn, p.TokensOut = own.Doing, earlier.TokensIn+own.TokensIn, earlier.TokensOut+own.TokensOut

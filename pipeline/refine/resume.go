@@ -73,7 +73,6 @@ func hasGrown(ref model.RunRef) bool {
 }
 
 // refining says how far Refine has come with a run.
-
 type refining struct {
 	Version  int          `json:"version"`
 	Run      model.RunRef `json:"run"`

@@ -19,7 +19,6 @@ import (
 func IsNoBackend(err error) bool { return errors.Is(err, llm.ErrNoBackend) }
 
 // Backend returns the model that the settings choose.
-
 func (s *Service) Backend() (llm.Backend, error) {
 	backend, err := llm.New(s.project.Settings.Model, s.project.Env)
 	if IsNoBackend(err) {

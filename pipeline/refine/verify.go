@@ -10,7 +10,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/verify"
 )
 
-// Verify has the model try to refute each proposal that passes the gate and has not been through a pass. Judge shows
+// Verify has the model try to refute each proposal that passes the gate and has not been through a pass. Judging shows
 // what it found. A refutation is no error; a pass that could not run is one. progress may be nil.
 func (s *Service) Verify(ctx context.Context, ref model.RunRef, progress func(model.Progress)) error {
 	judged, err := s.judge.Run(ref)

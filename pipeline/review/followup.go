@@ -44,7 +44,8 @@ func planFollowUp(j model.Run, revisions run.Revisions) (*followUp, error) {
 			r.File, r.Carried = run.ProposalName(len(f.proposals)), true
 			f.revisions = append(f.revisions, r)
 		}
-		f.proposals, hashes = append(f.proposals, content.Text), append(hashes, content.Hash())
+		f.proposals = append(f.proposals, content.Text)
+		hashes = append(hashes, content.Hash())
 		if item.Verification.Outcome != "" {
 			maps.Copy(f.findings, verify.On(item, item.Verification))
 		}
@@ -93,7 +94,8 @@ func (w *Writer) createFollowUp(f *followUp) (discard func() error, err error) {
 			return keep, err
 		}
 	}
-	return func() error { return os.RemoveAll(f.ref.Dir) }, run.Create(f.ref, run.ReadEvidence(f.origin).Manifest, f.proposals)
+	discard = func() error { return os.RemoveAll(f.ref.Dir) }
+	return discard, run.Create(f.ref, run.ReadEvidence(f.origin).Manifest, f.proposals)
 }
 
 // carryBinding sends the follow-up run where its origin goes, on a branch of its own. The card stays with the origin.

@@ -114,9 +114,11 @@ func (o opened) outline(s model.RunSummary, earlier outlined) outlined {
 		mark := marks[file]
 		p.settled = mark.Choice.TurnsDown() && mark.Subject.Proposal == p.Hash && mark.Subject.Revision == p.revisions
 
-		now.proposals, now.Stale = append(now.proposals, p), now.Stale && !p.applies && !p.Arriving
+		now.proposals = append(now.proposals, p)
+		now.Stale = now.Stale && !p.applies && !p.Arriving
 		if !listed[p.shown] {
-			listed[p.shown], now.Targets = true, append(now.Targets, p.shown)
+			listed[p.shown] = true
+			now.Targets = append(now.Targets, p.shown)
 		}
 	}
 	if changed {

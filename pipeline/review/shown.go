@@ -101,7 +101,6 @@ func maskedCitation(c model.Citation) model.Citation {
 }
 
 // MaskedManifest returns a manifest for a person to read.
-
 func MaskedManifest(m model.Manifest) model.Manifest {
 	m.Present, m.Missing = slices.Clone(m.Present), slices.Clone(m.Missing)
 	for _, sources := range [][]model.Source{m.Present, m.Missing} {

@@ -58,7 +58,8 @@ func (w *Watcher) paths() (paths []string) {
 	anyArriving := false
 	for _, o := range w.runs.origins {
 		own, arriving := o.WatchPaths()
-		paths, anyArriving = append(paths, own...), anyArriving || arriving
+		paths = append(paths, own...)
+		anyArriving = anyArriving || arriving
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -23,7 +23,7 @@ func (k *Rechecker) Edit(s model.Skill, concerns []model.Concern, before, after 
 }
 
 // Retire makes a run that proposes to delete a skill's file, and cites the concerns.
-// It refuses if the text has changed since Skills listed it.
+// It refuses if the text has changed since it was listed.
 func (k *Rechecker) Retire(s model.Skill, concerns []model.Concern) (model.RunRef, error) {
 	return k.change(s, concerns, "Retired", s.Revision, model.Content{})
 }
@@ -48,7 +48,8 @@ func (k *Rechecker) change(s model.Skill, concerns []model.Concern, verb string,
 	// The run's copy of a catalog may be newer than the clone that was shown. No change is then made, which is refused.
 	moved := false
 	change.Edit = func(before model.Content) model.Content {
-		if moved = model.HashOf(store.Decode(before.Text)) != was; moved {
+		moved = model.HashOf(store.Decode(before.Text)) != was
+		if moved {
 			return before
 		}
 		return after

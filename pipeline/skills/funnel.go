@@ -14,7 +14,7 @@ import (
 // If only some log could not be read, it returns the stages as well as the error.
 func (l *Service) Funnel(ctx context.Context) ([]model.FunnelStage, error) {
 	all, cardsErr := l.cards.List()
-	_, cardsErr = store.SplitDamage(cardsErr) // Cards reports it
+	_, cardsErr = store.SplitDamage(cardsErr) // listing the cards reports it
 	var skills []model.Skill
 	var skillsErr error
 	if slices.ContainsFunc(all, func(c model.Card) bool { return c.State == model.CardMerged || c.ReadOnly }) {

@@ -117,7 +117,8 @@ func (k *Rechecker) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 func standingConcerns(ctx context.Context, skills []recheck.Skill, from claims.Logs, now time.Time) (map[string][]model.Concern, error) {
 	concerns, subjects := map[string][]model.Concern{}, make([]claims.Subject, len(skills))
 	for i, s := range skills {
-		concerns[s.Skill.Path], subjects[i] = append(s.Loading(), s.DeadPaths()...), s.Subject
+		concerns[s.Skill.Path] = append(s.Loading(), s.DeadPaths()...)
+		subjects[i] = s.Subject
 	}
 	stale, err := claims.Stale(ctx, subjects, from, now)
 	for _, c := range stale {
@@ -136,7 +137,7 @@ func noteUsage(usage recheck.Usage, t *model.Turn) {
 }
 
 // MarkChecked records that the user has checked a skill. Its text and its commands' outcomes become the baseline, and
-// the concerns that it has are accepted. It refuses if the text has changed since Skills listed it.
+// the concerns that it has are accepted. It refuses if the text has changed since it was listed.
 func (k *Rechecker) MarkChecked(s model.Skill) error {
 	if users := k.project.TrustedUsers(); !slices.Contains(users, k.project.Who) {
 		return model.Refuse("%s may not mark a skill as checked; trusted_users allows %s", k.project.Who, strings.Join(users, ", "))

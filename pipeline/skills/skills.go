@@ -71,12 +71,13 @@ func (l *Service) list(channels []policy.Channel) ([]model.Skill, map[string]str
 		text, _ := l.Source(s) // its Fault says why it cannot be read
 		at[s.Path], texts[s.Path] = i, store.Decode(text)
 	}
-	loader := loader.NewLoader(l.project.Settings.Catalog, l.project.Env)
+	folders := loader.NewLoader(l.project.Settings.Catalog, l.project.Env)
 	for _, c := range channels {
-		set := loader.Load(c)
+		set := folders.Load(c)
 		for _, s := range slices.Concat(set.Skills, set.Refused) {
 			if _, listed := at[s.Path]; !listed {
-				at[s.Path], texts[s.Path], skills = len(skills), s.Text, append(skills, s.Skill)
+				at[s.Path], texts[s.Path] = len(skills), s.Text
+				skills = append(skills, s.Skill)
 			}
 			skill := &skills[at[s.Path]]
 			skill.Channels = append(skill.Channels, model.Loading{Channel: c.Name, Loaded: s.Reason == "", Reason: s.Reason})
@@ -116,7 +117,7 @@ func (l *Service) Source(s model.Skill) (string, error) {
 	return content.Text, err
 }
 
-// History lists the events of History that are about a definition, oldest first.
+// History lists the events that are about a definition, oldest first.
 func (l *Service) History(s model.Skill) []model.Event {
 	return l.eventsAbout(s, l.history.Events())
 }

@@ -69,7 +69,8 @@ func ReadProposal(ref model.RunRef, file string) Stored {
 		s.Faults = append(s.Faults, ProposalsDir+"/"+file+" "+fmt.Sprintf(format, args...))
 	}
 	content, err := store.Read(ProposalPath(ref, file), store.MaxFile)
-	if s.Hash = content.Hash(); err == nil && !content.Exists {
+	s.Hash = content.Hash()
+	if err == nil && !content.Exists {
 		err = os.ErrNotExist
 	} else if err == nil {
 		err = store.ParseJSON(content.Text, &s.Proposal)

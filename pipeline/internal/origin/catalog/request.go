@@ -57,7 +57,8 @@ func (r boundRun) Plan(c origin.Confirmed) (origin.Delivery, error) {
 func (r boundRun) warnings(changes []model.Change) (warnings []string) {
 	clone := r.from.Project.Settings.Catalog.Dir
 	for _, c := range changes {
-		switch path, _ := filepath.Abs(filepath.Join(clone, c.Path)); { // it fails only without a current folder
+		path, _ := filepath.Abs(filepath.Join(clone, c.Path)) // it fails only without a current folder
+		switch {
 		case !c.After.Exists:
 		case clone == "":
 			return []string{"the settings name no clone of the catalog (catalog.dir), so it was not checked that any channel would load this"}

@@ -121,10 +121,12 @@ func (h Home) entries(cache string, keep bool) (entries []Entry, arriving bool, 
 		e := known[name]
 		if e.Name == "" || e.Size != file.Size() || e.Modified != file.ModTime().UnixNano() {
 			r, found := h.Read(name)
-			if arriving = arriving || r.Arriving(); !found || r.Arriving() {
+			arriving = arriving || r.Arriving()
+			if !found || r.Arriving() {
 				continue
 			}
-			e, changed = Entry{name, len(skills.replay(r)), r.createdAt().UnixMicro(), file.Size(), file.ModTime().UnixNano()}, true
+			e = Entry{name, len(skills.replay(r)), r.createdAt().UnixMicro(), file.Size(), file.ModTime().UnixNano()}
+			changed = true
 		}
 		entries = append(entries, e)
 	}

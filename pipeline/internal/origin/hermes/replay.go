@@ -106,7 +106,8 @@ func (r *replay) file(name string) *write {
 		return w
 	}
 	content, err := store.Read(filepath.Join(r.root, name), store.MaxFile)
-	if w.Before, w.After = content, content; err != nil {
+	w.Before, w.After = content, content
+	if err != nil {
 		w.refuse(model.DiffDoesNotApply, "%s cannot be read: %v", name, store.Cause(err))
 	}
 	return w
@@ -114,7 +115,8 @@ func (r *replay) file(name string) *write {
 
 func (r *replay) do(op operation) {
 	op.Category = strings.TrimSpace(op.Category)
-	file, rewrites := cmp.Or(op.FilePath, skillFile), op.Action == "edit" || op.Action == "patch" && op.Content != ""
+	file := cmp.Or(op.FilePath, skillFile)
+	rewrites := op.Action == "edit" || op.Action == "patch" && op.Content != ""
 	if rewrites || op.Action == "create" || op.Action == "delete" {
 		file = skillFile
 	}
@@ -127,7 +129,8 @@ func (r *replay) do(op operation) {
 		r.refuse(asked, model.OutsideSurface, "the record's name, category or file_path leads out of the skill's folder")
 		return
 	}
-	if file = path.Clean(file); file != skillFile && !supportFile.MatchString(file) {
+	file = path.Clean(file)
+	if file != skillFile && !supportFile.MatchString(file) {
 		r.refuse(asked, model.OutsideSurface, "Hermes writes only %s and the files in references/, templates/, scripts/ and assets/", skillFile)
 		return
 	}
@@ -202,7 +205,8 @@ func (r *replay) create(op operation, taken []string) {
 		if w.After.Exists { // in a folder that is not searched for skills
 			w.refuse(model.DiffDoesNotApply, "the record creates %s, which is already there", name)
 		}
-		w.After, r.created[op.Name] = model.Present(op.Content), folder
+		w.After = model.Present(op.Content)
+		r.created[op.Name] = folder
 	}
 }
 
@@ -247,7 +251,8 @@ func (r *replay) delete(folder string) {
 	}
 	for _, w := range r.writes {
 		if strings.HasPrefix(w.Path, folder+"/") {
-			w.After, names = model.Content{}, slices.DeleteFunc(names, func(name string) bool { return name == w.Path })
+			w.After = model.Content{}
+			names = slices.DeleteFunc(names, func(name string) bool { return name == w.Path })
 		}
 	}
 	for _, name := range names {

@@ -39,7 +39,8 @@ func findSkills(root, dir string, found map[string][]string) {
 			continue
 		}
 		if _, err := os.Stat(filepath.Join(root, folder, skillFile)); err == nil {
-			if found[name] = append(found[name], folder); folder != name {
+			found[name] = append(found[name], folder)
+			if folder != name {
 				found[folder] = []string{folder}
 			}
 		} else if strings.Count(folder, "/") < deepest {
