@@ -11,6 +11,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	hermeshost "github.com/refine-tui/refine-tui/pipeline/internal/host/hermes"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin"
+	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 	"github.com/refine-tui/refine-tui/pipeline/internal/roots"
 	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
@@ -98,9 +99,13 @@ func (o *Origin) untouched(id string, e Entry) model.RunSummary {
 
 // touched returns the ids of the runs that have been more than looked at. The others need no folder of theirs read.
 func (o *Origin) touched() map[string]bool {
+	states := run.StatesIn(o.StateDir())
+	onlySeen := parallel.Map(states, func(state run.State) bool {
+		return slices.Equal(store.Entries(string(state)), []string{state.Path(run.ExcerptsFile)})
+	})
 	ids := map[string]bool{}
-	for _, state := range run.StatesIn(o.StateDir()) {
-		if !slices.Equal(store.Entries(string(state)), []string{state.Path(run.ExcerptsFile)}) {
+	for i, state := range states {
+		if !onlySeen[i] {
 			ids[filepath.Base(string(state))] = true
 		}
 	}

@@ -2,12 +2,14 @@ package hermes_test
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/pipelinetest"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 )
 
@@ -99,4 +101,13 @@ func TestHermesRecordIsCitedInFewWords(t *testing.T) {
 	if w := item.Verdict.Warnings; len(w) != 1 || len("  "+w[0].Detail) > 44 {
 		t.Errorf("the warnings are %+v, want one that fits a narrow pane", w)
 	}
+}
+
+func TestHermesRecordThatTurnsUnreadableIsNoLongerListedAsReady(t *testing.T) {
+	t.Parallel()
+	h := pipelinetest.NewHermes(t)
+	h.AcceptAll(h.Stage(pipelinetest.TagPatch))
+	h.WantListed("0a1b2c3d ready 1")
+	storetest.Must(t, os.Truncate(h.Record(), store.MaxFile+1))
+	h.WantListed("0a1b2c3d waiting 1")
 }

@@ -30,8 +30,11 @@ func (*recordRun) Rules() origin.Rules {
 }
 
 func (r *recordRun) Lags() bool {
-	copied, queued := r.Source(), store.HashAt(r.queue.Path(r.name))
-	return !r.queue.readOnly && (copied == "" || queued != "" && queued != copied)
+	if r.queue.readOnly {
+		return false
+	}
+	copied, queued := r.Source(), r.queue.Path(r.name)
+	return copied == "" || !store.IsAbsent(queued) && store.HashAt(queued) != copied
 }
 
 func (r *recordRun) Update(written origin.Written) (update func() error, err error) {
