@@ -51,6 +51,7 @@ func (o Origin) copies(ledger origin.Ledger) map[string]*catalogCopy {
 	copies := map[string]*catalogCopy{}
 	for _, state := range run.StatesIn(o.Project.RunStates()) {
 		b, err := state.Binding()
+		b.Root = o.Project.Place.Current(b.Root) // our state may be inside a root that has moved
 		_, isOurs := store.PathIn(o.Project.State, b.Root)
 		if err != nil || b.Catalog == "" || b.Pruned || !isOurs || filepath.Base(b.Root) != string(run.BaseFolder) {
 			continue
