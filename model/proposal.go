@@ -41,6 +41,8 @@ type Finding struct {
 	// Line is the line of the result that the finding is about, and OldLine the removed line. Both count from 1.
 	Line    int `json:"line,omitempty"`
 	OldLine int `json:"oldLine,omitempty"`
+	// Class is set on an objection.
+	Class Class `json:"class,omitempty"`
 }
 
 // Verdict is the gate's judgement of a proposal.

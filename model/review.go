@@ -100,6 +100,8 @@ func (run Run) Lock() string {
 		return "1 proposal still unread"
 	case unread > 1:
 		return fmt.Sprintf("%d proposals still unread", unread)
+	case run.Kind.IsMade():
+		return ""
 	case count(run, Accepted) == 0:
 		return "nothing is accepted"
 	case run.AllOrNone && count(run, Accepted) < len(run.Items):

@@ -30,10 +30,32 @@ func (s RunState) NeedsPerson() bool {
 	return s == RunWaiting || s == RunReady || s == RunInterrupted
 }
 
+// RunKind says whether a run's changes are proposed, or have been made already.
+type RunKind string
+
+// The kinds of run.
+const (
+	Proposed RunKind = ""       // accepted changes are written
+	OnDisk   RunKind = "disk"   // accepted changes are kept, and rejected ones put back
+	OnBranch RunKind = "branch" // nothing is written, and the decisions become a report
+)
+
+// IsMade reports whether the changes exist already, so that an objection informs the decision and does not make it.
+func (k RunKind) IsMade() bool { return k != Proposed }
+
+// Author says who made a change that exists already, as far as that is known.
+type Author struct {
+	// Text is a masked sentence, or "" if nothing is known.
+	Text string
+	// Turn is the agent's turn that made it, if one did.
+	Turn TurnRef
+}
+
 // RunSummary is what is known of a run without judging it.
 type RunSummary struct {
 	RunRef
 	State     RunState  `json:"state"`
+	Kind      RunKind   `json:"kind,omitempty"`
 	CreatedAt time.Time `json:"createdAt"`
 	Proposals int       `json:"proposals"`
 	Undecided int       `json:"undecided"`
@@ -93,6 +115,10 @@ type Item struct {
 	Change   Change
 	Effects  []Effect
 	Excerpts []Excerpt
+	// Notable lists what to read first in a long change: new commands, addresses and scripts, each with its line.
+	Notable []Finding
+	// Author is set for a change that has been made already.
+	Author Author
 	// Verification is shown beside the verdict. A refutation is among its objections too.
 	Verification Verification
 	// Rivals are a few of the proposals that change the same lines.

@@ -72,7 +72,7 @@ func checkChoice(state run.State, judged model.Run, item model.Item, choice mode
 	case model.Accepted:
 		return checkAcceptable(state, judged, item)
 	case model.Seen:
-		if item.Verdict.Passed {
+		if item.Verdict.Passed || judged.Kind.IsMade() {
 			return model.Refuse("a proposal that passed the gate needs a decision")
 		}
 	case model.Later:
@@ -88,6 +88,9 @@ func checkChoice(state run.State, judged model.Run, item model.Item, choice mode
 
 // checkAcceptable goes by the decisions on disk, which another console may have added to.
 func checkAcceptable(state run.State, judged model.Run, item model.Item) error {
+	if judged.Kind.IsMade() {
+		return nil
+	}
 	if !item.Verdict.Passed {
 		return model.Refuse("the gate refused this proposal, and there is no override")
 	}

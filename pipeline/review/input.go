@@ -25,6 +25,8 @@ type input struct {
 	proposals []origin.Proposal
 	pending   []string
 	tree      *gate.Tree
+	// sides takes the place of tree and of the evidence, for changes that have been made.
+	sides gate.Comparison
 
 	// From the run's own folder, which proves nothing.
 	sources   run.Evidence
@@ -56,7 +58,7 @@ func (j *Judge) readCurrent(ref model.RunRef) (in *input, err error) {
 }
 
 func (j *Judge) readAll(o opened, status apply.Status) (*input, error) {
-	files, err := run.ProposalFiles(o.ref)
+	files, err := o.Files()
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +73,11 @@ func (j *Judge) read(o opened, status apply.Status, files, pending []string) (*i
 	in.proposals = parallel.Map(files, o.Proposal)
 	in.applied, in.applyErr = o.to.Describe(status, forApply(in.proposals))
 	in.tree = o.tree(in.applied.Earlier)
+	if o.Rules().Kind.IsMade() {
+		var err error
+		in.sides, err = o.Sides()
+		return in, err
+	}
 	in.sources, in.claims = j.evidence.Sources(o.ref), readClaims(o.ref, len(files))
 	in.checkCitations()
 	return in, nil

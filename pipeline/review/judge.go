@@ -9,6 +9,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/apply"
 	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin"
+	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 )
 
@@ -58,8 +59,8 @@ const maxJudgedAtOnce, maxRunsAround = 50, 1000
 func (j *Judge) Preview(ref model.RunRef) (judged model.Run, ok bool, err error) {
 	o := j.runs.open(ref)
 	status, statusErr := o.current()
-	files, listErr := run.ProposalFiles(ref)
-	if err := cmp.Or(statusErr, listErr); err != nil || status.State != "" || len(files) == 0 {
+	files, listErr := o.Files()
+	if err := cmp.Or(statusErr, listErr); err != nil || status.State != "" || len(files) == 0 || o.Rules().Kind.IsMade() {
 		return model.Run{}, false, err
 	}
 	if len(files) <= maxJudgedAtOnce {
@@ -78,8 +79,13 @@ func (j *Judge) Preview(ref model.RunRef) (judged model.Run, ok bool, err error)
 }
 
 func (j *Judge) judge(in *input) model.Run {
-	items := gate.Judge(in.tree, in.candidates(), in.citations)
-	j.history.warnOfRepeats(in.State(), items)
+	var items []model.Item
+	if in.Rules().Kind.IsMade() {
+		items = in.sides.Judge(parallel.Map(in.proposals, func(p origin.Proposal) string { return p.File }))
+	} else {
+		items = gate.Judge(in.tree, in.candidates(), in.citations)
+		j.history.warnOfRepeats(in.State(), items)
+	}
 	in.annotate(items)
 	choices := settle(items)
 	for _, file := range in.pending {
@@ -123,6 +129,7 @@ func (in *input) annotate(items []model.Item) {
 		item := &items[i]
 		item.Index, item.File, item.Arriving = i, p.File, p.Arriving || in.sources.Arriving
 		item.Mark, item.Outcome = in.marks[p.File], in.applied.Outcomes[apply.Source{Index: i, Hash: p.Hash}]
+		item.Author = p.Author
 
 		path := item.Change.Path
 		if _, known := before[path]; !known {

@@ -87,7 +87,7 @@ func (o outlined) mayHaveMoved() bool {
 }
 
 func (o opened) outline(s model.RunSummary, earlier outlined) outlined {
-	files, listErr := run.ProposalFiles(o.ref)
+	files, listErr := o.Files()
 	revisions, revisionsErr := o.Revisions()
 	marks, marksErr := o.State().Marks()
 	// Judging reports a run that cannot be read. It must not pass for stale.

@@ -146,6 +146,9 @@ func noted(proposals []apply.Proposal) []apply.Proposal {
 
 // prepareApply judges the run again, and plans what is accepted.
 func (w *Writer) prepareApply(p *prepared) error {
+	if p.opened.Rules().Kind.IsMade() {
+		return model.Refuse("the changes of run %s have been made already, so there is nothing to apply", p.Run.ID)
+	}
 	if err := p.opened.update(p.writer); err != nil {
 		return model.Refuse("%v", err)
 	}

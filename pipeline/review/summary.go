@@ -25,7 +25,7 @@ func (o opened) summary() model.RunSummary {
 }
 
 func (o opened) summaryAt(status apply.Status, statusErr error) model.RunSummary {
-	files, listErr := run.ProposalFiles(o.ref)
+	files, listErr := o.Files()
 	problem := cmp.Or(run.CheckID(o.ref.ID), listErr, statusErr)
 	choices := make([]model.Choice, len(files))
 	if status.State != "" { // once a run has been applied, its decisions no longer set its state
@@ -51,7 +51,7 @@ func (o opened) standing(files []string, marks map[string]model.Mark) []model.Ch
 		}
 		return mark.Choice
 	})
-	if !slices.ContainsFunc(choices, func(c model.Choice) bool { return !c.TurnsDown() }) {
+	if o.Rules().Kind.IsMade() || !slices.ContainsFunc(choices, func(c model.Choice) bool { return !c.TurnsDown() }) {
 		return choices
 	}
 	for i, lapsed := range parallel.Map(files, func(file string) bool {
@@ -69,7 +69,7 @@ func (o opened) standing(files []string, marks map[string]model.Mark) []model.Ch
 }
 
 func (o opened) summaryOf(status apply.Status, dismissal *run.Dismissal, choices []model.Choice, problem error) model.RunSummary {
-	s := model.RunSummary{RunRef: o.ref, CreatedAt: run.CreatedAt(o.ref), Proposals: len(choices)}
+	s := model.RunSummary{RunRef: o.ref, CreatedAt: o.CreatedAt(), Kind: o.Rules().Kind, Proposals: len(choices)}
 	switch {
 	case status.State != "":
 		s.State = status.State
@@ -78,13 +78,13 @@ func (o opened) summaryOf(status apply.Status, dismissal *run.Dismissal, choices
 	case dismissal != nil:
 		s.State, s.Reason = model.RunDismissed, dismissal.Reason
 	default:
-		s.State, s.Undecided = progress(choices, o.Rules().AllOrNone)
+		s.State, s.Undecided = progress(choices, s.Kind, o.Rules().AllOrNone)
 	}
 	return s
 }
 
 // progress says how far the review of a run has come, and how many proposals are undecided.
-func progress(choices []model.Choice, allOrNone bool) (model.RunState, int) {
+func progress(choices []model.Choice, kind model.RunKind, allOrNone bool) (model.RunState, int) {
 	count := map[model.Choice]int{}
 	for _, choice := range choices {
 		count[choice]++
@@ -92,6 +92,8 @@ func progress(choices []model.Choice, allOrNone bool) (model.RunState, int) {
 	switch undecided := count[""] + count[model.Later]; {
 	case len(choices) == 0:
 		return model.RunEmpty, 0
+	case count[""] == 0 && kind.IsMade():
+		return model.RunReady, undecided
 	case count[""] == 0 && count[model.Accepted] > 0 && (!allOrNone || count[model.Accepted] == len(choices)):
 		return model.RunReady, undecided
 	case undecided > 0:
@@ -110,7 +112,7 @@ func WithMark(judged model.Run, file string, mark model.Mark) model.Run {
 	}
 	choices := settle(judged.Items)
 	if judged.State == model.RunWaiting || judged.State == model.RunReady || judged.State == model.RunClosed {
-		judged.State, judged.Undecided = progress(choices, judged.AllOrNone)
+		judged.State, judged.Undecided = progress(choices, judged.Kind, judged.AllOrNone)
 	}
 	return judged
 }

@@ -1,7 +1,11 @@
 package origin
 
 import (
+	"errors"
+	"time"
+
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
 	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -28,6 +32,15 @@ func (Folder) Lags() bool { return false }
 
 // Update implements Run.
 func (Folder) Update(Written) (func() error, error) { return nil, nil }
+
+// CreatedAt implements Run.
+func (f Folder) CreatedAt() time.Time { return run.CreatedAt(f.Ref) }
+
+// Files implements Run.
+func (f Folder) Files() ([]string, error) { return run.ProposalFiles(f.Ref) }
+
+// Sides implements Run.
+func (Folder) Sides() (gate.Comparison, error) { return gate.Comparison{}, errors.ErrUnsupported }
 
 // Proposal implements Run.
 func (f Folder) Proposal(file string) Proposal {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
 	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 )
 
@@ -48,6 +49,11 @@ type Run interface {
 	Lags() bool
 	// Update returns what brings the folder up to date, or nil if it is.
 	Update(Written) (func() error, error)
+	CreatedAt() time.Time
+	// Files names its proposals, in order. For changes that have been made, those are the names of the changed files.
+	Files() ([]string, error)
+	// Sides returns both sides of changes that have been made. It is asked only if the Kind of its Rules says so.
+	Sides() (gate.Comparison, error)
 	Proposal(file string) Proposal
 	// ProposalHash is the Hash of Proposal, for less work.
 	ProposalHash(file string) model.Hash
@@ -78,6 +84,7 @@ type Base struct {
 
 // Rules are how a run is reviewed.
 type Rules struct {
+	Kind      model.RunKind
 	AllOrNone bool
 	// Warning, if it has a Rule, holds for every proposal.
 	Warning model.Finding
@@ -92,6 +99,8 @@ type Written struct {
 // Proposal is a proposal, under the hash that decisions, revisions and findings know it by.
 type Proposal struct {
 	run.Stored
+	// Author is set for a change that has been made. Its Hash then covers both sides, and it has no diff.
+	Author model.Author
 	// Refusal says why a proposal that the origin made itself has no result.
 	Refusal model.Finding
 	// Replay is set if the diff is made afresh whenever the target changes. It returns the result on another content.

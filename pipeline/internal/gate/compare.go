@@ -1,0 +1,24 @@
+package gate
+
+import (
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
+	"github.com/refine-tui/refine-tui/pipeline/internal/snapshot"
+)
+
+// Comparison is changes that have been made already: on disk, on a branch, or between two folders.
+type Comparison struct {
+	Before, After snapshot.Snapshot
+}
+
+// Judge returns an item for each name, with its target, change, verdict, effects and what is notable.
+func (c Comparison) Judge(names []string) []model.Item {
+	return parallel.Map(names, func(name string) model.Item {
+		j := newJudgement(nil)
+		j.Proposal.TargetPath = name
+		j.Change = model.Change{Path: name, Before: c.Before.Read(name).Content, After: c.After.Read(name).Content}
+		j.size()
+		j.addedText()
+		return j.masked()
+	})
+}
