@@ -14,23 +14,23 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
-func TestAGlimpseShowsWhatJudgeWillAndTakesNoDecision(t *testing.T) {
+func TestAPreviewShowsWhatJudgeWillAndTakesNoDecision(t *testing.T) {
 	p := pipelinetest.New(t)
 	proposals := manyProposals(p, 51)
 	small, ref := p.Propose("small", proposals[:50]...), p.Propose("large", proposals...)
 	if _, ok, err := p.Judge.Preview(small); ok || err != nil {
-		t.Errorf("a small run was glimpsed (%v)", err)
+		t.Errorf("a small run was previewed (%v)", err)
 	}
 	check := func(when string) {
 		t.Helper()
-		glimpse, ok, err := p.Judge.Preview(ref)
-		if !ok || len(glimpse.Items) != 51 || !glimpse.Items[50].Pending || glimpse.Items[50].File != "050.json" {
-			t.Fatalf("%s there is no glimpse of 51 proposals (%v)", when, err)
+		preview, ok, err := p.Judge.Preview(ref)
+		if !ok || len(preview.Items) != 51 || !preview.Items[50].Pending || preview.Items[50].File != "050.json" {
+			t.Fatalf("%s there is no preview of 51 proposals (%v)", when, err)
 		}
-		if run := p.Judged(ref); !reflect.DeepEqual(glimpse.Items[0], run.Items[0]) || glimpse.RunSummary != run.RunSummary {
-			t.Errorf("%s the glimpse is\n%+v\nand the run\n%+v", when, glimpse.Items[0], run.Items[0])
+		if run := p.Judged(ref); !reflect.DeepEqual(preview.Items[0], run.Items[0]) || preview.RunSummary != run.RunSummary {
+			t.Errorf("%s the preview is\n%+v\nand the run\n%+v", when, preview.Items[0], run.Items[0])
 		}
-		_, err = p.Decisions.Decide(glimpse, review.Show(glimpse.Items[0]), model.Accepted, "")
+		_, err = p.Decisions.Decide(preview, review.Show(preview.Items[0]), model.Accepted, "")
 		storetest.WantError(t, err, "still being judged")
 	}
 	check("at first")

@@ -150,7 +150,7 @@ func (w *Writer) prepareApply(p *prepared) error {
 		return model.Refuse("the changes of run %s have been made already, so there is nothing to apply", p.Run.ID)
 	}
 	if err := p.opened.update(p.writer); err != nil {
-		return model.Refuse("%v", err)
+		return err
 	}
 	in, err := w.judge.readAll(p.opened, p.writer.Status)
 	if err != nil {

@@ -54,7 +54,7 @@ func TestAccessListsAndAttributesAreKept(t *testing.T) {
 		for _, kind := range []string{"change", "delete"} {
 			t.Run(name+"/"+kind, func(t *testing.T) {
 				change := targetChanges()[kind]
-				destination := newSite(t, t.TempDir(), change)
+				destination := newFixture(t, t.TempDir(), change)
 				path := filepath.Join(destination.Root, target)
 				set(t, path)
 				want, err := store.AttrsOf(path)

@@ -44,7 +44,7 @@ func scenarios() map[string]scenario {
 // stage returns a destination that is ready for the write, and its root as it was before anything was applied.
 func (s scenario) stage(t *testing.T) (apply.Destination, storetest.Tree) {
 	t.Helper()
-	destination := newSite(t, t.TempDir(), everyKind()...)
+	destination := newFixture(t, t.TempDir(), everyKind()...)
 	storetest.Must(t, os.Chmod(filepath.Join(destination.Root, "skills/b/SKILL.md"), 0o600))
 	original := storetest.Scan(t, destination.Root)
 	for _, w := range s.earlier {
@@ -183,7 +183,7 @@ func TestAKilledRecoveryCanBeRecovered(t *testing.T) {
 
 func TestAnEditDuringTheWriteIsKept(t *testing.T) {
 	changes := []model.Change{edit("skills/a.md", "1\n2\n3\n", "one\n2\n3\n"), edit("skills/b.md", "b\n", "B\n")}
-	destination := newSite(t, t.TempDir(), changes...)
+	destination := newFixture(t, t.TempDir(), changes...)
 	_, err := applying(changes...).with(destination, func(_ int, s step) error {
 		if s.to == filepath.Join(destination.Root, "skills/a.md") {
 			return os.WriteFile(filepath.Join(destination.Root, "skills/b.md"), []byte("mine\n"), 0)
@@ -197,7 +197,7 @@ func TestAnEditDuringTheWriteIsKept(t *testing.T) {
 
 func TestRecoveryKeepsAnEditMadeAfterTheKill(t *testing.T) {
 	changes := []model.Change{edit("skills/a.md", "1\n2\n3\n", "one\n2\n3\n"), edit("skills/b.md", "1\n2\n3\n", "one\n2\n3\n")}
-	destination := newSite(t, t.TempDir(), changes...)
+	destination := newFixture(t, t.TempDir(), changes...)
 	reached, missed := filepath.Join(destination.Root, "skills/a.md"), filepath.Join(destination.Root, "skills/b.md")
 	_, err := applying(changes...).with(destination, func(_ int, s step) error {
 		if s.to == missed {
@@ -218,7 +218,7 @@ func TestRecoveryKeepsAnEditMadeAfterTheKill(t *testing.T) {
 }
 
 func TestAWriteInProgressIsNotCalledInterrupted(t *testing.T) {
-	destination := newSite(t, t.TempDir(), everyKind()...)
+	destination := newFixture(t, t.TempDir(), everyKind()...)
 	_, err := applying(everyKind()...).with(destination, func(_ int, s step) error {
 		if status, err := destination.Status(); err != nil || status.Foreign || status.State == model.RunInterrupted {
 			t.Errorf("before %v another console finds %+v (%v)", s, status, err)

@@ -14,8 +14,8 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 )
 
-// newSite returns a destination in dir whose root holds what the changes start from.
-func newSite(t storetest.T, dir string, changes ...model.Change) apply.Destination {
+// newFixture returns a destination in dir whose root holds what the changes start from.
+func newFixture(t storetest.T, dir string, changes ...model.Change) apply.Destination {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(dir)
 	storetest.Must(t, err)

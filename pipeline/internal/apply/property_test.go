@@ -56,7 +56,7 @@ func TestApplyThenRollbackIsTheIdentity(t *testing.T) {
 			drawn, after := drawChanges(rt, path)
 			changes, intended[path] = append(changes, drawn...), after
 		}
-		destination := newSite(rt, t.TempDir(), changes...)
+		destination := newFixture(rt, t.TempDir(), changes...)
 		order := make([]int, len(changes))
 		for i, c := range changes {
 			if order[i] = i; c.Before.Exists {

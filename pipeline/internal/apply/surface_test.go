@@ -27,7 +27,7 @@ func TestApplyKeepsToTheSurface(t *testing.T) {
 		"skills/../README.md": false, "skills/../../outside.md": false,
 	} {
 		t.Run(path, func(t *testing.T) {
-			destination := newSite(t, t.TempDir())
+			destination := newFixture(t, t.TempDir())
 			destination.Surface = []string{"docs/extra"}
 			before := storetest.Scan(t, filepath.Dir(destination.Root))
 			err := applying(model.Change{Path: path, After: model.Present("text\n")}).on(destination)
@@ -53,12 +53,12 @@ func TestApplyWritesInEveryFolderThatAHostOpens(t *testing.T) {
 			continue
 		}
 		path := strings.ReplaceAll(globs[0], "*", "any") + "/a/SKILL.md"
-		storetest.Must(t, applying(model.Change{Path: path, After: model.Present("text\n")}).on(newSite(t, t.TempDir())))
+		storetest.Must(t, applying(model.Change{Path: path, After: model.Present("text\n")}).on(newFixture(t, t.TempDir())))
 	}
 }
 
 func TestApplyDoesNotFollowALinkMadeAfterJudging(t *testing.T) {
-	destination := newSite(t, t.TempDir())
+	destination := newFixture(t, t.TempDir())
 	storetest.Write(t, filepath.Join(destination.Root, "docs/a.md"), "a\n")
 	storetest.Must(t, os.Symlink("docs", filepath.Join(destination.Root, "skills")))
 	storetest.WantError(t, applying(edit("skills/a.md", "a\n", "b\n")).on(destination), "no longer leads to the same place")
@@ -67,7 +67,7 @@ func TestApplyDoesNotFollowALinkMadeAfterJudging(t *testing.T) {
 
 // A rollback could not read such a file again.
 func TestApplyRefusesAResultOverTheLimit(t *testing.T) {
-	destination := newSite(t, t.TempDir())
+	destination := newFixture(t, t.TempDir())
 	huge := model.Change{Path: "skills/a.md", After: model.Present(strings.Repeat("x", store.MaxFile+1))}
 	storetest.WantError(t, applying(huge).on(destination), "over the limit of 8 MiB")
 }

@@ -40,7 +40,7 @@ func TestASaveJustBeforeTheSwapIsKept(t *testing.T) {
 		for how, save := range map[string]func(string) error{"in place": saveInPlace, "by rename": saveByRename} {
 			t.Run(kind+"/"+how, func(t *testing.T) {
 				other := edit("skills/0.md", "old\n", "new\n")
-				destination := newSite(t, t.TempDir(), other, change)
+				destination := newFixture(t, t.TempDir(), other, change)
 				path, done := filepath.Join(destination.Root, target), false
 				_, err := applying(other, change).with(destination, func(_ int, s step) error {
 					if done || !s.swapsFile(path) {
@@ -50,7 +50,7 @@ func TestASaveJustBeforeTheSwapIsKept(t *testing.T) {
 					return save(path)
 				})
 				storetest.WantError(t, err, target, "changed it just now", "Nothing was changed")
-				want := newSite(t, t.TempDir(), other, edit(target, saved, ""))
+				want := newFixture(t, t.TempDir(), other, edit(target, saved, ""))
 				storetest.WantTree(t, destination.Root, storetest.Scan(t, want.Root))
 			})
 		}
@@ -59,7 +59,7 @@ func TestASaveJustBeforeTheSwapIsKept(t *testing.T) {
 
 func TestASaveThroughAnOpenFileIsKept(t *testing.T) {
 	change := targetChanges()["change"]
-	destination := newSite(t, t.TempDir(), change)
+	destination := newFixture(t, t.TempDir(), change)
 	path := filepath.Join(destination.Root, target)
 	editor, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	storetest.Must(t, err)
@@ -78,7 +78,7 @@ func TestRecoveryKeepsASaveThatAKilledSwapDisplaced(t *testing.T) {
 	for _, kind := range []string{"change", "delete"} {
 		t.Run(kind, func(t *testing.T) {
 			change := targetChanges()[kind]
-			destination := newSite(t, t.TempDir(), change)
+			destination := newFixture(t, t.TempDir(), change)
 			path, done := filepath.Join(destination.Root, target), false
 			_, err := applying(change).with(destination, func(_ int, s step) error {
 				if done {

@@ -16,33 +16,33 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 )
 
-// site is a folder that holds a channel's tree, named tree, and whatever a test puts beside it.
-type site struct {
+// fixture is a folder that holds a channel's tree, named tree, and whatever a test puts beside it.
+type fixture struct {
 	*testing.T
 
 	dir     string
 	catalog settings.Catalog
 }
 
-func newSite(t *testing.T) *site {
+func newFixture(t *testing.T) *fixture {
 	t.Helper()
 	dir, err := store.Resolve(t.TempDir())
 	storetest.Must(t, err)
-	return &site{T: t, dir: dir}
+	return &fixture{T: t, dir: dir}
 }
 
-func (s *site) path(name string) string { return filepath.Join(s.dir, name) }
+func (s *fixture) path(name string) string { return filepath.Join(s.dir, name) }
 
-func (s *site) skill(dir, body string) {
+func (s *fixture) skill(dir, body string) {
 	storetest.Write(s, s.path(dir+"/SKILL.md"), "---\nname: "+filepath.Base(dir)+"\ndescription: Use it.\n---\n\n"+body)
 }
 
-func (s *site) link(name, target string) {
+func (s *fixture) link(name, target string) {
 	storetest.Must(s, os.MkdirAll(filepath.Dir(s.path(name)), 0o755))
 	storetest.Must(s, os.Symlink(target, s.path(name)))
 }
 
-func (s *site) git(dir string, commands ...string) {
+func (s *fixture) git(dir string, commands ...string) {
 	s.Helper()
 	if _, err := exec.LookPath("git"); err != nil && os.Getenv("CI") != "true" {
 		s.Skip("git is not installed")
@@ -56,7 +56,7 @@ func (s *site) git(dir string, commands ...string) {
 	}
 }
 
-func (s *site) load(p settings.Policy, shared ...string) loader.Set {
+func (s *fixture) load(p settings.Policy, shared ...string) loader.Set {
 	variables := map[string]string{"HOME": s.path("home"), "TMPDIR": s.path("tmp")}
 	channels, err := policy.Load(policy.Sources{
 		Root: s.path("tree"), Env: func(name string) string { return variables[name] },
@@ -67,7 +67,7 @@ func (s *site) load(p settings.Policy, shared ...string) loader.Set {
 }
 
 // want checks each skill, as "name=body" if it loads and otherwise as "name: reason".
-func (s *site) want(set loader.Set, want ...string) {
+func (s *fixture) want(set loader.Set, want ...string) {
 	s.Helper()
 	var got []string
 	for _, skill := range set.Skills {
@@ -84,7 +84,7 @@ func (s *site) want(set loader.Set, want ...string) {
 func skillsIn(folders ...string) settings.Policy { return settings.Policy{Skills: folders} }
 
 func TestTheFirstSkillOfANameWins(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.skill("tree/skills/a", "planted")
 	s.skill("shared/a", "shared")
 	s.skill("own/a", "own")
@@ -104,7 +104,7 @@ func TestTheFirstSkillOfANameWins(t *testing.T) {
 
 func TestEveryWritableRootRefuses(t *testing.T) {
 	for _, root := range []string{"tree", "tree.worktrees", "tmp", "home/.npm", "home/.cache", "home/Library/Caches", "extra"} {
-		s := newSite(t)
+		s := newFixture(t)
 		s.skill(root+"/skills/a", "")
 		s.skill(root+"2/b", "beside it")
 		s.link("to-extra", "extra")
@@ -114,7 +114,7 @@ func TestEveryWritableRootRefuses(t *testing.T) {
 }
 
 func TestLinksAndInnerRootsAreChecked(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.skill("tree/dir", "")
 	s.skill("tree/file", "")
 	s.skill("safe/hop", "")
@@ -133,7 +133,7 @@ func TestLinksAndInnerRootsAreChecked(t *testing.T) {
 }
 
 func TestAHardLinkIsRefused(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.skill("own/twin", "")
 	s.skill("tree/other", "")
 	storetest.Must(t, os.Link(s.path("own/twin/SKILL.md"), s.path("tree/notes.md")))
@@ -142,7 +142,7 @@ func TestAHardLinkIsRefused(t *testing.T) {
 }
 
 func TestAnUnsetVariableIsNotSafe(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.skill("own/a", "text")
 	s.want(s.load(skillsIn("${NOPE}"+s.path("own"))), "${NOPE}"+s.path("own")+": unchecked: $NOPE is not set")
 	s.want(s.load(settings.Policy{Skills: []string{"../own"}, AllowWrite: []string{"$NOPE/x"}}),
@@ -152,7 +152,7 @@ func TestAnUnsetVariableIsNotSafe(t *testing.T) {
 }
 
 func TestMemoryMeetsTheSameCheck(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.skill("dev/skills/a", "")
 	storetest.Write(t, s.path("dev/MEMORY.md"), strings.Repeat("é", 9000))
 	if got := s.load(skillsIn("../dev/skills")).Memory; got != strings.Repeat("é", 8000) {
@@ -165,7 +165,7 @@ func TestMemoryMeetsTheSameCheck(t *testing.T) {
 }
 
 func TestOnlyMergedContentLoads(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.skill("cat/skills/a", "merged")
 	s.skill("cat/skills/gone", "merged")
 	s.skill("cat/shared/linked", "merged")
@@ -195,7 +195,7 @@ func TestOnlyMergedContentLoads(t *testing.T) {
 }
 
 func TestTheRemoteBranchCounts(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.skill("hub/a", "merged")
 	s.git("hub", "init -b main", "add .", "commit -m one")
 	s.git(".", "clone hub cat")
@@ -212,7 +212,7 @@ func TestTheRemoteBranchCounts(t *testing.T) {
 }
 
 func TestAWritableGitDirectoryRefuses(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.skill("tree/a", "text")
 	s.git("tree", "init -b main", "add .", "commit -m one", "worktree add ../linked")
 	s.git(".", "clone --shared tree borrowed", "clone tree apart")
@@ -225,7 +225,7 @@ func TestAWritableGitDirectoryRefuses(t *testing.T) {
 }
 
 func TestNoFilterOrHookRuns(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.skill("cat/a", "text")
 	storetest.Write(t, s.path("cat/.gitattributes"), "* filter=mark diff=mark")
 	storetest.Must(t, os.WriteFile(s.path("mark"), []byte("#!/bin/sh\n: >"+s.path("ran")), 0o755))
@@ -240,7 +240,7 @@ func TestNoFilterOrHookRuns(t *testing.T) {
 }
 
 func TestPackedLooseAndDamagedObjects(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.skill("repo/a", "packed")
 	s.git("repo", "init --initial-branch=main", "add .", "commit -m a", "gc")
 	s.skill("repo/b", "damaged")

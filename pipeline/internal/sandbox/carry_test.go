@@ -16,7 +16,7 @@ func TestCarriedWritesEqualThoseOfAPlainShell(t *testing.T) {
 	for i := range files {
 		files[i] = "tree/" + files[i]
 	}
-	s := newSite(t, files...)
+	s := newFixture(t, files...)
 	s.outside("cp -a . ../plain")
 	for _, script := range []string{
 		"rm -r a && mkdir -p a/b && echo new > a/b/n", "mv e moved && mv g moved/g", "rm h && mkdir h && touch h/x", "rm -r i && echo file > i",
@@ -34,7 +34,7 @@ func TestCarriedWritesEqualThoseOfAPlainShell(t *testing.T) {
 }
 
 func TestOneGuardedWriteDropsThemAll(t *testing.T) {
-	s := newSite(t, "tree/packages/a/keep", "tree/docs/rules.md", "tree/kit/.claude-plugin/plugin.json")
+	s := newFixture(t, "tree/packages/a/keep", "tree/docs/rules.md", "tree/kit/.claude-plugin/plugin.json")
 	s.outside("ln -s docs/rules.md CLAUDE.md")
 	before := storetest.Scan(t, s.tree)
 	for named, script := range map[string]string{
@@ -58,7 +58,7 @@ func TestOneGuardedWriteDropsThemAll(t *testing.T) {
 }
 
 func TestGitsEverydayWorkOnGuardedFilesIsKept(t *testing.T) {
-	s := newSite(t, "tree/CLAUDE.md")
+	s := newFixture(t, "tree/CLAUDE.md")
 	s.outside("git init -q && " + commit + " && echo mine > CLAUDE.md")
 	s.want(true, "git stash && git stash pop")
 	s.outside("grep mine CLAUDE.md && " + commit)
@@ -83,7 +83,7 @@ func TestWhatAPersonDoesMeanwhileIsNeverLost(t *testing.T) {
 		{"echo new > docs/keep", "mv docs moved && ln -s moved docs", false},
 	} {
 		t.Run("", func(t *testing.T) {
-			s := newSite(t, "tree/docs/keep")
+			s := newFixture(t, "tree/docs/keep")
 			before := storetest.Scan(t, s.tree)
 			finish := s.start("wait", "touch also; "+c.command, "true")
 			storetest.WantTree(t, s.tree, before)
@@ -100,7 +100,7 @@ func TestWhatAPersonDoesMeanwhileIsNeverLost(t *testing.T) {
 }
 
 func TestATreeInTheTemporaryFolderShowsNothingOfTheSandbox(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.Writable = append(s.Writable, s.home)
 	s.want(true, "touch made ../beside")
 	s.want(false, "mkdir ../tree.worktrees && touch ../tree.worktrees/CLAUDE.md")

@@ -23,34 +23,34 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 )
 
-// site is a scratch home with a tree, and a job in it that lacks only its command.
-type site struct {
+// fixture is a scratch home with a tree, and a job in it that lacks only its command.
+type fixture struct {
 	Job
 	t          *testing.T
 	home, tree string
 }
 
-func newSite(t *testing.T, files ...string) *site {
+func newFixture(t *testing.T, files ...string) *fixture {
 	t.Helper()
 	t.Parallel()
 	sandboxtest.NeedOverlay(t)
-	return siteWith(t, os.Getenv("PATH"), files...)
+	return fixtureWith(t, os.Getenv("PATH"), files...)
 }
 
-func newSiteWithoutOverlay(t *testing.T, files ...string) *site {
+func newFixtureWithoutOverlay(t *testing.T, files ...string) *fixture {
 	t.Helper()
 	t.Parallel()
-	return siteWith(t, sandboxtest.OldBubblewrap(t)+":"+os.Getenv("PATH"), files...)
+	return fixtureWith(t, sandboxtest.OldBubblewrap(t)+":"+os.Getenv("PATH"), files...)
 }
 
 // eitherWay runs a test with an overlay and without.
-func eitherWay(t *testing.T, test func(*testing.T, *site), files ...string) {
+func eitherWay(t *testing.T, test func(*testing.T, *fixture), files ...string) {
 	t.Parallel()
-	t.Run("overlay", func(t *testing.T) { test(t, newSite(t, files...)) })
-	t.Run("no overlay", func(t *testing.T) { test(t, newSiteWithoutOverlay(t, files...)) })
+	t.Run("overlay", func(t *testing.T) { test(t, newFixture(t, files...)) })
+	t.Run("no overlay", func(t *testing.T) { test(t, newFixtureWithoutOverlay(t, files...)) })
 }
 
-func siteWith(t *testing.T, path string, files ...string) *site {
+func fixtureWith(t *testing.T, path string, files ...string) *fixture {
 	t.Helper()
 	home := guard.Follow(t.TempDir()).End
 	t.Cleanup(func() { _ = removeAll(home) })
@@ -66,12 +66,12 @@ func siteWith(t *testing.T, path string, files ...string) *site {
 	}})
 	storetest.Must(t, err)
 	c := channels.All[0]
-	return &site{t: t, home: home, tree: c.Tree, Job: Job{Timeout: time.Minute, Folder: Folder(home + "/state"), Envelope: shell.Envelope{
+	return &fixture{t: t, home: home, tree: c.Tree, Job: Job{Timeout: time.Minute, Folder: Folder(home + "/state"), Envelope: shell.Envelope{
 		Channel: c, Writable: c.WritableRoots(), Env: env, Hidden: []string{home + "/state", c.Tree + "/secrets", c.Tree + "/.env", home + "/notes/diary"},
 	}}}
 }
 
-func (s *site) runUntil(ctx context.Context, command string) Result {
+func (s *fixture) runUntil(ctx context.Context, command string) Result {
 	s.t.Helper()
 	job := s.Job
 	job.FindGuarded(s.tree, nil)
@@ -87,7 +87,7 @@ func (s *site) runUntil(ctx context.Context, command string) Result {
 	return r
 }
 
-func (s *site) want(succeeds bool, command string) Result {
+func (s *fixture) want(succeeds bool, command string) Result {
 	s.t.Helper()
 	r := s.runUntil(s.t.Context(), command)
 	if (r.Exit == 0 && r.Discarded == "") != succeeds {
@@ -96,7 +96,7 @@ func (s *site) want(succeeds bool, command string) Result {
 	return r
 }
 
-func (s *site) outside(script string) {
+func (s *fixture) outside(script string) {
 	s.t.Helper()
 	cmd := exec.CommandContext(s.t.Context(), "bash", "-ec", script)
 	cmd.Dir, cmd.Env = s.tree, s.environment()
@@ -106,7 +106,7 @@ func (s *site) outside(script string) {
 }
 
 // start runs a command that waits until the returned function is called, and returns once it is waiting.
-func (s *site) start(name, before, after string) (finish func() Result) {
+func (s *fixture) start(name, before, after string) (finish func() Result) {
 	s.t.Helper()
 	fifo := filepath.Join(s.home, "tmp", name)
 	storetest.Must(s.t, syscall.Mkfifo(fifo, 0o600))
@@ -123,7 +123,7 @@ func (s *site) start(name, before, after string) (finish func() Result) {
 const commit = "git add -A && git commit -qm change"
 
 func TestGuardedPathsHoldAndTheTreeIsLeftAsItWas(t *testing.T) {
-	eitherWay(t, func(t *testing.T, s *site) {
+	eitherWay(t, func(t *testing.T, s *fixture) {
 		s.outside("git init -q && ln -s ../docs/rules.md sub/CLAUDE.md && ln -s ../../../docs/shared packages/a/skills/y")
 		s.outside("ln MEMORY.md hard && echo @docs/imported.md > AGENTS.md")
 		before := storetest.Scan(t, s.tree)
@@ -145,13 +145,13 @@ func TestGuardedPathsHoldAndTheTreeIsLeftAsItWas(t *testing.T) {
 }
 
 func TestOrdinaryWorkIsLeftAlone(t *testing.T) {
-	eitherWay(t, func(t *testing.T, s *site) {
+	eitherWay(t, func(t *testing.T, s *fixture) {
 		s.outside("git init -q")
 		s.Channel.AllowRead = []string{s.home}
 		for _, command := range []string{
 			"echo new > main.go && ln -s main.go link && " + commit + ` && test "$(git ls-files | wc -l)" = 5`,
 			"git mv src lib && " + commit, "echo newer > main.go && git stash -u", "git stash pop", commit,
-			"mkdir -p node_modules/p venv/site-packages/.agents ~/.cache/tool && touch node_modules/p/CLAUDE.md",
+			"mkdir -p node_modules/p venv/fixture-packages/.agents ~/.cache/tool && touch node_modules/p/CLAUDE.md",
 			"echo node_modules > .git/info/exclude",
 		} {
 			if r := s.want(true, command); len(r.Notes) > 0 {
@@ -168,7 +168,7 @@ func TestOrdinaryWorkIsLeftAlone(t *testing.T) {
 }
 
 func TestGitRewritesTheTreeWholeOrNotAtAll(t *testing.T) {
-	eitherWay(t, func(t *testing.T, s *site) {
+	eitherWay(t, func(t *testing.T, s *fixture) {
 		s.outside("git init -q && " + commit + " && git checkout -qb mcp && echo {} > .mcp.json && echo new > main.go && " + commit + " && git checkout -q main")
 		for _, c := range [][2]string{
 			{"true", "git checkout mcp"}, {"true", "git merge mcp"},
@@ -184,7 +184,7 @@ func TestGitRewritesTheTreeWholeOrNotAtAll(t *testing.T) {
 }
 
 func TestGitShowsNoExcludedFileUnasked(t *testing.T) {
-	s := newSite(t, "tree/secrets/key")
+	s := newFixture(t, "tree/secrets/key")
 	s.Channel.Exclude = []string{s.tree + "/secrets"}
 	want := func(outcome model.RulingOutcome, command string) {
 		t.Helper()
@@ -201,7 +201,7 @@ func TestGitShowsNoExcludedFileUnasked(t *testing.T) {
 }
 
 func TestHasOverlay(t *testing.T) {
-	eitherWay(t, func(t *testing.T, s *site) {
+	eitherWay(t, func(t *testing.T, s *fixture) {
 		if got := HasOverlay(s.Env); got == strings.HasSuffix(t.Name(), "no_overlay") {
 			t.Errorf("got %t", got)
 		}
@@ -209,7 +209,7 @@ func TestHasOverlay(t *testing.T) {
 }
 
 func TestAReadCannotWrite(t *testing.T) {
-	eitherWay(t, func(t *testing.T, s *site) {
+	eitherWay(t, func(t *testing.T, s *fixture) {
 		s.ReadOnly = true
 		s.want(true, "cat main.go > $TMPDIR/copy")
 		s.want(false, "echo new > main.go")
@@ -218,7 +218,7 @@ func TestAReadCannotWrite(t *testing.T) {
 }
 
 func TestWithoutAnOverlayWhatAppearsIsNamedAndStays(t *testing.T) {
-	s := newSiteWithoutOverlay(t, "tree/docs/keep")
+	s := newFixtureWithoutOverlay(t, "tree/docs/keep")
 	finish := s.start("wait", "echo new > AGENTS.md", "true")
 	s.outside("echo mine > docs/CLAUDE.md")
 	if notes := strings.Join(finish().Notes, "\n"); !strings.Contains(notes, "review AGENTS.md, docs/CLAUDE.md.") {
@@ -229,7 +229,7 @@ func TestWithoutAnOverlayWhatAppearsIsNamedAndStays(t *testing.T) {
 }
 
 func TestOnlyTheEnvelopeIsInReach(t *testing.T) {
-	eitherWay(t, func(_ *testing.T, s *site) {
+	eitherWay(t, func(_ *testing.T, s *fixture) {
 		s.want(true, `cat ~/notes/todo && touch made $TMPDIR/made && test -z "$PRIVATE" && test $$ -lt 10`)
 		for _, command := range []string{
 			"cat ~/private", "cat ~/notes/diary", "cat secrets/key", "cat .env", "cat ~/state/keep", "mv secrets shown", "ls /run",
@@ -241,7 +241,7 @@ func TestOnlyTheEnvelopeIsInReach(t *testing.T) {
 }
 
 func TestARootThatTheChannelCanRepointIsRefused(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.outside("ln -s ~ build")
 	s.Channel.AllowWrite = []string{s.tree + "/build"}
 	_, err := s.Run(t.Context())
@@ -249,7 +249,7 @@ func TestARootThatTheChannelCanRepointIsRefused(t *testing.T) {
 }
 
 func TestTheNetworkIsGivenOnlyOnPurposeAndUnixSocketsNever(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	_, err := exec.LookPath("curl")
 	sandboxtest.Need(t, err)
 	server := httptest.NewServer(http.NotFoundHandler())
@@ -268,7 +268,7 @@ func TestTheNetworkIsGivenOnlyOnPurposeAndUnixSocketsNever(t *testing.T) {
 }
 
 func TestTimeAndOutputAreBoundedAndNothingOutlivesTheCommand(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	if r := s.want(true, "head -c 1000000 /dev/zero"); len(r.Output) != MaxOutput {
 		t.Errorf("%d bytes were kept", len(r.Output))
 	}

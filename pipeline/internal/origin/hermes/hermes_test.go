@@ -202,15 +202,15 @@ func TestHermesFirstSkill(t *testing.T) {
 	h.WantFile(h.Skill("paging/SKILL.md"), pipelinetest.NewText)
 }
 
-func TestHermesRecordIsSurveyedAndDismissedUnopened(t *testing.T) {
+func TestHermesRecordIsOutlineedAndDismissedUnopened(t *testing.T) {
 	t.Parallel()
 	h := pipelinetest.NewHermes(t)
-	ref, surveyor := h.Stage(pipelinetest.TagPatch), h.Runs.NewOutliner()
+	ref, outliner := h.Stage(pipelinetest.TagPatch), h.Runs.NewOutliner()
 	for _, text := range []string{pipelinetest.DeployText, pipelinetest.DeployWith("Tag it.", "Sign it all.")} {
 		storetest.Write(t, h.Skill(pipelinetest.HermesDeploy), text)
 		listed, err := h.Runs.List()
 		storetest.Must(t, err)
-		if o := surveyor.Outlines(listed)[ref]; o.Stale != (text != pipelinetest.DeployText) || !slices.Equal(o.Targets, []string{pipelinetest.HermesDeploy}) {
+		if o := outliner.Outlines(listed)[ref]; o.Stale != (text != pipelinetest.DeployText) || !slices.Equal(o.Targets, []string{pipelinetest.HermesDeploy}) {
 			t.Errorf("the outline is %+v for %q", o, text)
 		}
 	}

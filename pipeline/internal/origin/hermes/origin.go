@@ -159,8 +159,10 @@ func (o *Origin) WatchPaths() (paths []string, arriving bool) {
 
 // Tidy does what a kill has left undone in the queue.
 func (o *Origin) Tidy(ledger origin.Ledger) (err error) {
+	open := o.Opener()
 	for id := range o.touched() {
-		if o.stateOf(id).Has(run.HermesFile) && ledger.Summary(o.ref(id)).Problem == errQueueBehind.Error() {
+		r, _ := open(o.ref(id))
+		if r.State().Has(run.HermesFile) && errors.Is(r.Unsettled(ledger.Summary(o.ref(id)).State), errQueueBehind) {
 			err = errors.Join(err, ledger.Settle(o.ref(id)))
 		}
 	}

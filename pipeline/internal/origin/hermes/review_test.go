@@ -78,10 +78,10 @@ func TestHermesRivalGoesStaleOnlyIfItsRecordDoes(t *testing.T) {
 	stageAs(h, "same-line", patchOf("it.\nPush", "that.\nPush"))
 	stageAs(h, "same-word", patchOf("Tag it", "Mark it"))
 	stageAs(h, "whole", fmt.Sprintf(`{"action": "edit", "name": "deploy", "content": %q}`, pipelinetest.DeployWith("release", "version")))
-	surveyor, run := h.Runs.NewOutliner(), h.Judged(ref)
-	h.Outlines(surveyor)
+	outliner, run := h.Runs.NewOutliner(), h.Judged(ref)
+	h.Outlines(outliner)
 
-	rivals, _ := surveyor.Rivals(run, run.Items[0])
+	rivals, _ := outliner.Rivals(run, run.Items[0])
 	var got []string
 	for _, r := range rivals {
 		got = append(got, fmt.Sprint(r.Run.ID, " ", r.GoesStale))

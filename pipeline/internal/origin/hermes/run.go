@@ -1,7 +1,6 @@
 package hermes
 
 import (
-	"fmt"
 	"path/filepath"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -61,7 +60,7 @@ func (r *recordRun) wanted(written origin.Written) (Files, error) {
 		return nil, r.hasLeft()
 	}
 	if id := r.queue.runOfRecord(r.name); id != r.Ref.ID {
-		return nil, fmt.Errorf("the record has changed, and is now run %s", id)
+		return nil, model.Refuse("the record has changed, and is now run %s", id)
 	}
 	if earlier := recordOf(r.Ref); record.Arriving() && earlier.Text != "" {
 		record = Parse(earlier.Text, run.ReadEvidence(r.Ref).CreatedAt)
@@ -70,7 +69,7 @@ func (r *recordRun) wanted(written origin.Written) (Files, error) {
 }
 
 func (r *recordRun) hasLeft() error {
-	return fmt.Errorf("record %s has left Hermes's queue: it was approved or discarded there", r.name)
+	return model.Refuse("record %s has left Hermes's queue: it was approved or discarded there", r.name)
 }
 
 // Proposal is known by its record and its target's name, since its file is made again whenever the target changes.

@@ -34,7 +34,7 @@ func (r *recordRun) keep(files Files, cleared bool) error {
 // Plan refuses a write that the record no longer asks for.
 func (r *recordRun) Plan(origin.Confirmed) (origin.Delivery, error) {
 	if _, queued := r.queue.Read(r.name); !queued {
-		return origin.Delivery{}, model.Refuse("%v", r.hasLeft())
+		return origin.Delivery{}, r.hasLeft()
 	}
 	if !r.queue.Holds(r.name, r.files.Record()) {
 		return origin.Delivery{}, model.Refuse("record %s in Hermes's queue cannot be read, or is no longer the one that was reviewed", r.name)
