@@ -60,7 +60,7 @@ func (g gh) exchange(ctx context.Context, method, endpoint, body string, answer 
 // api makes one call. The endpoint starts below the repository, and is escaped already.
 func (g gh) api(ctx context.Context, method, endpoint, body string) (*bytes.Buffer, error) {
 	call := program.Call{
-		Name: "gh", Input: body,
+		Name: "gh", Input: strings.NewReader(body),
 		Args: []string{"api", "--hostname=" + g.host, "--method=" + method, "repos/" + g.repo + endpoint},
 		Env:  g.env.Environ("CLICOLOR_FORCE", "GH_FORCE_TTY", "GH_DEBUG", "DEBUG"), // each changes what gh prints
 	}

@@ -41,7 +41,7 @@ func At(dir string, env settings.Env) Repo {
 var usersOwn = regexp.MustCompile(`^GIT_(CONFIG_|AUTHOR_|COMMITTER_|EXEC_PATH=)`)
 
 // stream runs a command, and writes what it prints to out.
-func (r Repo) stream(ctx context.Context, out io.Writer, input string, args ...string) error {
+func (r Repo) stream(ctx context.Context, out io.Writer, input io.Reader, args ...string) error {
 	options := []string{
 		"-C", r.dir, // --git-dir would skip the check of the owner
 		"--no-pager", "--literal-pathspecs", "--no-replace-objects",
@@ -75,7 +75,7 @@ func IsUntrusted(err error) bool {
 // feed returns what a command prints for an input, without the last newline.
 func (r Repo) feed(ctx context.Context, input string, args ...string) (string, error) {
 	var out strings.Builder
-	if err := r.stream(ctx, &out, input, args...); err != nil {
+	if err := r.stream(ctx, &out, strings.NewReader(input), args...); err != nil {
 		return "", err
 	}
 	return strings.TrimSuffix(out.String(), "\n"), nil
@@ -87,5 +87,5 @@ func (r Repo) run(ctx context.Context, args ...string) (string, error) {
 
 // records splits what git prints with -z.
 func records(out string) []string {
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+	return slices.DeleteFunc(strings.Split(out, "\x00"), func(record string) bool { return record == "" })
 }

@@ -22,11 +22,19 @@ type Tree map[string]Entry
 // Entry is one of them.
 type Entry struct{ Mode, ID string }
 
+// The modes of an Entry.
+const (
+	modeFile       = "100644"
+	modeExecutable = "100755"
+	modeLink       = "120000"
+	modeSubmodule  = "160000"
+)
+
 // IsFile reports whether the entry is a regular file.
 func (e Entry) IsFile() bool { return strings.HasPrefix(e.Mode, "100") }
 
 // IsLink reports whether the entry is a link, whose blob is its target.
-func (e Entry) IsLink() bool { return e.Mode == "120000" }
+func (e Entry) IsLink() bool { return e.Mode == modeLink }
 
 // Holds reports whether the entry is a file with exactly that text. Its id tells, so nothing is read.
 func (e Entry) Holds(text string) bool {
@@ -35,16 +43,16 @@ func (e Entry) Holds(text string) bool {
 }
 
 // ModeFor returns the mode with which to write the file at name.
-func (t Tree) ModeFor(name string) string { return cmp.Or(t[name].Mode, "100644") }
+func (t Tree) ModeFor(name string) string { return cmp.Or(t[name].Mode, modeFile) }
 
 // Tree lists a commit, given by its id.
 func (r Repo) Tree(ctx context.Context, commit string) (Tree, error) {
 	out, err := r.run(ctx, "ls-tree", "-r", "-z", "--full-tree", commit)
-	tree := Tree{}
-	for _, record := range records(out) {
-		about, name, _ := strings.Cut(record, "\t")
-		fields := strings.Fields(about) // mode, type, id
-		tree[name] = Entry{fields[0], fields[2]}
+	listed := records(out)
+	tree := make(Tree, len(listed))
+	for _, record := range listed {
+		about, name, _ := strings.Cut(record, "\t") // mode, type, id
+		tree[name] = Entry{about[:len(modeFile)], about[strings.LastIndexByte(about, ' ')+1:]}
 	}
 	return tree, err
 }
@@ -61,6 +69,9 @@ type Blob struct {
 	Err  error
 }
 
+// ErrLacking is the error of a Blob that the repository does not have, as in a partial clone.
+var ErrLacking = errors.New("the clone lacks its content")
+
 // Blobs reads some objects by id, from one process. It passes over each that is longer than limit.
 func (r Repo) Blobs(ctx context.Context, ids []string, limit int) map[string]Blob {
 	blobs := make(map[string]Blob, len(ids))
@@ -70,7 +81,8 @@ func (r Repo) Blobs(ctx context.Context, ids []string, limit int) map[string]Blo
 	from, to := io.Pipe()
 	defer from.Close()
 	go func() {
-		to.CloseWithError(r.stream(ctx, to, strings.Join(ids, "\n")+"\n", "cat-file", "--batch", "--buffer"))
+		asked := strings.NewReader(strings.Join(ids, "\n") + "\n")
+		to.CloseWithError(r.stream(ctx, to, asked, "cat-file", "--batch", "--buffer"))
 	}()
 	answers := bufio.NewReaderSize(from, 64<<10)
 	for _, id := range ids {
@@ -87,7 +99,7 @@ func nextBlob(answers *bufio.Reader, limit int) Blob {
 	var id, kind string
 	var size int
 	if _, err := fmt.Sscan(header, &id, &kind, &size); err != nil {
-		return Blob{Err: errors.New("the clone lacks its content")}
+		return Blob{Err: ErrLacking}
 	}
 	if size > limit {
 		_, _ = answers.Discard(size + 1) // the next header tells if this failed

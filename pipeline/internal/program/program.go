@@ -24,7 +24,7 @@ var ErrMissing = errors.New("is not installed, or not in PATH")
 type Call struct {
 	Name  string
 	Args  []string
-	Input string
+	Input io.Reader
 	// Env is all of the program's environment.
 	Env []string
 }
@@ -55,7 +55,7 @@ func (c Call) Run(ctx context.Context, env settings.Env, out io.Writer) error {
 	defer cancel()
 	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, path, c.Args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = strings.NewReader(c.Input), out, &stderr, c.Env
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = c.Input, out, &stderr, c.Env
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // so that it cannot prompt on our terminal
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = time.Second
