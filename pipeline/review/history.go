@@ -120,7 +120,7 @@ func writeEvents(r *apply.Record) []model.Event {
 				if _, moved := slices.BinarySearch(m.Proposals, part.Proposal); moved {
 					events = append(events, model.Event{
 						RunRef: r.Run, At: m.At, Who: m.Who, Action: m.Action, Proposal: part.Proposal, Path: write.Path,
-						Justification: part.Justification, Interrupted: m.Interrupted, Before: write.Before, After: write.After,
+						Why: r.Why, Justification: part.Justification, Interrupted: m.Interrupted, Before: write.Before, After: write.After,
 					})
 				}
 			}

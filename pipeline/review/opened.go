@@ -1,9 +1,12 @@
 package review
 
 import (
+	"sync"
+
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/apply"
 	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
@@ -36,6 +39,7 @@ func (r *Runs) opener() func(model.RunRef) opened {
 		return opened{own, ref, base, apply.Destination{
 			Root: base.Root, FormerRoots: r.project.Place.FormerPaths(base.Root), Run: ref, State: own.State(),
 			Surface: base.Surface, IsProject: base.IsProject, IsCopy: base.Name != "", MayBeAbsent: base.MayBeAbsent,
+			Homes: sync.OnceValue(func() store.Homes { return hosts.Homes(r.project.Env) }), OwnPlaces: r.project.OwnPlaces,
 			Fault: err, OpenDisk: store.OpenDisk,
 		}, r.project.Env}
 	}

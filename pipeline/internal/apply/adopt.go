@@ -97,7 +97,8 @@ func (p *planner) adoptFile(name string, entries []entry, proposals []Proposal) 
 		f.Parts[i].Result = p.keep(after)
 	}
 	// The manifest does not say which folders were made. Those that end up empty go with the file.
-	for dir := path.Dir(name); f.Base == "" && dir != "."; dir = path.Dir(dir) {
+	at, _ := p.to.placeOf(name) // current has found it
+	for dir := path.Dir(at.name); f.Base == "" && dir != "."; dir = path.Dir(dir) {
 		f.NewDirs = slices.Insert(f.NewDirs, 0, dir)
 	}
 	return f, nil

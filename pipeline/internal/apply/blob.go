@@ -42,8 +42,10 @@ func readCopy(path string, hash model.Hash) (model.Content, bool) {
 
 // otherCopies lists the files that may hold the same bytes as one of the record's blobs.
 func (r *Record) otherCopies() (paths []string) {
+	for _, f := range r.Files {
+		paths = append(paths, f.pathIn(r.Root))
+	}
 	for _, e := range r.entries() {
-		paths = append(paths, filepath.Join(r.Root, e.TargetPath))
 		if e.Existed {
 			paths = append(paths, filepath.Join(r.Run.Dir, snapshotDir, e.SnapshotFile))
 		}

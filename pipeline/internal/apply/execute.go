@@ -15,6 +15,9 @@ import (
 // Execute makes the planned write in who's name. If it returns nil, the bytes are on disk. If not, the tree is as it
 // was, or else the error says that the run must be rolled back.
 func (w *Writer) Execute(p *Plan, who string) error {
+	if err := w.lockHomes(p.Steps); err != nil {
+		return unchanged(err)
+	}
 	p.move.At, p.move.Who = time.Now().UTC(), who
 	p.record.Moves = append(p.record.Moves, p.move)
 	if err := store.MakeDir(filepath.Join(string(w.to.State), blobDir)); err != nil {
@@ -83,22 +86,18 @@ func (p *Plan) savePending(state store.Disk) error {
 
 // fill gives the transaction its work. What is referred to is written before what refers to it, and removed after.
 func (p *Plan) fill(t *transaction) error {
-	root, err := t.folder(p.to.Root)
-	if err != nil {
-		return err
-	}
 	var targets []*swap
 	recorded := p.record.versions()
 	for _, step := range p.Steps {
-		targets = append(targets, &swap{
-			folder: root, name: step.Path, before: step.Before, after: step.After, attrs: step.attrs,
-			applyID: p.record.ID, recorded: recorded,
-		})
-	}
-	for _, f := range p.record.Files {
-		if len(f.among(p.record.Live)) == 0 {
-			root.prune = append(root.prune, f.NewDirs...)
+		tree, err := t.folder(step.place.dir)
+		if err != nil {
+			return err
 		}
+		tree.prune = append(tree.prune, step.prune...)
+		targets = append(targets, &swap{
+			folder: tree, name: step.place.name, target: step.Path, before: step.Before, after: step.After,
+			attrs: step.attrs, newMode: step.newMode, applyID: p.record.ID, recorded: recorded,
+		})
 	}
 	t.stages = [][]*swap{targets}
 	if _, err := os.Stat(p.to.Run.Dir); errors.Is(err, fs.ErrNotExist) {
@@ -109,7 +108,7 @@ func (p *Plan) fill(t *transaction) error {
 	if err != nil {
 		return err
 	}
-	run.prune = []string{snapshotDir}
+	run.prune = append(run.prune, snapshotDir)
 	snapshots, manifest, err := p.runFiles(run)
 	if p.move.Action == model.ActionRollback {
 		t.stages = [][]*swap{targets, manifest, snapshots}

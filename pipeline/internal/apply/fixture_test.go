@@ -22,6 +22,10 @@ func newFixture(t storetest.T, dir string, changes ...model.Change) apply.Destin
 	destination := apply.Destination{
 		Root: filepath.Join(dir, "root"), Run: model.RunRef{ID: "r1", Dir: filepath.Join(dir, "r1")},
 		State: run.State(filepath.Join(dir, "state")), IsProject: true, OpenDisk: (&disks{}).open,
+		Homes: func() store.Homes {
+			return store.Homes{"~/.claude": filepath.Join(dir, "moved"), "~/.agents": filepath.Join(dir, ".agents")}
+		},
+		OwnPlaces: func() []string { return []string{filepath.Join(dir, "root/ours")} },
 	}
 	for _, folder := range []string{destination.Root, destination.Run.Dir, filepath.Join(string(destination.State), "blobs")} {
 		storetest.Must(t, os.MkdirAll(folder, 0o755))

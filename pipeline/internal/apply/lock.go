@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -25,7 +27,7 @@ func isLocked(root string) bool {
 // Writer is a Destination whose root is locked. Only a Writer can plan and make a write.
 type Writer struct {
 	to     Destination
-	lock   *flock.Flock
+	locks  map[string]*flock.Flock
 	Status Status
 }
 
@@ -34,20 +36,59 @@ func (d Destination) Lock() (*Writer, error) {
 	if d.Fault != nil {
 		return nil, d.Fault
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
-	defer cancel()
-	w := &Writer{to: d, lock: rootLock(d.Root)}
-	if _, err := w.lock.TryLockContext(ctx, 10*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("another refine-tui is writing to %s; try again when it has finished", d.Root)
-	} else if err != nil && (!d.MayBeAbsent || !errors.Is(err, os.ErrNotExist)) {
-		return nil, fmt.Errorf("cannot lock %s: %w", d.Root, err)
+	w := &Writer{to: d, locks: map[string]*flock.Flock{}}
+	err := w.lock(d.Root)
+	if err == nil || d.MayBeAbsent && errors.Is(err, os.ErrNotExist) {
+		w.Status, err = d.status(func() bool { return false })
 	}
-	var err error
-	if w.Status, err = d.status(func() bool { return false }); err != nil {
+	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
 }
 
-// Close releases the lock.
-func (w *Writer) Close() error { return w.lock.Close() }
+// Beside returns a Writer for another run of the same root. It works under w's locks, so only w is closed.
+func (w *Writer) Beside(d Destination) (*Writer, error) {
+	if d.Root != w.to.Root {
+		return nil, fmt.Errorf("%s is not locked", d.Root)
+	}
+	status, err := d.status(func() bool { return false })
+	return &Writer{to: d, locks: w.locks, Status: status}, err
+}
+
+func (w *Writer) lock(dir string) error {
+	if w.locks[dir] != nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	w.locks[dir] = rootLock(dir)
+	if _, err := w.locks[dir].TryLockContext(ctx, 10*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("another refine-tui is writing to %s; try again when it has finished", dir)
+	} else if err != nil {
+		return fmt.Errorf("cannot lock %s: %w", dir, err)
+	}
+	return nil
+}
+
+// lockHomes keeps the consoles of other projects from writing personal files meanwhile.
+func (w *Writer) lockHomes(steps []Step) error {
+	dirs := map[string]bool{}
+	for _, step := range steps {
+		dirs[step.place.dir] = true
+	}
+	for _, dir := range slices.Sorted(maps.Keys(dirs)) { // in one order, so that no two wait for each other
+		if err := w.lock(dir); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close releases the locks.
+func (w *Writer) Close() (err error) {
+	for _, lock := range w.locks {
+		err = errors.Join(err, lock.Close())
+	}
+	return err
+}

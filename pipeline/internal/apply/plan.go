@@ -1,8 +1,10 @@
 package apply
 
 import (
+	"cmp"
 	"crypto/rand"
-	"path/filepath"
+	"io/fs"
+	"os"
 	"slices"
 	"time"
 
@@ -17,6 +19,8 @@ type Proposal struct {
 	model.Proposal
 	// Change is set for a proposal that is to be applied.
 	Change model.Change
+	// Executable, if set, says whether the result is. Only PlanOwn heeds it.
+	Executable *bool
 }
 
 // Step is what a Plan does to one file.
@@ -26,7 +30,12 @@ type Step struct {
 	// KeepsEdits marks a file that has been edited since, whose edits stay.
 	KeepsEdits bool
 
+	place place
+	// prune lists the folders that were made for the file, and go with it.
+	prune []string
 	attrs store.Attrs
+	// newMode marks a step that changes the permissions, even if the bytes stay.
+	newMode bool
 }
 
 // Plan is a write that has been worked out and checked, and not yet made.
@@ -120,10 +129,11 @@ func (p *planner) with(f File, proposals []int) (model.Content, error) {
 }
 
 func (p *planner) current(name string) (model.Content, error) {
-	if err := p.to.checkPlace(name); err != nil {
+	at, err := p.to.placeOf(name)
+	if err != nil {
 		return model.Content{}, err
 	}
-	content, err := store.Read(filepath.Join(p.to.Root, name), store.MaxFile)
+	content, err := store.Read(at.path(), store.MaxFile)
 	if err != nil {
 		return content, model.Refuse("%s cannot be read: %v", name, store.Cause(err))
 	}
@@ -132,18 +142,37 @@ func (p *planner) current(name string) (model.Content, error) {
 }
 
 // add puts a step in the plan. The proposals in was are those that the file holds before it.
-func (p *Plan) add(f *File, step Step, was []int) error {
-	if step.Before != step.After {
-		var err error
-		if step.attrs, err = p.to.attrsFor(f.Path, f.Attrs); err != nil {
+func (p *Plan) add(f *File, step Step, was []int) (err error) {
+	if step.place, err = p.to.placeOf(f.Path); err != nil {
+		return err
+	}
+	if isPersonal(f.Path) {
+		if f.At = cmp.Or(f.At, step.place.path()); f.At != step.place.path() {
+			return model.Refuse("%s was written at %s, and now stands for %s; set HOME and the host's variable, "+
+				"such as CLAUDE_CONFIG_DIR, as they were then", f.Path, f.At, step.place.path())
+		}
+	}
+	mode := f.BaseMode
+	if len(f.among(p.record.Live)) > 0 {
+		mode = f.LiveMode
+	}
+	step.newMode = mode != 0 && step.After.Exists
+	if step.Before != step.After || step.newMode {
+		if step.attrs, err = step.place.attrs(f.Path, f.Attrs); err != nil {
 			return err
+		}
+		if step.newMode {
+			step.attrs.Mode = mode
 		}
 		if !step.After.Exists {
 			f.Attrs = step.attrs
 		}
-		if missing := missingDirs(p.to.Root, f.Path); f.Base == "" && len(missing) > len(f.NewDirs) {
+		if missing := missingDirs(step.place.dir, step.place.name); f.Base == "" && len(missing) > len(f.NewDirs) {
 			f.NewDirs = missing
 		}
+	}
+	if len(f.among(p.record.Live)) == 0 {
+		step.prune = f.NewDirs
 	}
 	p.Steps = append(p.Steps, step)
 	p.move.Writes = append(p.move.Writes, Write{f.Path, p.keep(step.Before), p.keep(step.After), was})
@@ -151,12 +180,35 @@ func (p *Plan) add(f *File, step Step, was []int) error {
 }
 
 // PlanApply plans writing the accepted proposals, in their order.
-func (w *Writer) PlanApply(accepted []Proposal) (*Plan, error) {
+func (w *Writer) PlanApply(accepted []Proposal) (*Plan, error) { return w.planWrite("", "", accepted) }
+
+// PlanOwn plans a write that a person makes in their own name, such as an own edit or a put-back. It may change any
+// agent file. The history calls it action, and gives why as its occasion.
+func (w *Writer) PlanOwn(action model.Action, why string, changes []Proposal) (*Plan, error) {
+	return w.planWrite(action, why, changes)
+}
+
+// setModes notes the permissions that make the file at path executable or not, unless it is so already.
+func (f *File) setModes(path string, executable bool) {
+	mode := fs.FileMode(0o644)
+	if info, err := os.Lstat(path); err == nil {
+		mode = info.Mode()
+	}
+	switch is := mode&0o100 != 0; {
+	case executable && !is:
+		f.BaseMode, f.LiveMode = mode, mode|mode&0o444>>2 // whoever may read it may run it
+	case is && !executable:
+		f.BaseMode, f.LiveMode = mode, mode&^0o111
+	}
+}
+
+func (w *Writer) planWrite(own model.Action, why string, accepted []Proposal) (*Plan, error) {
 	if w.Status.State == model.RunApplied || w.Status.State == model.RunInterrupted {
 		return nil, model.Refuse("run %s is %s; roll it back first", w.to.Run.ID, w.Status.State)
 	}
-	p := &Plan{planner: w.to.newPlanner(w.Status.Record), move: Move{Action: model.ActionApply}}
+	p := &Plan{planner: w.to.newPlanner(w.Status.Record), move: Move{Action: cmp.Or(own, model.ActionApply)}}
 	p.begin(time.Now().UTC())
+	p.record.Own, p.record.Why = own, why
 	places := map[string]int{}
 	for _, a := range accepted {
 		name := a.Change.Path
@@ -167,11 +219,14 @@ func (w *Writer) PlanApply(accepted []Proposal) (*Plan, error) {
 		f := &p.record.Files[places[name]]
 		f.Parts = append(f.Parts, Part{a.Index, a.Hash, p.keep(a.Change.After), a.Justification})
 		p.record.Live = append(p.record.Live, a.Index)
+		if at, err := w.to.placeOf(name); err == nil && own != "" && a.Executable != nil {
+			f.setModes(at.path(), *a.Executable)
+		}
 	}
 	p.move.Proposals = p.record.Live
 
 	for i, f := range p.record.Files {
-		if err := w.to.checkSurface(f.Path); err != nil {
+		if err := p.checkTarget(f.Path); err != nil {
 			return nil, err
 		}
 		current, err := p.current(f.Path)

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"time"
 
@@ -29,6 +30,9 @@ type Destination struct {
 	// Surface lists the folders whose Markdown files may be written. In a project, the hosts' own folders count too.
 	Surface   []string
 	IsProject bool
+	// Homes says where the targets that start with ~/ are. OwnPlaces lists our state and settings, which are no target.
+	Homes     func() store.Homes
+	OwnPlaces func() []string
 	// IsCopy marks a root that only stands for another. Its writes are planned here, and never made.
 	IsCopy bool
 	// MayBeAbsent marks a root that the first write makes, so that there may be nothing to lock.
@@ -51,8 +55,11 @@ type Record struct {
 	Run       model.RunRef `json:"run"`
 	AppliedAt time.Time    `json:"appliedAt"`
 	// Adopted marks an apply that another tool made.
-	Adopted bool   `json:"adopted,omitempty"`
-	Files   []File `json:"files"`
+	Adopted bool `json:"adopted,omitempty"`
+	// Own is set if a person made the write in their own name. It is the action of the first move, and Why its occasion.
+	Own   model.Action `json:"own,omitempty"`
+	Why   string       `json:"why,omitempty"`
+	Files []File       `json:"files"`
 	// Live lists the proposals whose changes are in the tree.
 	Live  []int  `json:"live"`
 	Moves []Move `json:"moves"`
@@ -62,6 +69,11 @@ type Record struct {
 type File struct {
 	Path string     `json:"path"`
 	Base model.Hash `json:"base"`
+	// At is where a personal file lay, since a variable can move a host's folder.
+	At string `json:"at,omitempty"`
+	// BaseMode and LiveMode are its permissions without and with the apply, if that changes them.
+	BaseMode fs.FileMode `json:"baseMode,omitempty"`
+	LiveMode fs.FileMode `json:"liveMode,omitempty"`
 	// Attrs are those of the file when we last deleted it, for when it is put back.
 	store.Attrs
 	// NewDirs lists the folders that the apply made for it, outermost first.

@@ -120,7 +120,7 @@ func (w *Writer) PlanRestore() (*Plan, error) {
 		from, fromErr := p.blob(rollback.Writes[i].After)
 		to, toErr := p.blob(rollback.Writes[i].Before)
 		current, err := p.current(f.Path)
-		if err := cmp.Or(w.to.checkSurface(f.Path), fromErr, toErr, err); err != nil {
+		if err := cmp.Or(p.checkTarget(f.Path), fromErr, toErr, err); err != nil {
 			return nil, err
 		}
 		after, err := patch.Carry(from, to, current)

@@ -85,8 +85,8 @@ func (d Destination) status(inProgress func() bool) (Status, error) {
 
 func (d Destination) isAtBase(r *Record) bool {
 	return !slices.ContainsFunc(r.Files, func(f File) bool {
-		content, err := store.Read(filepath.Join(d.Root, f.Path), store.MaxFile)
-		return err != nil || content.Hash() != f.Base
+		content, err := store.Read(f.pathIn(d.Root), store.MaxFile)
+		return err != nil || f.LiveMode != 0 || content.Hash() != f.Base
 	})
 }
 
@@ -95,7 +95,9 @@ func (r *Record) IsIn(root string) bool {
 	written := map[string]model.Hash{}
 	for _, m := range r.Moves {
 		for _, w := range m.Writes {
-			written[w.Path] = w.After
+			if !isPersonal(w.Path) { // that shows nothing of the tree
+				written[w.Path] = w.After
+			}
 		}
 	}
 	found := false // the lack of a deleted file shows nothing

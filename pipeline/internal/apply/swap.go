@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
@@ -19,6 +20,9 @@ type swap struct {
 	name          string
 	before, after model.Content
 	attrs         store.Attrs
+	// target is the name that a person knows the file by, if that is not name. newMode replaces even equal bytes.
+	target  string
+	newMode bool
 	// applyID is in the spares' names. All moves of an apply use the same, so each clears what a killed one left.
 	applyID string
 	// recorded holds the hashes of the versions that we keep a copy of. It is nil for a file that no person edits.
@@ -37,8 +41,10 @@ func (s *swap) beside(suffix string) string {
 func (s *swap) draft() string { return s.beside("new") }
 func (s *swap) spare() string { return s.beside("spare") }
 
+func (s *swap) isIdle() bool { return s.before == s.after && !s.newMode }
+
 func (s *swap) prepare() error {
-	if err := s.sweep(); err != nil || s.before == s.after || !s.after.Exists {
+	if err := s.sweep(); err != nil || s.isIdle() || !s.after.Exists {
 		return err
 	}
 	return s.writeSpare(s.after)
@@ -74,7 +80,7 @@ func (s *swap) holds(name string, content model.Content) bool {
 }
 
 func (s *swap) perform() error {
-	if s.before == s.after {
+	if s.isIdle() {
 		return nil
 	}
 	if err := s.trade(s.before, s.after); err != nil {
@@ -159,7 +165,7 @@ func (s *swap) sweep() error {
 			if err := s.Rename(s.spare(), rescued); err != nil {
 				return err
 			}
-			s.rescued = rescued
+			s.rescued = s.target + strings.TrimPrefix(rescued, s.name)
 		}
 	}
 	for _, name := range []string{s.draft(), s.spare(), s.beside("old")} { // release 14e7508 made the last

@@ -30,6 +30,9 @@ type folder struct {
 }
 
 func (t *transaction) folder(path string) (*folder, error) {
+	if i := slices.IndexFunc(t.folders, func(f *folder) bool { return f.path == path }); i >= 0 {
+		return t.folders[i], nil
+	}
 	disk, err := t.open(path)
 	if err != nil {
 		return nil, err
@@ -67,7 +70,7 @@ func (t *transaction) run() error {
 func each(swaps []*swap, do func(*swap) error) error {
 	for _, s := range swaps {
 		if err := do(s); err != nil {
-			return fmt.Errorf("cannot write %s: %w", s.name, store.Cause(err))
+			return fmt.Errorf("cannot write %s: %w", cmp.Or(s.target, s.name), store.Cause(err))
 		}
 	}
 	return nil
