@@ -36,6 +36,9 @@ type Hosts struct {
 // PluginFolders are where a plugin keeps its definitions other than skills.
 const PluginFolders = "{agents,commands}"
 
+// ManifestFolder makes the folder around it a plugin.
+const ManifestFolder = ".claude-plugin"
+
 // manifest is the JSON that describes a plugin. A plugin need not have any.
 type manifest struct {
 	isPlugin bool

@@ -1,6 +1,8 @@
 package gate
 
 import (
+	"slices"
+
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 	"github.com/refine-tui/refine-tui/pipeline/internal/snapshot"
@@ -9,6 +11,14 @@ import (
 // Comparison is changes that have been made already: on disk, on a branch, or between two folders.
 type Comparison struct {
 	Before, After snapshot.Snapshot
+}
+
+// Changed lists, in order, the files that differ and are agent files on either side.
+func (c Comparison) Changed() []string {
+	before, after := snapshot.Cached(c.Before), snapshot.Cached(c.After)
+	names := slices.Concat(parallel.Map([]snapshot.Snapshot{before, after}, AgentFiles)...)
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return before.Read(name) == after.Read(name) })
 }
 
 // Judge returns an item for each name, with its target, change, verdict, effects and what is notable.

@@ -58,6 +58,8 @@ type Host struct {
 	Prompts, Rules []string
 	// BasePrompts are the other files that go into every prompt, in lower case.
 	BasePrompts []string
+	// Loads are its settings, hooks and all else that it loads and a person reviews. They count in any folder of a project.
+	Loads []string
 	// Guarded is all else that it loads or runs, and that no command may therefore change. A folder covers what is in it.
 	Guarded []string
 

@@ -11,8 +11,8 @@ import (
 
 var importWord = regexp.MustCompile(`(?:^|[\s\pZ\x{feff}])@([\w.~/-](?:\\ |[^\s\pZ\\])*)`)
 
-// imports returns the paths that a Markdown text imports, as it writes them.
-func imports(markdown string) []string {
+// Imports returns the paths that a Markdown text imports, as it writes them.
+func Imports(markdown string) []string {
 	if !strings.Contains(markdown, "@") {
 		return nil
 	}

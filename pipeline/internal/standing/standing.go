@@ -17,8 +17,8 @@ import (
 // These names count in any folder and letter case.
 var prompts, ruleFolders = hosts.Prompts(), hosts.RuleFolders()
 
-// maxHops is how far Claude Code follows imports of imports.
-const maxHops = 4
+// MaxHops is how far Claude Code follows imports of imports.
+const MaxHops = 4
 
 // File is a place whose text is standing instructions.
 type File struct {
@@ -60,7 +60,7 @@ func Files(root string, getenv func(string) string) []File {
 	for _, own := range hosts.PersonalPrompts(getenv) {
 		s.add(own)
 	}
-	for range maxHops {
+	for range MaxHops {
 		s.followImports()
 	}
 	return slices.SortedFunc(maps.Values(s.found), func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
@@ -136,7 +136,7 @@ func (s *search) followImports() {
 	s.unread = nil
 	for _, importer := range importers {
 		content, _ := store.Read(importer, store.MaxFile) // what cannot be read imports nothing
-		for _, name := range imports(content.Text) {
+		for _, name := range Imports(content.Text) {
 			// Hosts differ on whether the import of a linked file starts at the link.
 			for _, from := range []string{store.Destination(importer), importer} {
 				path := s.expand(name)

@@ -22,7 +22,7 @@ func TestImports(t *testing.T) {
 		"```\n@a.md\n```\n\n    @b.md":         "",
 		"Write to me@example.org.":             "",
 	} {
-		if got := strings.Join(imports(markdown), " "); got != want {
+		if got := strings.Join(Imports(markdown), " "); got != want {
 			t.Errorf("%q imports %q, want %q", markdown, got, want)
 		}
 	}

@@ -42,6 +42,10 @@ func Host() host.Host {
 
 		Prompts: []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "~/.claude/CLAUDE.md"},
 		Rules:   []string{".claude/rules", "~/.claude/rules"},
+		Loads: []string{
+			".claude/{settings.json,settings.local.json,hooks,output-styles,workflows}", ".mcp.json",
+			"~/.claude/{settings.json,hooks,output-styles}",
+		},
 		Guarded: []string{"**/{.claude,.claude-plugin,.mcp.json,MEMORY.md}", "plugins/*/" + pluginParts},
 
 		Logs: host.Logs{

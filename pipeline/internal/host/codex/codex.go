@@ -27,6 +27,10 @@ func Host() host.Host {
 		Plugin:  host.Plugin{Manifest: ".codex-plugin", Guarded: "{skills,hooks}"},
 
 		Prompts: []string{"AGENTS.md", "AGENTS.override.md", "~/.codex/AGENTS.md", "~/.codex/AGENTS.override.md"},
+		Loads: []string{
+			".codex/{config.toml,hooks.json,hooks,rules,agents}", ".agents/plugins/marketplace.json",
+			"~/.codex/{config.toml,hooks.json,hooks,rules,agents,prompts}",
+		},
 		Guarded: []string{"**/{.agents,.codex,.codex-plugin}"},
 
 		Logs: host.Logs{

@@ -1,0 +1,200 @@
+package gate
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+	"github.com/refine-tui/refine-tui/pipeline/internal/snapshot"
+	"github.com/refine-tui/refine-tui/pipeline/internal/standing"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+)
+
+// AgentFiles lists, in order, the files of a snapshot that a host loads or runs.
+func AgentFiles(s snapshot.Snapshot) []string {
+	inv := takeInventory(snapshot.Cached(s))
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(inv.names)), func(name string) bool { return !inv.files.Read(name).Exists })
+}
+
+// inventory is the agent files of a snapshot, and how a host comes to each.
+type inventory struct {
+	files snapshot.Snapshot
+	// names has, for each file, every name that a host finds it under.
+	names map[string][]string
+	// plugins are the folders that have a manifest, and parts the files and folders that they and skills consist of.
+	plugins, parts map[string]bool
+	// importers has the file that imports each, and runners the file by which each runs unasked. They need not exist.
+	importers, runners map[string]string
+}
+
+func takeInventory(files snapshot.Snapshot) *inventory {
+	inv := &inventory{
+		files: files, names: map[string][]string{}, plugins: map[string]bool{}, parts: map[string]bool{},
+		importers: map[string]string{}, runners: map[string]string{},
+	}
+	inv.findParts()
+	hostFolders := hosts.HostFolders()
+	for _, name := range files.Names() {
+		if inv.holds(name) {
+			inv.add(name, name, nil)
+		} else if slices.Contains(hostFolders, path.Base(name)) && files.Read(name).Kind >= snapshot.Link {
+			inv.add(name, name, nil)
+		}
+	}
+	inv.followImports()
+	return inv
+}
+
+// findParts finds the skills and plugins, which may be in any folder.
+func (inv *inventory) findParts() {
+	pluginParts := hosts.PluginParts()
+	for _, name := range inv.files.Names() {
+		dir, base := path.Split(name)
+		dir = strings.TrimSuffix(dir, "/")
+		if strings.EqualFold(base, "SKILL.md") {
+			inv.addSkill(dir, name)
+		}
+		if parts, isManifest := pluginParts[path.Base(dir)]; isManifest {
+			manifest := gjson.Parse(store.Decode(inv.files.Read(name).Text))
+			inv.addPlugin(path.Dir(dir), manifest, parts)
+			for _, entry := range manifest.Get("plugins").Array() {
+				if source := entry.Get("source"); source.Type == gjson.String {
+					inv.addPlugin(path.Join(path.Dir(dir), manifest.Get("metadata.pluginRoot").Str, source.Str), entry, parts)
+				}
+			}
+		} else if rest, ok := strings.CutPrefix(dir, "plugins/"); ok {
+			plugin, _, _ := strings.Cut(rest, "/")
+			if definitions := path.Join("plugins", plugin); !inv.plugins[definitions] && hosts.InPlace(name) {
+				inv.addPlugin(definitions, gjson.Result{}, pluginParts[definition.ManifestFolder])
+			}
+		}
+	}
+}
+
+func (inv *inventory) addSkill(dir, file string) {
+	if dir != "" {
+		inv.parts[dir] = true
+		return
+	}
+	// A repository that is one skill has other things beside it.
+	for _, part := range []string{file, "scripts", "references", "assets"} {
+		inv.parts[part] = true
+	}
+}
+
+func (inv *inventory) addPlugin(dir string, manifest gjson.Result, parts []string) {
+	inv.plugins[dir] = true
+	for _, part := range parts {
+		inv.parts[path.Join(dir, part)] = true
+	}
+	for key, value := range manifest.Map() {
+		if key == "commands" && value.IsObject() {
+			value = value.Get("@values.#.source")
+		}
+		for _, place := range value.Array() {
+			if key != "source" && place.Type == gjson.String && (strings.HasPrefix(place.Str, "./") || path.Ext(place.Str) == ".json") {
+				inv.parts[path.Join(dir, place.Str)] = true
+			}
+		}
+	}
+}
+
+// holds reports whether name is an agent file by its name or its folder.
+func (inv *inventory) holds(name string) bool {
+	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '/') {
+		if inv.parts[name[:end]] || hosts.IsPlace(name[:end]) {
+			return true
+		}
+	}
+	return name == "MEMORY.md" || inv.parts["."] && path.Ext(name) == ".md"
+}
+
+// add notes that a host finds file under name, and follows it if it is a link that is not among those passed on the way.
+func (inv *inventory) add(file, name string, passed []string) {
+	const deepest = 3 // links to folders of links multiply
+	if slices.Contains(inv.names[file], name) {
+		return
+	}
+	inv.names[file] = append(inv.names[file], name)
+	if inv.files.Read(file).Kind != snapshot.Link || len(passed) == deepest || slices.Contains(passed, file) {
+		return
+	}
+	target, inside := inv.resolve(file)
+	if !inside {
+		return
+	}
+	passed = append(passed, file)
+	below := inv.below(target)
+	if len(below) == 0 {
+		inv.add(target, name, passed)
+	}
+	for _, child := range below {
+		if alias := path.Join(name, strings.TrimPrefix(child, target+"/")); inv.holds(alias) {
+			inv.add(child, alias, passed)
+		}
+	}
+}
+
+// resolve follows links. Each link on the way becomes an agent file, since it decides what a host gets.
+func (inv *inventory) resolve(name string) (string, bool) {
+	return snapshot.Resolve(linkNoter{inv}, name)
+}
+
+type linkNoter struct{ inv *inventory }
+
+func (n linkNoter) Names() []string { return n.inv.files.Names() }
+
+func (n linkNoter) Read(name string) snapshot.File {
+	file := n.inv.files.Read(name)
+	if file.Kind >= snapshot.Link && n.inv.names[name] == nil {
+		n.inv.names[name] = []string{name}
+	}
+	return file
+}
+
+// below lists the files in a folder.
+func (inv *inventory) below(dir string) []string {
+	names := inv.files.Names()
+	if dir == "." {
+		return names
+	}
+	first, _ := slices.BinarySearch(names, dir+"/")
+	end, _ := slices.BinarySearch(names, dir+"0") // the character after the slash
+	return names[first:end]
+}
+
+func (inv *inventory) followImports() {
+	importers := slices.DeleteFunc(slices.Sorted(maps.Keys(inv.names)), func(file string) bool {
+		return !slices.ContainsFunc(inv.names[file], standing.Named)
+	})
+	for range standing.MaxHops {
+		var next []string
+		for _, importer := range importers {
+			for _, written := range standing.Imports(inv.files.Read(importer).Text) {
+				// Hosts differ on whether the import of a linked file starts at the link.
+				for _, from := range slices.Concat([]string{importer}, inv.names[importer]) {
+					file, inside := inv.resolve(beside(from, written))
+					if inside && inv.importers[file] == "" && file != importer {
+						inv.importers[file] = importer
+						inv.add(file, file, nil)
+						next = append(next, file)
+					}
+				}
+			}
+		}
+		importers = next
+	}
+}
+
+// beside returns the name of a path that is written in the file from.
+func beside(from, written string) string {
+	if path.IsAbs(written) || definition.IsPersonal(written) {
+		return written
+	}
+	return path.Dir(from) + "/" + written
+}
