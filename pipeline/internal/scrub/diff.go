@@ -34,9 +34,10 @@ func MaskDiff(d model.Diff, before string) model.Diff {
 	for _, h := range d.Hunks {
 		oldLines, oldText := Side(h, model.DiffLine.IsAdded)
 		for _, near := range nearChanges(h) {
-			maskLines(Side(near, model.DiffLine.IsRemoved))
+			newLines, newText := Side(near, model.DiffLine.IsRemoved)
+			maskLines(newLines, newText, maskAdded(newText))
 		}
-		maskLines(oldLines, oldText)
+		maskLines(oldLines, oldText, MaskChange(oldText))
 		for _, line := range oldLines {
 			if maskedBefore != nil && strings.Contains(maskedBefore[line.Old-1], Placeholder) {
 				line.Text = strings.TrimSuffix(maskedBefore[line.Old-1], "\r")
@@ -64,8 +65,7 @@ func nearChanges(h model.Hunk) []model.Hunk {
 	return parts
 }
 
-func maskLines(lines []*model.DiffLine, text string) {
-	masked := MaskChange(text)
+func maskLines(lines []*model.DiffLine, text, masked string) {
 	if masked == text {
 		return
 	}
