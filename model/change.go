@@ -48,6 +48,8 @@ type Diff struct {
 	SizeBefore int    `json:"sizeBefore"`
 	SizeAfter  int    `json:"sizeAfter"`
 	Hunks      []Hunk `json:"hunks"`
+	// Shebang is the file's first line if that names a program. It tells the language, and is neither masked nor shown.
+	Shebang string `json:"-"`
 }
 
 // Stat sums the diff up in a few characters.

@@ -19,3 +19,15 @@ const (
 func (v Verdict) Has(class Class) bool {
 	return slices.ContainsFunc(v.Objections, func(f Finding) bool { return f.Class == class })
 }
+
+// Label says in a few plain words what an objection of the class means.
+func (c Class) Label() string {
+	switch c {
+	case Power:
+		return "gains power"
+	case Reserved:
+		return "only a person may change this"
+	default:
+		return "has a flaw"
+	}
+}

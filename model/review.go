@@ -95,11 +95,11 @@ func (run Run) Lock() string {
 	}
 	switch unread := run.Unstepped(); {
 	case len(run.Items) == 0:
-		return "this run has no proposals"
+		return "this run has no " + run.Kind.Noun() + "s"
 	case unread == 1:
-		return "1 proposal still unread"
+		return "1 " + run.Kind.Noun() + " still unread"
 	case unread > 1:
-		return fmt.Sprintf("%d proposals still unread", unread)
+		return fmt.Sprintf("%d %ss still unread", unread, run.Kind.Noun())
 	case run.Kind.IsMade():
 		return ""
 	case count(run, Accepted) == 0:

@@ -43,6 +43,34 @@ const (
 // IsMade reports whether the changes exist already, so that an objection informs the decision and does not make it.
 func (k RunKind) IsMade() bool { return k != Proposed }
 
+// Title names a run of changes that have been made. It is empty for proposals, whose run goes by its id.
+func (k RunKind) Title() string {
+	return map[RunKind]string{OnDisk: "Changes on disk", OnBranch: "Changes on a branch"}[k]
+}
+
+// Word is what a person would call a choice in this kind of run.
+func (k RunKind) Word(c Choice) string {
+	switch {
+	case k == OnDisk && c == Accepted:
+		return "keep"
+	case k == OnDisk && c == Rejected:
+		return "put back"
+	case k == OnBranch && c == Accepted:
+		return "fine"
+	case k == OnBranch && c == Rejected:
+		return "objected"
+	}
+	return string(c)
+}
+
+// Noun is what a run of this kind is a list of.
+func (k RunKind) Noun() string {
+	if k.IsMade() {
+		return "change"
+	}
+	return "proposal"
+}
+
 // Author says who made a change that exists already, as far as that is known.
 type Author struct {
 	// Text is a masked sentence, or "" if nothing is known.

@@ -67,7 +67,7 @@ func TestTheFooterDropsKeysButKeepsHelp(t *testing.T) {
 	d.open(60, 15)
 	d.shows(" y accept  ? help  ", "A apply: 1 proposal still unread")
 	d.resize(80, 24)
-	d.shows(" y accept  x reject  s later  J next  ? help  ")
+	d.shows(" y accept  x reject  s later  e edit  ? help  ")
 }
 
 // BenchmarkKeyToFrame times a key from its message to its finished frame, on a change of 10,000 lines.

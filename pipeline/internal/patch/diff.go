@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -34,6 +35,9 @@ func exactDiff(c model.Change, contextLines int) model.Diff {
 	d := model.Diff{
 		Path: c.Path, Created: !c.Before.Exists && c.After.Exists, Deleted: c.Before.Exists && !c.After.Exists,
 		SizeBefore: len(c.Before.Text), SizeAfter: len(c.After.Text), Hunks: []model.Hunk{},
+	}
+	if text := cmp.Or(c.After.Text, c.Before.Text); strings.HasPrefix(text, "#!") {
+		d.Shebang, _, _ = strings.Cut(text, "\n")
 	}
 	before, after := splitLines(c.Before.Text), splitLines(c.After.Text)
 	oldBlocks, newBlocks := blocks(before), blocks(after)

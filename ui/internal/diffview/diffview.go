@@ -15,17 +15,18 @@ import (
 )
 
 // Lines lays out every line of a diff. Under a line that the verdict is about stands the name of the rule.
-func Lines(t *themes.Theme, d model.Diff, verdict model.Verdict) []pager.Line {
-	return layOut(t, d, verdict, (*view).unified)
+// That line is flagged if the rule refuses it, and so is each notable one.
+func Lines(t *themes.Theme, d model.Diff, verdict model.Verdict, notable ...model.Finding) []pager.Line {
+	return newView(t, d, verdict, notable).layOut(d, (*view).unified)
 }
 
 // SideBySide is Lines with the old text on the left and the new on the right.
-func SideBySide(t *themes.Theme, d model.Diff, verdict model.Verdict) []pager.Line {
-	return layOut(t, d, verdict, (*view).sideBySide)
+func SideBySide(t *themes.Theme, d model.Diff, verdict model.Verdict, notable ...model.Finding) []pager.Line {
+	return newView(t, d, verdict, notable).layOut(d, (*view).sideBySide)
 }
 
-func layOut(t *themes.Theme, d model.Diff, verdict model.Verdict, add func(*view, model.Hunk)) []pager.Line {
-	v := &view{theme: t, digits: digitsOf(d), notes: notesOf(t, verdict)}
+func (v *view) layOut(d model.Diff, add func(*view, model.Hunk)) []pager.Line {
+	t := v.theme
 	for i, hunk := range d.Hunks {
 		first := len(v.lines)
 		if len(d.Hunks) > 1 {
@@ -44,10 +45,26 @@ func layOut(t *themes.Theme, d model.Diff, verdict model.Verdict, add func(*view
 }
 
 type view struct {
-	theme  *themes.Theme
-	digits int
-	notes  map[place][]draw.Span
-	lines  []pager.Line
+	theme    *themes.Theme
+	digits   int
+	notes    map[place][]draw.Span
+	language language
+	flagged  map[place]bool
+	lines    []pager.Line
+}
+
+func newView(t *themes.Theme, d model.Diff, verdict model.Verdict, notable []model.Finding) *view {
+	v := &view{
+		theme: t, digits: digitsOf(d), language: languageOf(d.Path, d.Shebang),
+		notes: map[place][]draw.Span{}, flagged: map[place]bool{},
+	}
+	v.addNotes(verdict.Objections, t.Bad.With(t.Strong), "✗")
+	v.addNotes(verdict.Warnings, t.Warning, "!")
+	v.addNotes(notable, t.Accent, "»")
+	for _, f := range slices.Concat(verdict.Objections, notable) {
+		v.flagged[placeOf(f)] = true
+	}
+	return v
 }
 
 // place is a line of the result, or else a removed line.
@@ -63,28 +80,26 @@ func digitsOf(d model.Diff) int {
 	return max(len(strconv.Itoa(last)), 2)
 }
 
-func notesOf(t *themes.Theme, verdict model.Verdict) map[place][]draw.Span {
-	notes := map[place][]draw.Span{}
-	add := func(findings []model.Finding, style themes.Style, sign string) {
-		for _, f := range findings {
-			at := place{result: f.Line}
-			if f.Line == 0 {
-				at.removed = f.OldLine
-			}
-			if note := draw.In(style, "╰ "+sign+" "+string(f.Rule)); !slices.Contains(notes[at], note) {
-				notes[at] = append(notes[at], note)
-			}
+func placeOf(f model.Finding) place {
+	if f.Line == 0 {
+		return place{removed: f.OldLine}
+	}
+	return place{result: f.Line}
+}
+
+func (v *view) addNotes(findings []model.Finding, style themes.Style, sign string) {
+	for _, f := range findings {
+		at := placeOf(f)
+		if note := draw.In(style, "╰ "+sign+" "+string(f.Rule)); !slices.Contains(v.notes[at], note) {
+			v.notes[at] = append(v.notes[at], note)
 		}
 	}
-	add(verdict.Objections, t.Bad.With(t.Strong), "✗")
-	add(verdict.Warnings, t.Warning, "!")
-	return notes
 }
 
 func (v *view) unified(hunk model.Hunk) {
 	for i, others := range opposites(hunk) {
 		v.lines = append(v.lines, v.line(hunk[i], others, v.numbers(hunk[i].Old, hunk[i].New)))
-		v.annotate(hunk[i])
+		v.annotate(hunk[i], len(v.lines)-1)
 	}
 }
 
@@ -100,10 +115,11 @@ func (v *view) sideBySide(hunk model.Hunk) {
 	for _, pair := range pairs(hunk) {
 		left := half(pair[0], func(l model.DiffLine) int { return l.Old })
 		left.Beside = new(half(pair[1], func(l model.DiffLine) int { return l.New }))
+		row := len(v.lines)
 		v.lines = append(v.lines, left)
 		for _, i := range slices.Compact(pair[:]) {
 			if i >= 0 {
-				v.annotate(hunk[i])
+				v.annotate(hunk[i], row)
 			}
 		}
 	}
@@ -147,16 +163,19 @@ func (v *view) line(l model.DiffLine, others []model.DiffLine, numbers string) p
 		Continued: draw.Spans{draw.Plain(draw.Spaces(len(numbers))), sign},
 		Text:      l.Text, Style: style,
 		Marks: func(text string) []pager.Mark {
-			return append(syntax(t, l.Block, text), changedWords(text, others, emphasis)...)
+			return append(syntax(t, v.language, l.Block, text), changedWords(text, others, emphasis)...)
 		},
 	}
 }
 
-// annotate adds what there is to say under a line.
-func (v *view) annotate(l model.DiffLine) {
+// annotate adds what there is to say under a line, which was laid out as v.lines[row].
+func (v *view) annotate(l model.DiffLine, row int) {
 	at := place{result: l.New}
 	if l.IsRemoved() {
 		at.removed = l.Old
+	}
+	if v.flagged[at] {
+		v.lines[row].Flagged = true
 	}
 	if l.Unterminated && (l.IsAdded() || l.IsRemoved()) {
 		v.note(draw.In(v.theme.Muted, "no newline at the end of the file"))
@@ -185,14 +204,16 @@ func (v *view) numbers(numbers ...int) string {
 }
 
 // File lays out a whole file, numbered and coloured. notes stand under the lines whose numbers they have.
-func File(t *themes.Theme, text string, notes map[int][]draw.Span) []pager.Line {
+func File(t *themes.Theme, path, text string, notes map[int][]draw.Span) []pager.Line {
 	var lines []pager.Line
-	for _, hunk := range review.MaskedDiff(model.Change{After: model.Present(text)}).Hunks {
+	d := review.MaskedDiff(model.Change{After: model.Present(text)})
+	lang := languageOf(path, d.Shebang)
+	for _, hunk := range d.Hunks {
 		for _, l := range hunk {
 			gutter := draw.Spans{draw.In(t.Muted, fmt.Sprintf("%3d  ", l.New))}
 			lines = append(lines, pager.Line{
 				Gutter: gutter, Text: l.Text, Stop: len(notes[l.New]) > 0,
-				Marks: func(text string) []pager.Mark { return syntax(t, l.Block, text) },
+				Marks: func(text string) []pager.Mark { return syntax(t, lang, l.Block, text) },
 			})
 			for _, note := range notes[l.New] {
 				lines = append(lines, pager.Paragraph(note.Style, note.Text, draw.Plain(draw.Spaces(gutter.Width())))...)

@@ -23,7 +23,7 @@ type Pager struct {
 	sight *model.Sight
 
 	sought *regexp.Regexp
-	// hit is the row of the search hit that was last jumped to.
+	// hit is the row of the search hit or flagged line that was last jumped to.
 	hit int
 }
 
@@ -76,9 +76,10 @@ func (p *Pager) Fit(box draw.Box) int {
 			}
 		}
 		p.top = p.rowAt(place.line, place.left.from)
+		p.hit = p.top - 1
 	}
 	p.height = height
-	p.Move(0)
+	p.top = max(min(p.top, len(p.rows)-p.height), 0)
 	return len(p.rows)
 }
 

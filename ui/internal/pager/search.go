@@ -68,9 +68,18 @@ func (p *Pager) find(step int) bool {
 	startsIn := func(l *line, at part) bool {
 		return slices.ContainsFunc(p.hitsIn(l, at), func(m Mark) bool { return at.from <= m.From && m.From < at.to })
 	}
+	return p.seek(step, func(l *line, r row) bool { return startsIn(l, r.left) || startsIn(l.beside, r.right) })
+}
+
+// NextFlagged scrolls to the next flagged line, going round at the end.
+func (p *Pager) NextFlagged() {
+	p.seek(1, func(l *line, r row) bool { return l.Flagged && r == p.rows[l.firstRow] })
+}
+
+func (p *Pager) seek(step int, wanted func(*line, row) bool) bool {
 	for n := 1; n <= len(p.rows); n++ {
 		at := (p.hit + n*step + 2*len(p.rows)) % len(p.rows)
-		if r, l := p.rows[at], &p.lines[p.rows[at].line]; startsIn(l, r.left) || startsIn(l.beside, r.right) {
+		if r := p.rows[at]; wanted(&p.lines[r.line], r) {
 			p.Move(at - p.height/4 - p.top)
 			p.hit = at
 			return true

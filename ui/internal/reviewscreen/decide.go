@@ -8,15 +8,16 @@ import (
 
 // undecidable says why the page takes no decision of any kind, or "" if it does.
 func (v *runView) undecidable() string {
+	noun := v.run.Kind.Noun()
 	switch frozen := v.run.Frozen(); {
 	case frozen != "":
 		return frozen
 	case v.run.Partial:
 		return stillJudging
 	case v.page == nil:
-		return "there is no proposal to decide on"
+		return "there is no " + noun + " to decide on"
 	case v.page.stale:
-		return "this proposal is no longer what you see; r shows it as it is now"
+		return "this " + noun + " is no longer what you see; r shows it as it is now"
 	case v.page.item.Arriving:
 		return "this proposal is still being written"
 	case v.evidence.open != nil:
@@ -28,14 +29,14 @@ func (v *runView) undecidable() string {
 // choose returns what a deciding key does. Whether rows were painted is known only now, when the key is in.
 func (v *runView) choose(choice model.Choice) func() {
 	return func() {
-		p := v.page
+		p, prompt := v.page, v.wording().askReason
 		switch {
 		case p.text == nil || !p.text.AnyShown() || choice == model.Accepted && !p.allShown():
-			v.env.Warn("That key came before the proposal was on screen. Nothing was decided.")
-		case !p.item.Verdict.Passed && !p.allShown():
+			v.env.Warn("That key came before the " + p.kind.Noun() + " was on screen. Nothing was decided.")
+		case p.refused() && !p.objectionsShown():
 			v.env.Warn("Not every objection has been on screen yet; Space pages to them.")
-		case choice == model.Rejected:
-			v.env.Ask("Reject. Reason, if any: ", "", func(reason string) { v.record(p, choice, reason) })
+		case choice == model.Rejected && prompt != "":
+			v.env.Ask(prompt, "", func(reason string) { v.record(p, choice, reason) })
 		default:
 			v.record(p, choice, "")
 		}
@@ -44,14 +45,14 @@ func (v *runView) choose(choice model.Choice) func() {
 
 // noteSeen steps through a refused proposal once its objections have been on screen.
 func (v *runView) noteSeen(p *page) {
-	if p == v.page && v.awaitsSeen() && p.allShown() {
+	if p == v.page && v.awaitsSeen() && p.objectionsShown() {
 		p.seenAsked = true
 		v.record(p, model.Seen, "")
 	}
 }
 
 func (v *runView) awaitsSeen() bool {
-	return v.undecidable() == "" && !v.page.item.Verdict.Passed && !v.page.seenAsked &&
+	return v.undecidable() == "" && v.page.refused() && !v.page.seenAsked &&
 		v.proposals.selected().Choice() == ""
 }
 

@@ -11,36 +11,38 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/filter"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/refining"
-	"github.com/refine-tui/refine-tui/ui/internal/screen"
 )
 
 func (v *runView) keys() keys.Table {
-	reviser := reviser{v.env, v.services.Decisions, v.run, v.page}
+	var proposing keys.Table
+	if !v.run.Kind.IsMade() {
+		reviser := reviser{v.env, v.services.Decisions, v.run, v.page}
+		proposing = reviser.keys(v.proposals.selected(), v.undecidable())
+	}
 	return slices.Concat(
-		v.decidingKeys(), reviser.keys(v.proposals.selected(), v.undecidable()), v.writingKeys(),
-		modelKeys(v.env, v.services.Refiner, v.run), v.paneKeys(), v.lookKeys(), v.scrollingKeys(),
+		v.decidingKeys(), proposing, v.writingKeys(), v.modelKeys(), v.paneKeys(), v.lookKeys(), v.scrollingKeys(),
 	)
 }
 
 func (v *runView) decidingKeys() keys.Table {
-	undecidable, none := v.undecidable(), keys.When(len(v.run.Items) == 0, "this run has no proposals")
-	reviewing := v.run.Frozen() == "" && none == "" && v.evidence.open == nil
-	hint := func(word string) string { return keys.When(reviewing, word) }
+	w, noun := v.wording(), v.run.Kind.Noun()
+	undecidable, none := v.undecidable(), keys.When(len(v.run.Items) == 0, "this run has no "+noun+"s")
+	hint := func(word string) string { return keys.When(undecidable == "" || v.run.Partial, word) }
 	stale := v.page != nil && v.page.stale
 	return keys.Table{
-		keys.New(keys.Ordinary, "r", "show the proposal as it is now", v.turnToSelected).
+		keys.New(keys.Ordinary, "r", "show the "+noun+" as it is now", v.turnToSelected).
 			Hinted(keys.When(stale, "reload")).Unless(keys.When(!stale, "nothing has changed")),
-		keys.New(keys.Deciding, "y", "accept, once every row of the change has been shown", v.choose(model.Accepted)).
-			Hinted(hint("accept")).Unless(undecidable, v.page.unacceptable()),
-		keys.New(keys.Deciding, "x", "reject, with a reason if you like", v.choose(model.Rejected)).
-			Hinted(hint("reject")).Unless(undecidable),
-		keys.New(keys.Deciding, "s", "leave for later: it moves to a follow-up run at apply", v.choose(model.Later)).
-			Hinted(keys.When(!v.run.AllOrNone, hint("later"))).
+		keys.New(keys.Deciding, "y", w.acceptHelp, v.choose(model.Accepted)).
+			Hinted(keys.When(!v.page.refused(), hint(w.accept))).Unless(undecidable, v.page.unacceptable()),
+		keys.New(keys.Deciding, "x", w.rejectHelp, v.choose(model.Rejected)).
+			Hinted(hint(w.reject)).Unless(undecidable),
+		keys.New(keys.Deciding, "s", w.laterHelp, v.choose(model.Later)).
+			Hinted(keys.When(!v.run.AllOrNone && v.run.Kind != model.OnBranch, hint("later"))).
 			Unless(undecidable, keys.When(v.run.AllOrNone, "a record is applied all or none, and waits in its queue as it is")),
-		keys.New(keys.Moving, "J", "next proposal", func() { v.step(1) }).
-			Hinted(keys.When(none == "", "next")).Unless(none),
-		keys.New(keys.Moving, "K", "previous proposal", func() { v.step(-1) }).Unless(none),
-		keys.New(keys.Ordinary, ".", "next unread proposal", v.stepToUnread).
+		keys.New(keys.Moving, "J", "next "+noun, func() { v.step(1) }).
+			Hinted(keys.When(len(v.run.Items) > 1, "next")).Unless(none),
+		keys.New(keys.Moving, "K", "previous "+noun, func() { v.step(-1) }).Unless(none),
+		keys.New(keys.Ordinary, ".", "next unread "+noun, v.stepToUnread).
 			Unless(none, keys.When(v.unstepped == 0, "none is unread")),
 		keys.New(keys.Ordinary, ">", "next run that is waiting", v.nextRun).
 			Hinted(keys.When(v.judged && !v.run.State.NeedsPerson(), "next run")),
@@ -54,11 +56,11 @@ func (v *runView) writingKeys() keys.Table {
 		return func() { confirm.Write(v.env, v.services.Writer, intent) }
 	}
 	// The judging or a decision that is under way may unlock it. The pipeline checks again in any case.
-	locked := keys.When(v.lock != "" && v.judged && !v.env.Queue.Writing(), "apply is locked: "+v.lock)
+	locked := keys.When(v.lock != "" && v.judged && !v.env.Queue.Writing(), v.wording().confirm+" is locked: "+v.lock)
 	state, item := v.run.State, v.proposals.selected()
 	written := state == model.RunApplied || state == model.RunInterrupted || state == model.RunUnreadable
 	return keys.Table{
-		keys.New(keys.Deciding, "A", "list what will be written; Y then applies it", ask(model.ActionApply, review.WholeRun)).
+		keys.New(keys.Deciding, "A", v.wording().confirmHelp, ask(model.ActionApply, review.WholeRun)).
 			Unless(locked),
 		keys.New(keys.Deciding, "R", "preview a rollback of the run; Y then does it", ask(model.ActionRollback, review.WholeRun)).
 			Unless(keys.When(!written, "this run is not applied")),
@@ -71,10 +73,15 @@ func (v *runView) writingKeys() keys.Table {
 	}
 }
 
-func modelKeys(env screen.Env, refiner *refine.Service, run model.Run) keys.Table {
+func (v *runView) modelKeys() keys.Table {
+	env, refiner, run := v.env, v.services.Refiner, v.run
+	if run.Kind.IsMade() {
+		return nil
+	}
 	ref, frozen := run.RunRef, run.Frozen()
 	propose := func() { refining.Refine(env, refiner, refine.Request{Run: ref}) }
 	verify := func() {
+		v.expectVerdict()
 		refining.Start(env, "Verifying", func(ctx context.Context, progress func(model.Progress)) (model.RunRef, error) {
 			return ref, refiner.Verify(ctx, ref, progress)
 		})
@@ -89,7 +96,11 @@ func modelKeys(env screen.Env, refiner *refine.Service, run model.Run) keys.Tabl
 }
 
 func (v *runView) paneKeys() keys.Table {
-	turn := func(by pane) func() { return func() { v.focus, v.zoomed = (v.focus+by)%panes, false } }
+	count, logHelp, noLog := panes, "open the cited turn in Logs; again for the next", "this proposal cites no log"
+	if v.run.Kind.IsMade() {
+		count, logHelp, noLog = evidencePane, "open in Logs the turn that made the change", "no turn is known to have made it"
+	}
+	turn := func(by pane) func() { return func() { v.focus, v.zoomed = (v.focus+by)%count, false } }
 	source := v.evidence.open
 	back := keys.New(keys.Ordinary, "esc", "up to the list of runs", v.leave).Hinted("runs")
 	if source != nil {
@@ -101,20 +112,21 @@ func (v *runView) paneKeys() keys.Table {
 	cited := v.page.citedTurns(v.run.Manifest.Present)
 	table := keys.Table{
 		keys.New(keys.Moving, "tab l right", "next pane", turn(1)).Hinted("pane"),
-		keys.New(keys.Moving, "shift+tab h left", "previous pane", turn(panes-1)),
+		keys.New(keys.Moving, "shift+tab h left", "previous pane", turn(count-1)),
 		keys.New(keys.Ordinary, "z", "read at full width, and back", func() { v.focus, v.zoomed = readingPane, !v.zoomed }),
 		back,
-		keys.New(keys.Ordinary, "o", "open the cited turn in Logs; again for the next", func() {
+		keys.New(keys.Ordinary, "o", logHelp, func() {
 			v.env.ShowLog(cited[v.page.opened%len(cited)])
 			v.page.opened++
-		}).Unless(keys.When(len(cited) == 0, "this proposal cites no log")),
+		}).Unless(keys.When(len(cited) == 0, noLog)),
 		keys.New(keys.Deciding, "Y", "on a source outside the project: read it, and let it count as evidence", func() {
+			v.expectVerdict()
 			source.allow(v.refresh)
 		}).Hinted(keys.When(closed, "read it")).Unless(keys.When(!closed, "there is nothing to confirm")),
 	}
 	switch v.focus {
 	case proposalsPane:
-		return slices.Insert(table, 0, keys.New(keys.Ordinary, "enter", "read the proposal", func() {
+		return slices.Insert(table, 0, keys.New(keys.Ordinary, "enter", "read the "+v.run.Kind.Noun(), func() {
 			v.focus, v.evidence.open = readingPane, nil
 		}).Hinted("read"))
 	case evidencePane:

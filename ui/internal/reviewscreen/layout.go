@@ -3,6 +3,7 @@ package reviewscreen
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -27,7 +28,7 @@ func (w *pageWriter) section(lines ...pager.Line) {
 	w.lines = append(w.lines, lines...)
 }
 
-func layOut(t *themes.Theme, item model.Item, look look) layout {
+func layOut(t *themes.Theme, kind model.RunKind, item model.Item, look look) layout {
 	if item.Pending {
 		return layout{text: pager.New(t, pager.Paragraph(t.Muted, "Judging the run…"))}
 	}
@@ -39,8 +40,16 @@ func layOut(t *themes.Theme, item model.Item, look look) layout {
 	}
 
 	w := &pageWriter{t: t, look: look}
-	w.section(w.findings(s.Verdict.Objections, t.Bad, "✗ ")...)
+	ownEdit := !kind.IsMade() && isOnlyReserved(s.Verdict)
+	if ownEdit {
+		advice := fmt.Sprintf("Agents may not change %s. Press O to make this edit yourself.", s.Diff.Path)
+		w.section(pager.Paragraph(t.Accent, advice)...)
+	}
+	w.section(w.author(s.Author)...)
+	w.section(w.findings(powerFirst(s.Verdict.Objections), t.Bad, "✗ ")...)
+	l.objections = len(w.lines)
 	l.mustShow = len(w.lines)
+	w.section(w.notable(s)...)
 	w.section(w.revision(s.Revision)...)
 	if s.Proposal.Justification != "" {
 		w.section(pager.Field(t, "Why  ", s.Proposal.Justification)...)
@@ -48,29 +57,25 @@ func layOut(t *themes.Theme, item model.Item, look look) layout {
 	w.section(w.findings(s.Verdict.Warnings, t.Warning, "! ")...)
 	w.section(w.verification(s.Verification)...)
 	w.section(w.effects(s.Effects)...)
-	w.section(w.change(s)...)
-	if s.Verdict.Passed {
+	w.section(w.change(kind, s)...)
+	if s.Verdict.Passed || ownEdit || kind.IsMade() {
 		l.mustShow = len(w.lines)
 	}
 	for _, citation := range s.Proposal.Evidence {
 		w.section(w.cited(citation, s.Excerpts)...)
 	}
+	l.flagged = slices.ContainsFunc(w.lines, func(line pager.Line) bool { return line.Flagged })
 	l.text = pager.New(t, w.lines)
 	return l
 }
 
-func (w *pageWriter) findings(findings []model.Finding, style themes.Style, sign string) []pager.Line {
-	var lines []pager.Line
-	for _, f := range findings {
-		where := ""
-		if f.Line > 0 {
-			where = fmt.Sprintf(" · line %d", f.Line)
-		} else if f.OldLine > 0 {
-			where = fmt.Sprintf(" · removed line %d", f.OldLine)
-		}
-		heading := pager.Styled(draw.In(style.With(w.t.Strong), string(f.Rule)), draw.In(w.t.Muted, where))
-		heading.Gutter = draw.Spans{draw.In(style, sign)}
-		lines = append(append(lines, heading), pager.Paragraph(themes.Style{}, f.Detail, draw.Plain("  "))...)
+func (w *pageWriter) author(a model.Author) []pager.Line {
+	if a.Text == "" {
+		return nil
+	}
+	lines := pager.Field(w.t, "Who  ", a.Text)
+	if a.Turn.File != "" {
+		lines = append(lines, pager.Paragraph(w.t.Muted, "Press o to read that turn in Logs.", draw.Plain("     "))...)
 	}
 	return lines
 }
@@ -107,8 +112,11 @@ func (w *pageWriter) effects(effects []model.Effect) []pager.Line {
 	return lines
 }
 
-func (w *pageWriter) change(s review.Shown) []pager.Line {
+func (w *pageWriter) change(kind model.RunKind, s review.Shown) []pager.Line {
 	t, d := w.t, s.Diff
+	if kind.IsMade() && !hasTextChange(s) {
+		return []pager.Line{{Text: d.Path, Style: t.Strong}, {Text: "There are no changed lines to show.", Style: t.Muted}}
+	}
 	if s.Change.Before == s.Change.After {
 		name := cmp.Or(d.Path, s.Proposal.TargetPath, s.File)
 		lines := []pager.Line{pager.Styled(draw.Title(t, name, "no result, so nothing can be written")...)}
@@ -119,15 +127,18 @@ func (w *pageWriter) change(s review.Shown) []pager.Line {
 		return lines
 	}
 	facts := draw.Size(d.SizeBefore) + " → " + draw.Size(d.SizeAfter)
-	if asked := s.Proposal.TargetPath; asked != d.Path {
+	if asked := s.Proposal.TargetPath; asked != d.Path && !kind.IsMade() {
 		facts += " · proposed as " + asked
 	}
 	lines := []pager.Line{{Text: d.Path, Style: t.Strong}, {Text: facts, Style: t.Muted}}
 	if w.look.sideBySide && !d.Created && !d.Deleted {
-		return append(lines, diffview.SideBySide(t, d, s.Verdict)...)
+		return append(lines, diffview.SideBySide(t, d, s.Verdict, notableOf(s)...)...)
 	}
-	return append(lines, diffview.Lines(t, d, s.Verdict)...)
+	return append(lines, diffview.Lines(t, d, s.Verdict, notableOf(s)...)...)
 }
+
+// hasTextChange is false for a file that could not be read as text, or of which only the mode has changed.
+func hasTextChange(s review.Shown) bool { return s.Change.Before != s.Change.After }
 
 func (w *pageWriter) cited(c model.Citation, excerpts []model.Excerpt) []pager.Line {
 	t := w.t

@@ -34,7 +34,12 @@ func (v *runView) lookKeys() keys.Table {
 			v.turnToSelected()
 		}
 	}
+	unflagged := p == nil || !p.flagged
 	return keys.Table{
+		keys.New(keys.Moving, "!", "next line to read first: an objection, or a new command, URL or script", func() {
+			v.focus, v.evidence.open = readingPane, nil
+			p.text.NextFlagged()
+		}).Unless(keys.When(unflagged, "no line of this change stands out")),
 		keys.New(keys.Ordinary, "|", "side by side, and back", set(look{l.context, !l.sideBySide})).
 			Unless(none, keys.When(!l.sideBySide && v.readingWidth < wideEnough, "the pane is too narrow; z widens it")),
 		keys.New(keys.Ordinary, "+ =", "more context", set(look{l.context + 1, l.sideBySide})).
@@ -51,12 +56,13 @@ func (v *runView) lookKeys() keys.Table {
 
 func (p *page) showResult(env screen.Env) {
 	after, path := p.item.Change.After, p.shown.Diff.Path
+	title := path + keys.When(!p.kind.IsMade(), " as it would be")
 	work.Background(env.Queue, func() ([]pager.Line, error) {
 		if !after.Exists {
 			return pager.Paragraph(env.Theme.Muted, "The file is deleted."), nil
 		}
-		return diffview.File(env.Theme, after.Text, nil), nil
-	}, func(lines []pager.Line, _ error) { screen.Read(env, path+" as it would be", lines) })
+		return diffview.File(env.Theme, path, after.Text, nil), nil
+	}, func(lines []pager.Line, _ error) { screen.Read(env, title, lines) })
 }
 
 func (p *page) copyPatch(env screen.Env) {

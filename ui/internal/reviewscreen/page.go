@@ -16,10 +16,13 @@ import (
 // page is a proposal as it was when it was laid out. A decision is about the page, whatever the disk says by then.
 type page struct {
 	item   model.Item
+	kind   model.RunKind
 	look   look
 	rivals rivalry
 	// revising is set once the reviewer has begun a revision, whose arrival is then no surprise.
 	revising bool
+	// rejudging is set once the reviewer has asked for something that can change the verdict, which is none either.
+	rejudging bool
 	// layout is empty until the work is done.
 	layout
 	stale     bool
@@ -31,8 +34,12 @@ type page struct {
 type layout struct {
 	shown review.Shown
 	text  *pager.Pager
-	// mustShow counts the lines that step the proposal: a refused one's objections, else all down to the change's end.
+	// objections counts the lines down to the last objection, which step a refused proposal.
+	objections int
+	// mustShow counts those down to the change's end, if the change can be written or kept. Otherwise it is objections.
 	mustShow int
+	// flagged reports whether the change has a line to jump to.
+	flagged bool
 }
 
 // shows reports whether the page says all that there is to say of item. Decisions and outcomes are not on the page.
@@ -47,18 +54,25 @@ func (p *page) givesWayTo(item model.Item, wasPartial bool) bool {
 	empty := p.text == nil || p.item.Arriving || p.item.Pending
 	revised := p.revising && p.item.Revision != item.Revision
 	// A proposal that was judged alone knew nothing of the others, so what they add is no news from the disk.
-	completed := wasPartial && item.Subject.Proposal == p.item.Subject.Proposal && item.Change == p.item.Change
-	return empty || revised || completed
+	sameChange := item.Subject.Proposal == p.item.Subject.Proposal && item.Change == p.item.Change
+	return empty || revised || sameChange && (wasPartial || p.rejudging)
 }
 
 func (p *page) allShown() bool { return p.text.Unshown(0, p.mustShow) == 0 }
+
+func (p *page) objectionsShown() bool { return p.text.Unshown(0, p.objections) == 0 }
+
+// refused reports whether the gate has the last word. Of a change that has been made, the reviewer has.
+func (p *page) refused() bool {
+	return p != nil && !p.kind.IsMade() && !p.item.Pending && !p.item.Verdict.Passed
+}
 
 // unacceptable says why the page cannot be accepted, as far as can be told when its frame is drawn.
 func (p *page) unacceptable() string {
 	if p == nil || p.text == nil {
 		return ""
 	}
-	if !p.item.Verdict.Passed {
+	if p.refused() {
 		return "the gate refused this proposal, and there is no override"
 	}
 	if rows, arrow := p.text.Ahead(p.mustShow); rows > 0 {
@@ -77,6 +91,11 @@ func (p *page) title(t *themes.Theme, width int) draw.Spans {
 	}
 	switch {
 	case s.Arriving || p.item.Pending:
+	case p.kind.IsMade() && s.Verdict.Has(model.Power):
+		facts = append(facts, draw.In(t.Muted, " · "), draw.In(t.Bad.With(t.Strong), model.Power.Label()))
+	case p.kind.IsMade() && s.Verdict.Has(model.Flaw):
+		facts = append(facts, draw.In(t.Muted, " · "), draw.In(t.Bad.With(t.Strong), model.Flaw.Label()))
+	case p.kind.IsMade():
 	case s.Verdict.Passed:
 		facts = append(facts, draw.In(t.Muted, " · "), draw.In(t.Good, "passed the gate"))
 	default:
@@ -96,7 +115,11 @@ func (p *page) title(t *themes.Theme, width int) draw.Spans {
 // status is given the proposal as it is now, with any decision that came after the page.
 func (p *page) status(t *themes.Theme, run model.Run, item model.Item) draw.Spans {
 	rows, arrow := p.text.Ahead(p.mustShow)
-	switch choice := item.Choice(); {
+	choice := item.Choice()
+	if choice == model.Seen && isOnlyReserved(item.Verdict) && item.Outcome == "" {
+		choice = "" // an own edit is still open, and needs every row
+	}
+	switch {
 	case p.stale || item.Arriving || item.Pending:
 		return nil
 	case choice == model.Rejected && item.Mark.Reason != "":
@@ -109,10 +132,13 @@ func (p *page) status(t *themes.Theme, run model.Run, item model.Item) draw.Span
 	return draw.Spans{draw.In(t.Good, "all shown")}
 }
 
-// citedTurns returns where the page's citations point into logs.
+// citedTurns returns the turn that made the change, or else where the page's citations point into logs.
 func (p *page) citedTurns(sources []model.Source) []model.TurnRef {
 	if p == nil {
 		return nil
+	}
+	if turn := p.item.Author.Turn; turn.File != "" {
+		return []model.TurnRef{turn}
 	}
 	var turns []model.TurnRef
 	for _, e := range p.item.Excerpts {

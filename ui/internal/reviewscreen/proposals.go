@@ -1,6 +1,7 @@
 package reviewscreen
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -66,7 +67,7 @@ func (l *proposalList) height() int {
 
 func (l *proposalList) draw(box draw.Box, unstepped int) []string {
 	t := l.theme
-	box.Title = draw.Spans{draw.In(t.Strong, "Run "+l.run.ID)}
+	box.Title = draw.Spans{draw.In(t.Strong, cmp.Or(l.run.Kind.Title(), "Run "+l.run.ID))}
 	if how := l.filter.String(); how != "" {
 		box.Title = draw.Spans{draw.In(t.Accent, how)}
 	}
@@ -96,6 +97,10 @@ func (l *proposalList) masked(path string) string {
 // standingOf says in a word where a proposal stands. A dot before it means that it has yet to be stepped through.
 func standingOf(t *themes.Theme, run model.Run, item model.Item) draw.Span {
 	switch choice := item.Choice(); {
+	case item.Outcome == model.Applied && run.Kind == model.OnDisk:
+		return draw.In(t.Warning, "↺ put back")
+	case choice == model.Accepted && run.Kind == model.OnDisk && run.Frozen() != "":
+		return draw.In(t.Good.With(t.Strong), "● kept")
 	case item.Outcome == model.Applied:
 		return draw.In(t.Good.With(t.Strong), "● applied")
 	case item.Outcome == model.RolledBack && (run.State == model.RunApplied || choice == model.Accepted):
@@ -105,9 +110,9 @@ func standingOf(t *themes.Theme, run model.Run, item model.Item) draw.Span {
 	case item.Arriving:
 		return draw.In(t.Muted, "… arriving")
 	case choice == model.Accepted:
-		return draw.In(t.Good, "✓ accepted")
+		return draw.In(t.Good, "✓ "+run.Kind.Word(choice))
 	case choice == model.Rejected:
-		return draw.In(t.Bad, "✗ rejected")
+		return draw.In(t.Bad, "✗ "+run.Kind.Word(choice))
 	case choice == model.Later:
 		return draw.In(t.Warning, "» later")
 	case choice == model.Seen:
@@ -116,7 +121,11 @@ func standingOf(t *themes.Theme, run model.Run, item model.Item) draw.Span {
 		return draw.In(t.Muted, "– left out")
 	case item.Lapse() != "":
 		return draw.In(t.Warning, "· lapsed")
-	case !item.Verdict.Passed:
+	case run.Kind.IsMade() && item.Verdict.Has(model.Power):
+		return draw.In(t.Bad, "· power")
+	case run.Kind.IsMade() && item.Verdict.Has(model.Flaw):
+		return draw.In(t.Bad, "· flaw")
+	case !run.Kind.IsMade() && !item.Verdict.Passed:
 		return draw.In(t.Bad, "· refused")
 	}
 	return draw.Plain("· unread")
@@ -124,11 +133,18 @@ func standingOf(t *themes.Theme, run model.Run, item model.Item) draw.Span {
 
 // shortName is what people call a skill or an agent: its folder's name, or its file's.
 func shortName(target string) string {
+	if rest, personal := strings.CutPrefix(target, "~/"); personal {
+		return "~ " + shortName(rest)
+	}
 	if dir, file := path.Split(target); strings.EqualFold(file, "SKILL.md") && dir != "" {
 		return path.Base(dir)
 	}
 	if skill, rest, found := strings.Cut(target, "/references/"); found {
 		return path.Base(skill) + "/" + strings.TrimSuffix(rest, ".md")
 	}
-	return strings.TrimSuffix(path.Base(target), ".md")
+	name := strings.TrimSuffix(path.Base(target), ".md")
+	if name == strings.ToUpper(name) {
+		return path.Base(target) // CLAUDE.md and its like are known with their extension
+	}
+	return name
 }

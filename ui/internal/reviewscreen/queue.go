@@ -20,7 +20,7 @@ import (
 const stale model.RunState = "stale"
 
 func (s *Screen) stateOf(r model.RunSummary) model.RunState {
-	if r.State.NeedsPerson() && s.outlines[r.RunRef].Stale {
+	if r.State.NeedsPerson() && !r.Kind.IsMade() && s.outlines[r.RunRef].Stale {
 		return stale
 	}
 	return r.State
@@ -31,7 +31,8 @@ func (s *Screen) relist(selected model.RunRef) {
 	s.entries = s.filter.Apply(len(s.runs), func(i int) filter.Facts {
 		r := s.runs[i]
 		o := s.outlines[r.RunRef]
-		return filter.Facts{Name: r.ID + " " + o.Summary, State: string(s.stateOf(r)), Targets: o.Targets, At: r.CreatedAt}
+		name := r.ID + " " + r.Kind.Title() + " " + o.Summary
+		return filter.Facts{Name: name, State: string(s.stateOf(r)), Targets: o.Targets, At: r.CreatedAt}
 	}, -1)
 	at := slices.IndexFunc(s.entries, func(e filter.Entry) bool { return s.runs[e.Index].RunRef == selected })
 	if at < 0 {
@@ -90,7 +91,7 @@ func (s *Screen) listKeys() keys.Table {
 			s.env.Ask("Filter: ", s.filter.Query, setFilter)
 		}).Hinted("filter"),
 		keys.New(keys.Ordinary, "v", "group by target, state or age", regroup).Hinted("group"),
-		dismissKey(s.env, s.services.Decisions, r).Hinted(keys.When(r.State.NeedsPerson(), "dismiss")).Unless(none),
+		dismissKey(s.env, s.services.Decisions, r).Hinted(keys.When(r.State.NeedsPerson() && !r.Kind.IsMade(), "dismiss")).Unless(none),
 		keys.New(keys.Deciding, "X", "dismiss every listed run in which nothing applies any more", s.dismissStale).
 			Hinted(keys.When(anyStale, "dismiss stale")).Unless(keys.When(!anyStale, "no listed run is stale")),
 		keys.New(keys.Ordinary, "esc", "drop the filter", func() { setFilter("") }).
@@ -120,7 +121,7 @@ func dismissKey(env screen.Env, decisions *review.Decisions, r model.RunSummary)
 				return err
 			})
 		})
-	})
+	}).Unless(keys.When(r.Kind.IsMade(), "changes that have been made are decided one by one"))
 }
 
 func (s *Screen) dismissStale() {

@@ -25,7 +25,7 @@ func (v *runView) findRivals() {
 	if p == nil || v.run.Partial {
 		return
 	}
-	if run.Frozen() != "" {
+	if run.Frozen() != "" || run.Kind.IsMade() {
 		p.rivals = rivalry{}
 		return
 	}

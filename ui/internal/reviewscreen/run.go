@@ -83,7 +83,7 @@ func (v *runView) setJudged(run model.Run, err error) {
 		run.RunRef, run.State, run.Problem = v.run.RunRef, model.RunUnreadable, err.Error()
 	}
 	if more := len(run.Items) - len(v.run.Items); more > 0 && v.judged {
-		v.env.Announce(draw.Count(more, "new proposal") + " in this run.")
+		v.env.Announce(draw.Count(more, "new "+run.Kind.Noun()) + " in this run.")
 	}
 	wasPartial, first := v.run.Partial, !v.judged
 	v.judged = true
@@ -95,7 +95,16 @@ func (v *runView) setJudged(run model.Run, err error) {
 	}
 
 	if v.page == nil || v.page.givesWayTo(v.proposals.selected(), wasPartial) {
+		source := v.evidence.open
 		v.turnToSelected()
+		v.evidence.open = source
+	}
+}
+
+// expectVerdict notes that the reviewer has asked for something that can change what the page says.
+func (v *runView) expectVerdict() {
+	if v.page != nil {
+		v.page.rejudging = true
 	}
 }
 
@@ -156,7 +165,7 @@ func (v *runView) turnToSelected() {
 }
 
 func (v *runView) pageOf(item model.Item) *page {
-	p, look := v.pages[item.File], *v.look
+	p, kind, look := v.pages[item.File], v.run.Kind, *v.look
 	if same := p != nil && p.shows(item); !same || p.look != look {
 		const kept = 200
 		if len(v.pages) > kept {
@@ -164,14 +173,14 @@ func (v *runView) pageOf(item model.Item) *page {
 		}
 		// A change that was shown whole need not be read again for another look at it.
 		read := same && p.text != nil && p.allShown()
-		p = &page{item: item, look: look}
+		p = &page{item: item, kind: kind, look: look}
 		v.pages[item.File] = p
 		work.Background(v.env.Queue, func() (layout, error) {
-			return layOut(v.env.Theme, item, look), nil
+			return layOut(v.env.Theme, kind, item, look), nil
 		}, func(l layout, _ error) {
 			p.layout = l
 			if read {
-				p.mustShow = 0
+				p.objections, p.mustShow = 0, 0
 			}
 		})
 	}
@@ -188,13 +197,14 @@ func (v *runView) step(by int) {
 	if v.page != was || covered {
 		return
 	}
+	noun := v.run.Kind.Noun()
 	switch {
 	case by < 0:
-		v.env.Warn("This is the first proposal.")
+		v.env.Warn("This is the first " + noun + ".")
 	case v.unstepped > 0 && v.run.Frozen() == "":
-		v.env.Warn("This is the last proposal. Press . for the next unread one.")
+		v.env.Warn("This is the last " + noun + ". Press . for the next unread one.")
 	default:
-		v.env.Warn("This is the last proposal.")
+		v.env.Warn("This is the last " + noun + ".")
 	}
 }
 

@@ -22,7 +22,7 @@ func (s *Screen) drawRuns(width, height int) screen.Frame {
 
 	waiting, stales, idWidth := 0, 0, 0
 	for _, r := range s.runs {
-		idWidth = max(idWidth, len(r.ID))
+		idWidth = max(idWidth, len(nameOf(r)))
 		if s.stateOf(r) == stale {
 			stales++
 		} else if r.State.NeedsPerson() {
@@ -42,11 +42,13 @@ func (s *Screen) drawRuns(width, height int) screen.Frame {
 		o := s.outlines[r.RunRef]
 		return headed(t, s.entries[i], slices.Concat(
 			draw.Spans{draw.Plain(" "), stateOf(t, s.stateOf(r))}.Fit(16),
-			draw.Spans{draw.Plain(r.ID)}.Fit(min(idWidth, width/4)),
+			draw.Spans{draw.Plain(nameOf(r))}.Fit(min(idWidth, width/4)),
 			draw.Spans{draw.In(t.Muted, fmt.Sprintf(" %9s  ", draw.Age(r.CreatedAt))), draw.Plain(contentsOf(r, o))},
 			draw.Spans{draw.In(t.Muted, "  "+cmp.Or(o.Summary, targetsOf(o)))}))
 	})}
 }
+
+func nameOf(r model.RunSummary) string { return cmp.Or(r.Kind.Title(), r.ID) }
 
 // headed puts the heading of a group above its first row.
 func headed(t *themes.Theme, e filter.Entry, row draw.Spans) []draw.Spans {
@@ -86,11 +88,11 @@ func contentsOf(r model.RunSummary, outline model.Outline) string {
 	case outline.Summary != "":
 		return targetsOf(outline)
 	case r.Proposals == 0:
-		return "no proposals"
+		return "no " + r.Kind.Noun() + "s"
 	case r.Undecided > 0 && r.Undecided < r.Proposals:
-		return fmt.Sprintf("%s, %d undecided", draw.Count(r.Proposals, "proposal"), r.Undecided)
+		return fmt.Sprintf("%s, %d undecided", draw.Count(r.Proposals, r.Kind.Noun()), r.Undecided)
 	}
-	return draw.Count(r.Proposals, "proposal")
+	return draw.Count(r.Proposals, r.Kind.Noun())
 }
 
 // welcome says what to do next.

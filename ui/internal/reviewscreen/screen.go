@@ -149,9 +149,11 @@ func (s *Screen) announce(known []model.RunSummary) {
 	arrived := slices.DeleteFunc(slices.Clone(s.runs), func(r model.RunSummary) bool {
 		return old[r.RunRef] || s.open != nil && s.open.run.RunRef == r.RunRef
 	})
-	switch len(arrived) {
-	case 0:
-	case 1:
+	switch {
+	case len(arrived) == 0:
+	case len(arrived) == 1 && arrived[0].Kind.IsMade():
+		s.env.Announce(arrived[0].Kind.Title() + " wait in Review.")
+	case len(arrived) == 1:
 		s.env.Announce(fmt.Sprintf("New run %s.", arrived[0].ID))
 	default:
 		s.env.Announce(draw.Count(len(arrived), "new run") + ".")

@@ -32,6 +32,9 @@ func (v *runView) draw(width, height int) screen.Frame {
 
 // drawSidebar gives the proposals the rows that they need, and the evidence at least a third.
 func (v *runView) drawSidebar(width, height int) []string {
+	if v.run.Kind.IsMade() {
+		return v.proposals.draw(draw.Box{Width: width, Height: height, Focused: v.focus == proposalsPane}, v.unstepped)
+	}
 	var rivals []string
 	if v.page != nil && height >= 9 { // three boxes, of a row each
 		rivals = v.page.rivals.draw(v.env.Theme, width, max(height/4, 3))
@@ -56,7 +59,9 @@ func (v *runView) banner() draw.Span {
 	case v.run.Problem != "" && v.page != nil:
 		return draw.In(t.Bad, "! "+v.run.Problem)
 	case v.page != nil && v.page.stale && item.File != v.page.item.File:
-		return draw.In(t.Warning, "! This proposal is gone from the run. r moves on.")
+		return draw.In(t.Warning, "! This "+v.run.Kind.Noun()+" is gone from the run. r moves on.")
+	case v.page != nil && v.page.stale && v.run.Kind.IsMade():
+		return draw.In(t.Warning, "! This file has changed again. r shows it as it is now.")
 	case v.page != nil && v.page.stale:
 		return draw.In(t.Warning, "! This proposal, its target or its verdict changed on disk. r shows it as it is now.")
 	case item.Lapse() != "" && item.Revision.Number == 0 && v.run.Frozen() == "":
@@ -94,7 +99,7 @@ func (v *runView) status() draw.Spans {
 	case v.run.State == model.RunRequested:
 		return draw.Spans{stateOf(t, v.run.State), draw.Plain(" " + v.run.Request.State)}
 	}
-	verb := " apply: "
+	verb := " " + v.wording().confirm + ": "
 	if v.run.Destination != "" {
 		verb = " promote: "
 	}
@@ -117,7 +122,7 @@ func (v *runView) drawReading(box draw.Box) screen.Frame {
 	box.Title, box.Status = p.title(t, box.Width-4), p.status(t, v.run, v.proposals.selected())
 	frame := screen.Frame{Rows: p.text.Draw(box)}
 	expose := p.text.Exposure()
-	if expose != nil || v.awaitsSeen() && p.allShown() {
+	if expose != nil || v.awaitsSeen() && p.objectionsShown() {
 		frame.Painted = func() {
 			if expose != nil {
 				expose()
@@ -137,6 +142,8 @@ func (v *runView) placeholder() []pager.Line {
 		return pager.Paragraph(t.Muted, "Judging the run…")
 	case v.page != nil:
 		return nil
+	case v.run.Kind.IsMade():
+		return pager.Placeholder(t, nil, "Nothing to review.", "No agent file has a change that waits for you.")
 	}
 	return []pager.Line{
 		{}, {Text: "No proposals.", Style: t.Strong}, {},

@@ -105,5 +105,5 @@ func (s entries) Text(e entry) []pager.Line {
 	if err != nil {
 		return append(lines, pager.Failure(t, err)...)
 	}
-	return append(lines, diffview.File(t, text, notes)...)
+	return append(lines, diffview.File(t, e.Path, text, notes)...)
 }

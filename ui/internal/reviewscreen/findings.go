@@ -1,0 +1,88 @@
+package reviewscreen
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/review"
+	"github.com/refine-tui/refine-tui/themes"
+	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/pager"
+)
+
+func isOnlyReserved(v model.Verdict) bool {
+	return len(v.Objections) > 0 &&
+		!slices.ContainsFunc(v.Objections, func(f model.Finding) bool { return f.Class != model.Reserved })
+}
+
+func powerFirst(objections []model.Finding) []model.Finding {
+	rank := map[model.Class]int{model.Power: -1, model.Reserved: 1}
+	return slices.SortedStableFunc(slices.Values(objections), func(a, b model.Finding) int {
+		return rank[a.Class] - rank[b.Class]
+	})
+}
+
+func (w *pageWriter) findings(findings []model.Finding, style themes.Style, sign string) []pager.Line {
+	var lines []pager.Line
+	for _, f := range findings {
+		name, facts := string(f.Rule), ""
+		if f.Class != "" {
+			name, facts = f.Class.Label(), " · "+name
+		}
+		if where := lineOf(f); where != "" {
+			facts += " · " + where
+		}
+		heading := pager.Styled(draw.In(style.With(w.t.Strong), name), draw.In(w.t.Muted, facts))
+		heading.Gutter = draw.Spans{draw.In(style, sign)}
+		lines = append(append(lines, heading), pager.Paragraph(themes.Style{}, f.Detail, draw.Plain("  "))...)
+	}
+	return lines
+}
+
+func lineOf(f model.Finding) string {
+	switch {
+	case f.Line > 0:
+		return fmt.Sprint("line ", f.Line)
+	case f.OldLine > 0:
+		return fmt.Sprint("removed line ", f.OldLine)
+	}
+	return ""
+}
+
+// notableOf leaves out the lines of a change so short that the list would only repeat it.
+func notableOf(s review.Shown) []model.Finding {
+	const shortLines, shortBytes = 12, 800
+	lines, bytes := 0, 0
+	for _, hunk := range s.Diff.Hunks {
+		for _, l := range hunk {
+			lines++
+			bytes += len(l.Text)
+		}
+	}
+	if lines > shortLines || bytes > shortBytes {
+		return s.Notable
+	}
+	return slices.DeleteFunc(slices.Clone(s.Notable), func(f model.Finding) bool { return lineOf(f) != "" })
+}
+
+func (w *pageWriter) notable(s review.Shown) []pager.Line {
+	notable := notableOf(s)
+	if len(notable) == 0 {
+		return nil
+	}
+	width := 0
+	for _, f := range notable {
+		width = max(width, len(lineOf(f)))
+	}
+	heading := draw.Spans{draw.In(w.t.Accent, "Read first")}
+	if width > 0 {
+		heading = append(heading, draw.In(w.t.Muted, " · ! jumps to each"))
+	}
+	lines := []pager.Line{pager.Styled(heading...)}
+	for _, f := range notable {
+		where := draw.In(w.t.Muted, fmt.Sprintf("%-*s ", width, lineOf(f)))
+		lines = append(lines, pager.Paragraph(themes.Style{}, f.Detail, draw.In(w.t.Accent, "» "), where)...)
+	}
+	return lines
+}
