@@ -1,7 +1,10 @@
 // Package model holds the records that every layer of refine-tui shares. It does no I/O.
 package model
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Proposal is a change that an agent asks for, as stored in a run's proposals folder.
 type Proposal struct {
@@ -43,6 +46,17 @@ type Finding struct {
 	OldLine int `json:"oldLine,omitempty"`
 	// Class is set on an objection.
 	Class Class `json:"class,omitempty"`
+}
+
+// Where names the line that the finding is about, if there is one.
+func (f Finding) Where() string {
+	switch {
+	case f.Line > 0:
+		return fmt.Sprint("line ", f.Line)
+	case f.OldLine > 0:
+		return fmt.Sprint("removed line ", f.OldLine)
+	}
+	return ""
 }
 
 // Verdict is the gate's judgement of a proposal.

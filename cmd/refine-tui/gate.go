@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -71,11 +70,13 @@ func (a *app) printVerdicts(ref model.RunRef, results []review.GateResult) {
 }
 
 func describeFinding(f model.Finding) string {
-	switch {
-	case f.Line > 0:
-		return fmt.Sprintf("%s, line %d: %s", f.Rule, f.Line, f.Detail)
-	case f.OldLine > 0:
-		return fmt.Sprintf("%s, removed line %d: %s", f.Rule, f.OldLine, f.Detail)
+	text := string(f.Rule)
+	if where := f.Where(); where != "" {
+		text += ", " + where
 	}
-	return fmt.Sprintf("%s: %s", f.Rule, f.Detail)
+	text += ": " + f.Detail
+	if f.Class != "" {
+		text += " [" + f.Class.Label() + "]"
+	}
+	return text
 }

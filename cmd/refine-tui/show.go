@@ -23,7 +23,8 @@ func (a showCommand) command() *cobra.Command {
 		Use:   "show RUN [N]",
 		Short: "Print the real change as a clean patch",
 		Long: `Print the difference between the targets' real bytes and the real results: for
-proposal N, counted from 0, or for every proposal that passes the gate.
+proposal N, counted from 0, or for every proposal that passes the gate. Of
+the changes on disk, none is left out.
 
 Piped, the output is exact. On a terminal and in JSON, secrets are masked and
 hidden characters are made visible. Exits 1 if the gate refuses proposal N.`,
@@ -52,18 +53,19 @@ hidden characters are made visible. Exits 1 if the gate refuses proposal N.`,
 
 func (a showCommand) showRun(run model.Run) error {
 	if len(run.Items) == 0 {
-		a.out.Notef("run %s has no proposals", run.ID)
+		a.out.Notef("run %s has no %ss", run.ID, run.Kind.Noun())
 	}
-	var passed []model.Item
+	var shown []model.Item
 	for _, item := range run.Items {
-		if item.Verdict.Passed {
-			passed = append(passed, item)
+		if item.Verdict.Passed || run.Kind.IsMade() {
+			shown = append(shown, item)
 			a.noteRevision(item)
+			a.noteObjections(item)
 		} else {
 			a.out.Notef("proposal %d is left out: the gate refuses it (%s)", item.Index, item.Subject.Objections)
 		}
 	}
-	return a.showChanges(passed...)
+	return a.showChanges(shown...)
 }
 
 func (a showCommand) showProposal(run model.Run, number string, result bool) error {
@@ -89,13 +91,21 @@ func (a showCommand) showProposal(run model.Run, number string, result bool) err
 		a.showText(change.After.Text)
 	}
 
-	if item.Verdict.Passed {
+	if item.Verdict.Passed || run.Kind.IsMade() {
+		a.noteObjections(item)
 		return nil
 	}
 	for _, objection := range item.Verdict.Objections {
 		a.out.Notef("the gate refuses proposal %d: %s", n, describeFinding(objection))
 	}
 	return errRefused
+}
+
+// noteObjections tells of those to a change that has been made, which they do not refuse.
+func (a showCommand) noteObjections(item model.Item) {
+	for _, objection := range item.Verdict.Objections {
+		a.out.Notef("%s: %s", review.Mask(item.Change.Path), describeFinding(objection))
+	}
 }
 
 func (a showCommand) noteRevision(item model.Item) {

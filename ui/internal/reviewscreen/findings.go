@@ -30,7 +30,7 @@ func (w *pageWriter) findings(findings []model.Finding, style themes.Style, sign
 		if f.Class != "" {
 			name, facts = f.Class.Label(), " · "+name
 		}
-		if where := lineOf(f); where != "" {
+		if where := f.Where(); where != "" {
 			facts += " · " + where
 		}
 		heading := pager.Styled(draw.In(style.With(w.t.Strong), name), draw.In(w.t.Muted, facts))
@@ -38,16 +38,6 @@ func (w *pageWriter) findings(findings []model.Finding, style themes.Style, sign
 		lines = append(append(lines, heading), pager.Paragraph(themes.Style{}, f.Detail, draw.Plain("  "))...)
 	}
 	return lines
-}
-
-func lineOf(f model.Finding) string {
-	switch {
-	case f.Line > 0:
-		return fmt.Sprint("line ", f.Line)
-	case f.OldLine > 0:
-		return fmt.Sprint("removed line ", f.OldLine)
-	}
-	return ""
 }
 
 // notableOf leaves out the lines of a change so short that the list would only repeat it.
@@ -63,7 +53,7 @@ func notableOf(s review.Shown) []model.Finding {
 	if lines > shortLines || bytes > shortBytes {
 		return s.Notable
 	}
-	return slices.DeleteFunc(slices.Clone(s.Notable), func(f model.Finding) bool { return lineOf(f) != "" })
+	return slices.DeleteFunc(slices.Clone(s.Notable), func(f model.Finding) bool { return f.Where() != "" })
 }
 
 func (w *pageWriter) notable(s review.Shown) []pager.Line {
@@ -73,7 +63,7 @@ func (w *pageWriter) notable(s review.Shown) []pager.Line {
 	}
 	width := 0
 	for _, f := range notable {
-		width = max(width, len(lineOf(f)))
+		width = max(width, len(f.Where()))
 	}
 	heading := draw.Spans{draw.In(w.t.Accent, "Read first")}
 	if width > 0 {
@@ -81,7 +71,7 @@ func (w *pageWriter) notable(s review.Shown) []pager.Line {
 	}
 	lines := []pager.Line{pager.Styled(heading...)}
 	for _, f := range notable {
-		where := draw.In(w.t.Muted, fmt.Sprintf("%-*s ", width, lineOf(f)))
+		where := draw.In(w.t.Muted, fmt.Sprintf("%-*s ", width, f.Where()))
 		lines = append(lines, pager.Paragraph(themes.Style{}, f.Detail, draw.In(w.t.Accent, "» "), where)...)
 	}
 	return lines
