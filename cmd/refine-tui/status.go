@@ -97,6 +97,10 @@ func (a statusCommand) printRuns(runs []model.RunSummary) {
 	}
 	a.out.Table(rows)
 	for _, run := range runs {
+		if run.Kind == model.OnDisk && run.State.NeedsPerson() {
+			files := english.Plural(run.Proposals, "agent file has", "agent files have")
+			a.out.Linef("%s changed on disk (run %s); run refine-tui to keep or put back", files, run.ID)
+		}
 		if run.Problem != "" {
 			a.out.Notef("%s: %s", run.Dir, run.Problem)
 		}
