@@ -47,6 +47,7 @@ const (
 	ActionApply    Action = "applied"
 	ActionRollback Action = "rolled-back"
 	ActionRestore  Action = "restored" // a rollback undone
+	ActionOwnEdit Action = "own-edit"
 )
 
 // ActionRequest is an apply that opened a pull request in place of writing.

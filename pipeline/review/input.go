@@ -43,6 +43,7 @@ type input struct {
 	excerpts    evidence.Kept
 	applied     apply.Applied
 	applyErr    error
+	ownEdits map[model.Hash]ownEdit
 }
 
 func (j *Judge) readCurrent(ref model.RunRef) (in *input, err error) {
@@ -79,6 +80,7 @@ func (j *Judge) read(o opened, status apply.Status, files, pending []string) (*i
 		return in, err
 	}
 	in.sources, in.claims = j.evidence.Sources(o.ref), readClaims(o.ref, len(files))
+	in.ownEdits = j.runs.ownEdits(o.ref, in.marks)
 	in.checkCitations()
 	return in, nil
 }

@@ -84,6 +84,7 @@ func (j *Judge) judge(in *input) model.Run {
 		items = in.sides.Judge(parallel.Map(in.proposals, func(p origin.Proposal) string { return p.File }))
 	} else {
 		items = gate.Judge(in.tree, in.candidates(), in.citations)
+		in.judgeOwnEdits(items)
 		j.history.warnOfRepeats(in.State(), items)
 	}
 	in.annotate(items)
@@ -99,6 +100,9 @@ func (j *Judge) judge(in *input) model.Run {
 		Foreign: in.status.Foreign, CanRestore: in.status.CanRestore(), AllOrNone: in.Rules().AllOrNone,
 		Destination: in.base.Name, Request: in.request.Request,
 	}
+	for _, edit := range in.ownEdits {
+ judged.CanRestore = judged.CanRestore || edit.status.CanRestore()
+}
 	j.runs.noteDamage(&judged.RunSummary, in.State())
 	if in.applyErr != nil {
 		judged.Problem = in.applyErr.Error()
@@ -124,18 +128,18 @@ func candidateOf(p origin.Proposal) gate.Candidate {
 
 // annotate adds to the gate's items what people and the verifier have done, and what a decision on each would be about.
 func (in *input) annotate(items []model.Item) {
-	before := map[string]model.Hash{} // many proposals may have one large target
+	before := map[model.Content]model.Hash{} // many proposals may have one large target
 	for i, p := range in.proposals {
 		item := &items[i]
 		item.Index, item.File, item.Arriving = i, p.File, p.Arriving || in.sources.Arriving
-		item.Mark, item.Outcome = in.marks[p.File], in.applied.Outcomes[apply.Source{Index: i, Hash: p.Hash}]
+		item.Mark, item.Outcome = in.marks[p.File], cmp.Or(item.Outcome, in.applied.Outcomes[apply.Source{Index: i, Hash: p.Hash}])
 		item.Author = p.Author
 
-		path := item.Change.Path
-		if _, known := before[path]; !known {
-			before[path] = item.Change.Before.Hash()
+		path, was := item.Change.Path, item.Change.Before
+		if _, known := before[was]; !known {
+			before[was] = was.Hash()
 		}
-		item.Subject = model.Subject{Proposal: p.Hash, Path: path, Before: before[path], After: item.Change.After.Hash()}
+		item.Subject = model.Subject{Proposal: p.Hash, Path: path, Before: before[was], After: item.Change.After.Hash()}
 		noteRevisions(item, in.revisions)
 		passedGate := item.Verdict.Passed
 		in.findings.Note(item, in.lostFinding)

@@ -18,7 +18,7 @@ type opened struct {
 	ref  model.RunRef
 	base origin.Base
 	to   apply.Destination
-	env  settings.Env
+	runs *Runs
 }
 
 func (r *Runs) open(ref model.RunRef) opened { return r.opener()(ref) }
@@ -41,7 +41,7 @@ func (r *Runs) opener() func(model.RunRef) opened {
 			Surface: base.Surface, IsProject: base.IsProject, IsCopy: base.Name != "", MayBeAbsent: base.MayBeAbsent,
 			Homes: sync.OnceValue(func() store.Homes { return hosts.Homes(r.project.Env) }), OwnPlaces: r.project.OwnPlaces,
 			Fault: err, OpenDisk: store.OpenDisk,
-		}, r.project.Env}
+		}, r}
 	}
 }
 
@@ -52,8 +52,18 @@ func (o opened) tree(earlier map[string]model.Content) *gate.Tree {
 		newTree = gate.NewTree
 	}
 	tree := newTree(o.base.Root, o.base.Surface, earlier)
-	tree.Getenv = o.env
+	tree.Getenv = o.runs.project.Env
 	return tree
+}
+
+// pathOf returns where a target lies.
+func (o opened) pathOf(name string) string {
+	if definition.IsPersonal(name) {
+		if home, rest, found := o.to.Homes().Split(name); found {
+			return filepath.Join(home, rest)
+		}
+	}
+	return filepath.Join(o.base.Root, name)
 }
 
 func written(status apply.Status) origin.Written {

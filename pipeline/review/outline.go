@@ -67,7 +67,7 @@ func (l *Outliner) Outlines(summaries []model.RunSummary) map[model.RunRef]model
 	open := l.runs.opener()
 	now := parallel.Map(summaries, func(s model.RunSummary) outlined {
 		o, was := open(s.RunRef), earlier[s.RunRef]
-		if s.State.NeedsPerson() && (o.Lags() || o.Source() != "" && was.mayHaveMoved()) {
+		if s.State.NeedsPerson() && (o.Lags() || o.Source() != "" && o.mayHaveMoved(was)) {
 			_, _ = o.current() // judging the run reports it
 		}
 		return o.outline(s, was)
@@ -82,8 +82,9 @@ func (l *Outliner) Outlines(summaries []model.RunSummary) map[model.RunRef]model
 }
 
 // mayHaveMoved reports whether a target may have changed since.
-func (o outlined) mayHaveMoved() bool {
-	return len(o.proposals) == 0 || slices.ContainsFunc(o.proposals, func(p waiting) bool { return p.target != p.stampIn(o.root) })
+func (o opened) mayHaveMoved(since outlined) bool {
+	moved := func(p waiting) bool { return p.target != o.stampOf(p) }
+	return len(since.proposals) == 0 || slices.ContainsFunc(since.proposals, moved)
 }
 
 func (o opened) outline(s model.RunSummary, earlier outlined) outlined {
@@ -131,13 +132,13 @@ func (o opened) outline(s model.RunSummary, earlier outlined) outlined {
 	return now
 }
 
-func (p waiting) stampIn(root string) watch.Stamp {
-	return watch.StampOf(filepath.Join(root, p.Stored.Proposal.TargetPath))
+func (o opened) stampOf(p waiting) watch.Stamp {
+	return watch.StampOf(o.pathOf(p.Stored.Proposal.TargetPath))
 }
 
 // lookAtTarget finds the proposal's target and, if try is set, asks the gate whether it has a result there.
 func (o opened) lookAtTarget(p *waiting, try bool) {
-	asked, now := p.Stored.Proposal.TargetPath, p.stampIn(o.base.Root)
+	asked, now := p.Stored.Proposal.TargetPath, o.stampOf(*p)
 	if asked == "" || p.tried && p.target == now {
 		return
 	}

@@ -21,7 +21,7 @@ const WholeRun = apply.WholeRun
 type Intent struct {
 	Action model.Action
 	Run    model.RunRef
-	// Proposal is the one proposal to roll back, or WholeRun. Other actions ignore it.
+	// Proposal is the one proposal to roll back or to make an own edit, or WholeRun. Other actions ignore it.
 	Proposal int
 }
 
@@ -33,6 +33,8 @@ type Plan struct {
 	Files []PlannedFile
 	// Request is set if the plan opens a pull request in place of writing.
 	Request *model.RequestPlan
+	// Own is the proposal that an own edit is made from.
+	Own *Shown
 	// Doubt says why every row of the plan must be shown before it is confirmed.
 	Doubt string
 	// Gains and Flaws are the gate's objections to a rollback or a restore. A gain of power needs a person to confirm it.
@@ -81,10 +83,12 @@ func (w *Writer) prepare(p *prepared) (err error) {
 		err = model.Refuse("run %s is in a pull request, so nothing was written here; close or revert the request to undo it", p.Run.ID)
 	case p.Action == model.ActionApply:
 		err = w.prepareApply(p)
+	case p.Action == model.ActionOwnEdit:
+		err = w.prepareOwnEdit(p)
 	case p.Action == model.ActionRollback:
 		err = w.prepareRollback(p)
 	case p.Action == model.ActionRestore:
-		p.steps, err = p.writer.PlanRestore()
+		err = w.prepareRestore(p)
 	default:
 		err = fmt.Errorf("%q is not a write", p.Action)
 	}
@@ -92,9 +96,13 @@ func (w *Writer) prepare(p *prepared) (err error) {
 		return err
 	}
 
-	// Recovery is exempt: a half-written tree is not a state that anyone chose, and must not stay.
-	if p.Action != model.ActionApply && !p.steps.Recovers {
+	switch undoes := p.Action == model.ActionRollback || p.Action == model.ActionRestore; {
+	case undoes && !p.steps.Recovers: // a half-written tree is not a state that anyone chose, and must not stay
 		p.judgeUndoing()
+	case !undoes && p.opened.base.IsProject && !p.opened.to.IsCopy && !p.opened.Rules().Kind.IsMade():
+		if err := w.runs.CheckDecided(pathsOf(p.steps.Changes())...); err != nil {
+			return err
+		}
 	}
 	for _, step := range p.steps.Steps {
 		p.Files = append(p.Files, PlannedFile{step.Change, step.Proposals, step.KeepsEdits})
@@ -104,6 +112,24 @@ func (w *Writer) prepare(p *prepared) (err error) {
 	p.restsOn(p.Doubt, p.Gains, p.Flaws, store.Compact(p.Request))
 	p.fingerprint = model.HashOf(p.rests.String())
 	return nil
+}
+
+func pathsOf(changes []model.Change) []string {
+	paths := make([]string, len(changes))
+	for i, c := range changes {
+		paths[i] = c.Path
+	}
+	return paths
+}
+
+func (w *Writer) prepareRestore(p *prepared) (err error) {
+	if record := p.writer.Status.Record; record != nil && record.Own == model.ActionOwnEdit {
+		if err := w.checkOwnEdits(); err != nil {
+			return err
+		}
+	}
+	p.steps, err = p.writer.PlanRestore()
+	return err
 }
 
 func (w *Writer) prepareRollback(p *prepared) (err error) {
@@ -129,7 +155,7 @@ func (p *prepared) judgeUndoing() {
 		for _, finding := range findings {
 			if finding.Rule == model.CapabilityWidening {
 				p.Gains = append(p.Gains, Objection{changes[i].Path, finding})
-			} else {
+			} else if finding.Class != model.Reserved {
 				p.Flaws = append(p.Flaws, Objection{changes[i].Path, finding})
 			}
 		}
@@ -194,14 +220,18 @@ func checkUnlocked(judged model.Run) error {
 	return nil
 }
 
+func toWrite(item model.Item) apply.Proposal {
+	source := apply.Source{Index: item.Index, Hash: item.Subject.Proposal}
+	return apply.Proposal{Source: source, Proposal: item.Proposal, Change: item.Change}
+}
+
 func planAccepted(writer *apply.Writer, tree *gate.Tree, items []model.Item) (*apply.Plan, error) {
 	var accepted []apply.Proposal
 	for _, item := range items {
 		if !item.Verdict.Passed {
 			return nil, model.Refuse("apply is locked: the gate refuses proposal %d", item.Index)
 		}
-		source := apply.Source{Index: item.Index, Hash: item.Subject.Proposal}
-		accepted = append(accepted, apply.Proposal{Source: source, Proposal: item.Proposal, Change: item.Change})
+		accepted = append(accepted, toWrite(item))
 	}
 	steps, err := writer.PlanApply(noted(accepted))
 	if err != nil {

@@ -54,12 +54,13 @@ func (o opened) standing(files []string, marks map[string]model.Mark) []model.Ch
 	if o.Rules().Kind.IsMade() || !slices.ContainsFunc(choices, func(c model.Choice) bool { return !c.TurnsDown() }) {
 		return choices
 	}
+	ownEdits := o.runs.ownEdits(o.ref, marks)
 	for i, lapsed := range parallel.Map(files, func(file string) bool {
 		then := marks[file].Subject
 		_, refuted := findings.Refutation(then.Proposal, then.Path, then.After)
 		mayBeRefuted := findingsErr != nil && then.Revision == 0 && findings[then.Proposal].Outcome != model.Upheld
 		return then.Objections == "" && (refuted || mayBeRefuted) ||
-			then.Path != "" && store.HashAt(filepath.Join(o.base.Root, then.Path)) != then.Before
+			then.Path != "" && store.HashAt(o.pathOf(then.Path)) != then.Before && !ownEdits[then.Proposal].isLive()
 	}) {
 		if lapsed {
 			choices[i] = ""

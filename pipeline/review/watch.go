@@ -102,7 +102,7 @@ func (w *Watcher) Focus(judged model.Run) {
 		decidedAt[item.File] = item.Mark.At
 		paths = append(paths, run.ProposalPath(judged.RunRef, item.File))
 		if item.Change.Path != "" {
-			paths = append(paths, filepath.Join(o.base.Root, item.Change.Path))
+			paths = append(paths, o.pathOf(item.Change.Path))
 		}
 	}
 	w.mu.Lock()

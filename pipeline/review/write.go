@@ -36,6 +36,7 @@ func NewWriter(judge *Judge, drafts Drafts) *Writer {
 
 // Plan works out what the intent would write, and writes nothing.
 func (w *Writer) Plan(intent Intent) (Plan, error) {
+	intent = w.aim(intent)
 	o := w.runs.open(intent.Run)
 	return w.underLock(o, o.to.Lock, intent, func(*prepared) error { return nil })
 }
@@ -65,8 +66,9 @@ func (w *Writer) Execute(confirmed Plan) error {
 // Rollback undoes an apply without a person's confirmation. Any process can call it, so it works only from our own
 // untouched records, and gains no power.
 func (w *Writer) Rollback(ref model.RunRef, proposal int) (Plan, error) {
-	o := w.runs.open(ref)
-	return w.underLock(o, o.to.Lock, Intent{model.ActionRollback, ref, proposal}, func(p *prepared) error {
+	intent := w.aim(Intent{model.ActionRollback, ref, proposal})
+	o := w.runs.open(intent.Run)
+	return w.underLock(o, o.to.Lock, intent, func(p *prepared) error {
 		inConsole := fmt.Sprintf("run refine-tui apply %s and press R", ref.ID)
 		if proposal != WholeRun {
 			inConsole = fmt.Sprintf("run refine-tui apply %s and press u on proposal %d", ref.ID, proposal)
@@ -130,5 +132,5 @@ func (w *Writer) execute(p *prepared) error {
 	if err != nil {
 		return model.Warning(rescued, err)
 	}
-	return model.Warning(rescued, p.opened.Settle(now.State), w.drafts.Follow(p.Run, now.State), w.updateDossier(p.opened, now))
+	return model.Warning(rescued, p.opened.Settle(now.State), w.drafts.Follow(p.opened.ref, now.State), w.updateDossier(p.opened, now))
 }

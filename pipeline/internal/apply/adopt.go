@@ -63,7 +63,7 @@ func (p *planner) adopt(proposals []Proposal) error {
 }
 
 func (p *planner) adoptFile(name string, entries []entry, proposals []Proposal) (File, error) {
-	current, err := p.current(name)
+	current, err := p.current(File{Path: name})
 	if err != nil {
 		return File{}, err
 	}

@@ -128,14 +128,18 @@ func (p *planner) with(f File, proposals []int) (model.Content, error) {
 	return combined, nil
 }
 
-func (p *planner) current(name string) (model.Content, error) {
-	at, err := p.to.placeOf(name)
+func (p *planner) current(f File) (model.Content, error) {
+	at, err := p.to.placeOf(f.Path)
 	if err != nil {
 		return model.Content{}, err
 	}
+	if f.At != "" && f.At != at.path() {
+		return model.Content{}, model.Refuse("%s was written at %s, and now stands for %s; set HOME and the host's "+
+			"variable, such as CLAUDE_CONFIG_DIR, as they were then", f.Path, f.At, at.path())
+	}
 	content, err := store.Read(at.path(), store.MaxFile)
 	if err != nil {
-		return content, model.Refuse("%s cannot be read: %v", name, store.Cause(err))
+		return content, model.Refuse("%s cannot be read: %v", f.Path, store.Cause(err))
 	}
 	p.keep(content) // it can stand in for a damaged blob
 	return content, nil
@@ -147,10 +151,7 @@ func (p *Plan) add(f *File, step Step, was []int) (err error) {
 		return err
 	}
 	if isPersonal(f.Path) {
-		if f.At = cmp.Or(f.At, step.place.path()); f.At != step.place.path() {
-			return model.Refuse("%s was written at %s, and now stands for %s; set HOME and the host's variable, "+
-				"such as CLAUDE_CONFIG_DIR, as they were then", f.Path, f.At, step.place.path())
-		}
+		f.At = step.place.path()
 	}
 	mode := f.BaseMode
 	if len(f.among(p.record.Live)) > 0 {
@@ -229,7 +230,7 @@ func (w *Writer) planWrite(own model.Action, why string, accepted []Proposal) (*
 		if err := p.checkTarget(f.Path); err != nil {
 			return nil, err
 		}
-		current, err := p.current(f.Path)
+		current, err := p.current(f)
 		if err != nil {
 			return nil, err
 		}

@@ -72,7 +72,7 @@ func union(a, b []int) []int {
 
 // takeOut plans the file's way from holding the proposals in held to holding only those that stay live.
 func (p *Plan) takeOut(f *File, held []int, cutShort Move) error {
-	current, err := p.current(f.Path)
+	current, err := p.current(*f)
 	if err != nil {
 		return err
 	}
@@ -119,7 +119,7 @@ func (w *Writer) PlanRestore() (*Plan, error) {
 		}
 		from, fromErr := p.blob(rollback.Writes[i].After)
 		to, toErr := p.blob(rollback.Writes[i].Before)
-		current, err := p.current(f.Path)
+		current, err := p.current(f)
 		if err := cmp.Or(p.checkTarget(f.Path), fromErr, toErr, err); err != nil {
 			return nil, err
 		}

@@ -19,7 +19,7 @@ import (
 // examples shows how each key is written.
 var examples = map[string]string{
 	"theme": `"dark"`, "surface": `["docs/skills"]`, "capture.keep_days": "14", "hook.guard_surface": "true",
-	"recheck.expire_days": "90", "mouse": "true",
+	"recheck.expire_days": "90", "mouse": "true", "own_edits": "true",
 	"dossier": `"~/notes/refine"`, "model.name": `"qwen3"`, "model.base_url": `"http://localhost:11434/v1"`,
 	"model.api_key_env": `"OPENAI_API_KEY"`, "model.timeout": `"15m"`, "model.max_steps": "100",
 	"trusted_users": `["operator"]`, "notify": `["notify-send", "refine-tui"]`, "skills": `["~/catalog/shared/skills"]`,

@@ -25,6 +25,8 @@ type Settings struct {
 	KeepDays int
 	// GuardSurface makes the hook refuse an agent's direct edits of the surface.
 	GuardSurface bool
+	// OwnEdits lets a person write reserved changes from the console. It is nil until they have chosen.
+	OwnEdits *bool
 	Model        Model
 	// Dossier is the folder that gets a note for each applied proposal, or "". A relative one starts at the root.
 	Dossier string
@@ -47,6 +49,7 @@ const defaultKeepDays, defaultExpireDays = 14, 90
 type document struct {
 	Theme   string     `toml:"theme"`
 	Mouse   bool       `toml:"mouse"`
+	OwnEdits *bool `toml:"own_edits"`
 	Surface []folder   `toml:"surface"`
 	Dossier string     `toml:"dossier"`
 	Model   modelTable `toml:"model"`
@@ -109,6 +112,7 @@ func Load(file string, env Env) (Settings, error) {
 		return s, explain(name, text, err)
 	}
 	s.Theme, s.KeepDays, s.GuardSurface = doc.Theme, int(doc.Capture.KeepDays), doc.Hook.GuardSurface
+	s.OwnEdits = doc.OwnEdits
 	s.ExpireDays, s.Shell = int(doc.Recheck.ExpireDays), doc.Shell.shell()
 	s.Model, s.Dossier = doc.Model.model(), env.Expand(doc.Dossier)
 	s.TrustedUsers, s.Notify, s.SharedSkills, s.Catalog = doc.TrustedUsers, doc.Notify, doc.Skills, doc.Catalog

@@ -15,17 +15,21 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
 )
 
-// Write asks whether to carry out an apply, a rollback or the undoing of one.
+// Write asks whether to carry out an apply, an own edit, a rollback or the undoing of one.
 func Write(env screen.Env, writer *review.Writer, intent review.Intent) {
 	Ask(env, func() (Question, error) {
 		plan, err := writer.Plan(intent)
-		if err != nil {
-			return Question{}, err
-		}
 		var q Question
-		if plan.Request != nil {
+		switch {
+		case errors.Is(err, review.ErrOwnEditsUnset):
+			return allowOwnEdits(env, writer), nil
+		case err != nil:
+			return Question{}, err
+		case plan.Own != nil:
+			q = ownEditOf(env, plan)
+		case plan.Request != nil:
 			q = requestOf(env, plan)
-		} else {
+		default:
 			q = questionOf(env, plan)
 		}
 		q.Do = func() error { return writer.Execute(plan) }

@@ -58,15 +58,18 @@ func (v *runView) writingKeys() keys.Table {
 	// The judging or a decision that is under way may unlock it. The pipeline checks again in any case.
 	locked := keys.When(v.lock != "" && v.judged && !v.env.Queue.Writing(), v.wording().confirm+" is locked: "+v.lock)
 	state, item := v.run.State, v.proposals.selected()
-	written := state == model.RunApplied || state == model.RunInterrupted || state == model.RunUnreadable
+	written := state == model.RunApplied || state == model.RunInterrupted || state == model.RunUnreadable || v.run.HasOwnEdit()
+	inTree, noOwnEdit := item.Outcome == model.Applied || item.Outcome == model.OwnEdited, v.run.NoOwnEdit(item)
 	return keys.Table{
 		keys.New(keys.Deciding, "A", v.wording().confirmHelp, ask(model.ActionApply, review.WholeRun)).
 			Unless(locked),
+		keys.New(keys.Deciding, "O", "show this reserved change as your own edit; Y then writes it", ask(model.ActionOwnEdit, item.Index)).
+			Hinted(keys.When(noOwnEdit == "", "own edit")).Unless(noOwnEdit),
 		keys.New(keys.Deciding, "R", "preview a rollback of the run; Y then does it", ask(model.ActionRollback, review.WholeRun)).
 			Unless(keys.When(!written, "this run is not applied")),
 		keys.New(keys.Deciding, "u", "preview a rollback of this proposal alone", ask(model.ActionRollback, item.Index)).
-			Hinted(keys.When(item.Outcome == model.Applied, "roll back this one")).
-			Unless(keys.When(item.Outcome != model.Applied, "this proposal is not applied")),
+			Hinted(keys.When(inTree, "roll back this one")).
+			Unless(keys.When(!inTree, "this proposal is not applied")),
 		keys.New(keys.Deciding, "U", "preview undoing the last rollback", ask(model.ActionRestore, review.WholeRun)).
 			Hinted(keys.When(v.run.CanRestore, "undo rollback")).
 			Unless(keys.When(!v.run.CanRestore, "there is no rollback to undo")),

@@ -103,6 +103,8 @@ func standingOf(t *themes.Theme, run model.Run, item model.Item) draw.Span {
 		return draw.In(t.Good.With(t.Strong), "● kept")
 	case item.Outcome == model.Applied:
 		return draw.In(t.Good.With(t.Strong), "● applied")
+	case item.Outcome == model.OwnEdited:
+		return draw.In(t.Good.With(t.Strong), "● own edit")
 	case item.Outcome == model.RolledBack && (run.State == model.RunApplied || choice == model.Accepted):
 		return draw.In(t.Muted, "↺ undone")
 	case item.Pending:
