@@ -81,6 +81,7 @@ func (a hookCommand) howToPropose(edit agent.GuardedEdit) string {
 	options.Root = edit.Root               // the agent's shell may be anywhere
 	target, _ := json.Marshal(edit.Target) // any string can be encoded
 	return fmt.Sprintf(`%s changes only after a person has reviewed the change. Do not write it by other means; propose it instead.
+If you have the refine-tui tool propose_change, call it with this path, why, old_text and new_text. If not:
 1. Choose a short name for RUN, and run: %s
 2. Write this JSON to a FILE outside the project:
 {"proposals": [{"targetPath": %s, "diff": "a unified diff", "justification": "what went wrong, and why this helps", "evidence": [{"source": "session transcript", "locator": "lines 3-4"}]}]}

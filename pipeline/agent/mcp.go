@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/cards"
@@ -26,11 +27,13 @@ type Service struct {
 	channels *channel.Service
 	cards    *cards.Service
 	logs     *logs.Service
+	// queueing makes calls that come at once count against the limit one by one.
+	queueing sync.Mutex
 }
 
 // New returns a Service.
 func New(p *project.Project, channels *channel.Service, all *cards.Service, turns *logs.Service) *Service {
-	return &Service{p, channels, all, turns}
+	return &Service{project: p, channels: channels, cards: all, logs: turns}
 }
 
 // toolSession is one agent's use of our tools.
@@ -49,7 +52,7 @@ func (a *Service) ServeMCP(ctx context.Context, channel, thread string, in io.Re
 	}
 	guess := cmp.Or(a.project.Env("CLAUDE_CODE_SESSION_ID"), "mcp-"+strings.ToLower(rand.Text()[:12]))
 	s := toolSession{Service: a, channel: channel, thread: thread, guess: guess}
-	server := mcp.Server{Instructions: mcp.Instructions(set), Flag: s.flag, Load: s.load}
+	server := mcp.Server{Instructions: mcp.Instructions(set), Flag: s.flag, Load: s.load, Propose: s.propose}
 	if c, err := a.channels.Find(channel); err == nil && c.RunShell && !c.FromRoot {
 		server.Shell = s.shell
 		notes, _ := a.sandboxFolder().Recover() // each command tries again, and does not run if that fails

@@ -1,4 +1,4 @@
-// Package mcp serves an agent its tools: to flag work, to load a skill and to run a command.
+// Package mcp serves an agent its tools: to flag work, to propose a change, to load a skill and to run a command.
 // None writes a skill or acts on a card.
 package mcp
 
@@ -24,6 +24,7 @@ type Server struct {
 	Instructions string
 	Flag         func(by Caller, name, why string) (card model.Card, fresh bool, err error)
 	Load         func(by Caller, name string) (text string, err error)
+	Propose      func(by Caller, change Change) (run string, err error)
 	// Shell is nil where run_shell is not offered.
 	Shell RunShell
 }
@@ -51,6 +52,10 @@ func (s Server) Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser)
 		Name: "flag_skill", Description: flagDescription,
 		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)},
 	}, s.flagSkill)
+	mcp.AddTool(server, &mcp.Tool{
+		Name: ProposeTool, Description: proposeDescription,
+		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)},
+	}, s.proposeChange)
 	mcp.AddTool(server, loadTool(s.Instructions), s.loadSkill)
 	if s.Shell != nil {
 		mcp.AddTool(server, &mcp.Tool{Name: "run_shell", Description: shellDescription}, s.shellTool(ctx))

@@ -21,6 +21,9 @@ type Result struct {
 // Apply applies a unified diff for the file target to before. It repairs the faults that models make, as long as
 // exactly one result is possible. Every added line is used, and bytes that the diff does not touch stay as they are.
 func Apply(before model.Content, target, diff string) (Result, error) {
+	if body, found := strings.CutPrefix(diff, replaceHeader); found {
+		return replace(before, body)
+	}
 	s, err := parse(diff, target)
 	if err != nil {
 		return Result{}, err
