@@ -47,8 +47,13 @@ const (
 	ActionApply    Action = "applied"
 	ActionRollback Action = "rolled-back"
 	ActionRestore  Action = "restored" // a rollback undone
-	ActionOwnEdit Action = "own-edit"
+	ActionOwnEdit  Action = "own-edit"
 )
+
+// Writes reports whether the action changes a file.
+func (a Action) Writes() bool {
+	return a == ActionApply || a == ActionRollback || a == ActionRestore || a == ActionOwnEdit
+}
 
 // ActionRequest is an apply that opened a pull request in place of writing.
 const ActionRequest Action = "pull-request"

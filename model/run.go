@@ -182,5 +182,5 @@ type Outcome string
 const (
 	Applied    Outcome = "applied"
 	RolledBack Outcome = "rolled-back"
-	OwnEdited Outcome = "own-edit" // refused, and then made by a person
+	OwnEdited  Outcome = "own-edit" // refused, and then made by a person
 )

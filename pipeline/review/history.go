@@ -131,7 +131,7 @@ func writeEvents(r *apply.Record) []model.Event {
 
 // DiffOf returns the change that an event was about, with secrets masked.
 func (h *History) DiffOf(e model.Event) (model.Diff, error) {
-	if e.Action != model.ActionApply && e.Action != model.ActionRollback && e.Action != model.ActionRestore {
+	if !e.Action.Writes() {
 		return h.stateOf(e).Diff(model.Subject{Path: e.Path, Before: e.Before, After: e.After})
 	}
 	change, err := h.Written(e)

@@ -43,7 +43,7 @@ type input struct {
 	excerpts    evidence.Kept
 	applied     apply.Applied
 	applyErr    error
-	ownEdits map[model.Hash]ownEdit
+	ownEdits    map[model.Hash]ownEdit
 }
 
 func (j *Judge) readCurrent(ref model.RunRef) (in *input, err error) {

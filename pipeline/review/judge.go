@@ -101,8 +101,8 @@ func (j *Judge) judge(in *input) model.Run {
 		Destination: in.base.Name, Request: in.request.Request,
 	}
 	for _, edit := range in.ownEdits {
- judged.CanRestore = judged.CanRestore || edit.status.CanRestore()
-}
+		judged.CanRestore = judged.CanRestore || edit.status.CanRestore()
+	}
 	j.runs.noteDamage(&judged.RunSummary, in.State())
 	if in.applyErr != nil {
 		judged.Problem = in.applyErr.Error()
@@ -128,18 +128,22 @@ func candidateOf(p origin.Proposal) gate.Candidate {
 
 // annotate adds to the gate's items what people and the verifier have done, and what a decision on each would be about.
 func (in *input) annotate(items []model.Item) {
-	before := map[model.Content]model.Hash{} // many proposals may have one large target
+	before := map[string]model.Hash{} // many proposals may have one large target
 	for i, p := range in.proposals {
 		item := &items[i]
 		item.Index, item.File, item.Arriving = i, p.File, p.Arriving || in.sources.Arriving
 		item.Mark, item.Outcome = in.marks[p.File], cmp.Or(item.Outcome, in.applied.Outcomes[apply.Source{Index: i, Hash: p.Hash}])
 		item.Author = p.Author
 
-		path, was := item.Change.Path, item.Change.Before
-		if _, known := before[was]; !known {
-			before[was] = was.Hash()
+		path := item.Change.Path
+		was, known := before[path]
+		if item.Outcome == model.OwnEdited { // it was judged against the file of its day
+			was = item.Change.Before.Hash()
+		} else if !known {
+			was = item.Change.Before.Hash()
+			before[path] = was
 		}
-		item.Subject = model.Subject{Proposal: p.Hash, Path: path, Before: before[was], After: item.Change.After.Hash()}
+		item.Subject = model.Subject{Proposal: p.Hash, Path: path, Before: was, After: item.Change.After.Hash()}
 		noteRevisions(item, in.revisions)
 		passedGate := item.Verdict.Passed
 		in.findings.Note(item, in.lostFinding)

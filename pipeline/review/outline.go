@@ -2,7 +2,6 @@ package review
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"

@@ -21,7 +21,9 @@ var ErrOwnEditsUnset = errors.New("own edits are not turned on; set own_edits = 
 func (w *Writer) SettingsFile() string { return settings.File(w.project.Config, w.project.Env) }
 
 // AllowOwnEdits sets own_edits, which must be unset.
-func (w *Writer) AllowOwnEdits() error { return settings.AllowOwnEdits(w.project.Config, w.project.Env) }
+func (w *Writer) AllowOwnEdits() error {
+	return settings.AllowOwnEdits(w.project.Config, w.project.Env)
+}
 
 // checkOwnEdits goes by the settings as they are now.
 func (w *Writer) checkOwnEdits() error {

@@ -2,7 +2,6 @@ package review
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"

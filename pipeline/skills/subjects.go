@@ -89,7 +89,7 @@ func (k *Rechecker) reviewed(s model.Skill, events []model.Event) (changes []rec
 		switch e.Action {
 		case model.ActionRequest:
 			changes = append(changes, recheck.Reviewed{Event: e})
-		case model.ActionApply, model.ActionRollback, model.ActionRestore:
+		case model.ActionApply, model.ActionOwnEdit, model.ActionRollback, model.ActionRestore:
 			changes = append(changes, recheck.Reviewed{Event: e, Change: func() (model.Change, error) { return k.history.Written(e) }})
 		default: // it leaves the file as it is
 		}

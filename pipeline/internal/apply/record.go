@@ -124,6 +124,18 @@ func (r *Record) versions() map[model.Hash]bool {
 	return versions
 }
 
+// LastWritten returns the hash of what the record's moves have left in a file.
+func (r *Record) LastWritten(name string) (hash model.Hash) {
+	for _, m := range r.Moves {
+		for _, w := range m.Writes {
+			if w.Path == name {
+				hash = w.After
+			}
+		}
+	}
+	return hash
+}
+
 // lastRollback returns the place of the latest rollback that can be undone, or -1.
 func (r *Record) lastRollback() int {
 	for i, m := range slices.Backward(r.Moves) {

@@ -2,6 +2,7 @@
 //
 // A repository's config can name programs: hooks, filters, textconv, a file monitor, a pager, a signer. None of them
 // runs. That rests on keeping to plumbing that never looks at the work tree, which is why no caller can pass a command.
+// The one exception is User, which makes the commit that a person asks for.
 package git
 
 import (
@@ -40,6 +41,13 @@ func At(dir string, env settings.Env) Repo {
 // change what is printed, and are set whenever we are started from a hook.
 var usersOwn = regexp.MustCompile(`^GIT_(CONFIG_|AUTHOR_|COMMITTER_|EXEC_PATH=)`)
 
+func (r Repo) inherited() []string {
+	// With GPG_TTY, gpg would ask for a passphrase on top of the console.
+	return slices.DeleteFunc(r.env.Environ("GPG_TTY"), func(entry string) bool {
+		return strings.HasPrefix(entry, "GIT_") && !usersOwn.MatchString(entry)
+	})
+}
+
 // stream runs a command, and writes what it prints to out.
 func (r Repo) stream(ctx context.Context, out io.Writer, input io.Reader, args ...string) error {
 	options := []string{
@@ -47,17 +55,13 @@ func (r Repo) stream(ctx context.Context, out io.Writer, input io.Reader, args .
 		"--no-pager", "--literal-pathspecs", "--no-replace-objects",
 		"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false",
 	}
-	// With GPG_TTY, gpg would ask for a passphrase on top of the console.
-	inherited := slices.DeleteFunc(r.env.Environ("GPG_TTY"), func(entry string) bool {
-		return strings.HasPrefix(entry, "GIT_") && !usersOwn.MatchString(entry)
-	})
 	variables := []string{
 		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(r.dir),
 		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", // a partial clone would fetch, by a command that it names
 	}
 	call := program.Call{
 		Name: "git", Args: slices.Concat(options, r.options, args), Input: input,
-		Env: slices.Concat(inherited, variables, r.variables),
+		Env: slices.Concat(r.inherited(), variables, r.variables),
 	}
 	err := call.Run(ctx, r.env, out)
 	if exit, ok := errors.AsType[*program.ExitError](err); ok {

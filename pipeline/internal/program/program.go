@@ -15,8 +15,6 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 )
 
-const patience = time.Minute
-
 // ErrMissing is wrapped by the error for a program that cannot be found.
 var ErrMissing = errors.New("is not installed, or not in PATH")
 
@@ -27,6 +25,8 @@ type Call struct {
 	Input io.Reader
 	// Env is all of the program's environment.
 	Env []string
+	// Patience is how long it may take, if not the usual minute.
+	Patience time.Duration
 }
 
 // ExitError is a program that ran and failed.
@@ -51,6 +51,7 @@ func (c Call) Run(ctx context.Context, env settings.Env, out io.Writer) error {
 	if !found {
 		return fmt.Errorf("%s %w", c.Name, ErrMissing)
 	}
+	patience := cmp.Or(c.Patience, time.Minute)
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("%s did not finish within %v", c.Name, patience))
 	defer cancel()
 	var stderr strings.Builder

@@ -38,7 +38,7 @@ func Body(reasons []string, from Provenance) string {
 	end := "Reviewed in refine-tui, which never merges. Channels load this once it is merged.\n\n" + fenced(from.lines())
 	var body strings.Builder
 	for i, reason := range reasons {
-		block := fenced(unlinked(quoted(reason, maxReason))) + "\n"
+		block := fenced(Unlinked(quoted(reason, maxReason))) + "\n"
 		if body.Len()+len(block)+roomForCount+len(end) > maxBody {
 			fmt.Fprintf(&body, "There is no room for %s.\n\n", english.Plural(len(reasons)-i, "more reason", ""))
 			break
@@ -55,18 +55,22 @@ func (p Provenance) lines() string {
 		{"Card", p.Card}, {"Channel", p.Channel}, {"Thread", p.Thread}, {"Run", p.Run}, {"Confirmed by", p.Who},
 	} {
 		if fact[1] != "" {
-			lines = append(lines, fact[0]+": "+unlinked(oneLine(fact[1], maxFact)))
+			lines = append(lines, fact[0]+": "+Unlinked(oneLine(fact[1], maxFact)))
 		}
 	}
 	return strings.Join(lines, "\n")
 }
 
 var (
-	mention = regexp.MustCompile(`\B@(\w)`)
-	closing = regexp.MustCompile(`(?i)\b((?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[:\s]*)(\S*#\d|gh-\d|https?://\S+/(?:issues|pull)/)`)
+	// skipping is how a commit tells CI not to run.
+	skipping = regexp.MustCompile(`(?i)\[((?:skip|no)[ _-](?:ci|actions)|(?:ci|actions)[ _-]skip)\]`)
+	mention  = regexp.MustCompile(`\B@(\w)`)
+	closing  = regexp.MustCompile(`(?i)\b((?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[:\s]*)(\S*#\d|gh-\d|https?://\S+/(?:issues|pull)/)`)
 )
 
-// unlinked breaks mentions and closing keywords. A merge can copy the body into a commit, where code blocks mean nothing.
-func unlinked(text string) string {
+// Unlinked breaks mentions, closing keywords and orders to CI. A merge can copy the body into a commit,
+// where code blocks mean nothing.
+func Unlinked(text string) string {
+	text = skipping.ReplaceAllString(text, "($1)")
 	return closing.ReplaceAllString(mention.ReplaceAllString(text, "@ $1"), "$1(see) $2")
 }

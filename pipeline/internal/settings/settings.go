@@ -27,7 +27,7 @@ type Settings struct {
 	GuardSurface bool
 	// OwnEdits lets a person write reserved changes from the console. It is nil until they have chosen.
 	OwnEdits *bool
-	Model        Model
+	Model    Model
 	// Dossier is the folder that gets a note for each applied proposal, or "". A relative one starts at the root.
 	Dossier string
 	// TrustedUsers may act on cards. With none, the owner of the state folder may.
@@ -47,14 +47,14 @@ const defaultKeepDays, defaultExpireDays = 14, 90
 
 // document is Settings as it is written.
 type document struct {
-	Theme   string     `toml:"theme"`
-	Mouse   bool       `toml:"mouse"`
-	OwnEdits *bool `toml:"own_edits"`
-	Surface []folder   `toml:"surface"`
-	Dossier string     `toml:"dossier"`
-	Model   modelTable `toml:"model"`
-	Shell   shellTable `toml:"shell"`
-	Capture struct {
+	Theme    string     `toml:"theme"`
+	Mouse    bool       `toml:"mouse"`
+	OwnEdits *bool      `toml:"own_edits"`
+	Surface  []folder   `toml:"surface"`
+	Dossier  string     `toml:"dossier"`
+	Model    modelTable `toml:"model"`
+	Shell    shellTable `toml:"shell"`
+	Capture  struct {
 		KeepDays uint16 `toml:"keep_days"`
 	} `toml:"capture"`
 	Hook struct {

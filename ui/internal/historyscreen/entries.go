@@ -44,6 +44,8 @@ func actionOf(t *themes.Theme, e model.Event) draw.Span {
 	switch e.Action {
 	case model.ActionApply, model.ActionRestore:
 		return draw.In(t.Good.With(t.Strong), "● "+string(e.Action))
+	case model.ActionOwnEdit:
+		return draw.In(t.Good.With(t.Strong), "● own edit")
 	case model.ActionRollback:
 		return draw.In(t.Warning, "↺ rolled back")
 	case model.Action(model.Accepted):

@@ -59,12 +59,16 @@ func (v *runView) writingKeys() keys.Table {
 	locked := keys.When(v.lock != "" && v.judged && !v.env.Queue.Writing(), v.wording().confirm+" is locked: "+v.lock)
 	state, item := v.run.State, v.proposals.selected()
 	written := state == model.RunApplied || state == model.RunInterrupted || state == model.RunUnreadable || v.run.HasOwnEdit()
+	committable := state == model.RunApplied && !v.run.Kind.IsMade() || v.run.HasOwnEdit()
+	commit := func() { confirm.Commit(v.env, v.services.Writer, v.run.RunRef) }
 	inTree, noOwnEdit := item.Outcome == model.Applied || item.Outcome == model.OwnEdited, v.run.NoOwnEdit(item)
 	return keys.Table{
 		keys.New(keys.Deciding, "A", v.wording().confirmHelp, ask(model.ActionApply, review.WholeRun)).
 			Unless(locked),
 		keys.New(keys.Deciding, "O", "show this reserved change as your own edit; Y then writes it", ask(model.ActionOwnEdit, item.Index)).
 			Hinted(keys.When(noOwnEdit == "", "own edit")).Unless(noOwnEdit),
+		keys.New(keys.Deciding, "C", "show a git commit of the applied files; Y then makes it", commit).
+			Hinted(keys.When(committable, "commit")).Unless(keys.When(!committable, "nothing of this run is applied")),
 		keys.New(keys.Deciding, "R", "preview a rollback of the run; Y then does it", ask(model.ActionRollback, review.WholeRun)).
 			Unless(keys.When(!written, "this run is not applied")),
 		keys.New(keys.Deciding, "u", "preview a rollback of this proposal alone", ask(model.ActionRollback, item.Index)).
