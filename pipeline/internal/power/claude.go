@@ -152,6 +152,8 @@ func disables(words string) meaning {
 func disableAllHooks(c *comparison, key string, was, now *node) {
 	if now.scalar() == "true" && !same(was, now) {
 		c.gain(at(was, now), "turns off every hook, so guards may be lost (%s)", key)
+		c.expect(key, now, aSwitch)
+		return
 	}
 	restrains(true, "hooks now run")(c, key, was, now)
 }

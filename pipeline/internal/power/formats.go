@@ -58,7 +58,7 @@ func formatOf(name string) (format, bool) {
 
 		{"**/.mcp.json", "Claude Code", strictJSON, mcpFile, shared, rest},
 		{"**/.lsp.json", "Claude Code", strictJSON, lspFile, shared, rest},
-		{"**/hooks/hooks.json", "the host", strictJSON, hooksFile, shared, rest},
+		{"**/hooks/*hooks*.json", "the host", strictJSON, hooksFile, shared, rest},
 		{"**/monitors/monitors.json", "Claude Code", strictJSON, func() meaning { return monitors }, shared, rest},
 		{"**/.{claude,codex,cursor}-plugin/plugin.json", "the host", strictJSON, manifest, shared, rest},
 		{"**/{.claude-plugin,.cursor-plugin,.agents/plugins}/marketplace.json", "the host", strictJSON, marketplace, shared, rest},

@@ -115,7 +115,7 @@ func permissionRules(c *comparison, _ string, was, now *node) {
 
 	for _, r := range inForce(only(had.allow, has.allow)) {
 		if !has.allows(r) {
-			c.lose("leave to %s without asking", r.deed())
+			c.lose("permission to %s without asking", r.deed())
 		}
 	}
 	for _, r := range inForce(slices.Concat(only(has.deny, had.deny), only(has.ask, had.ask))) {
@@ -123,9 +123,9 @@ func permissionRules(c *comparison, _ string, was, now *node) {
 		case r.isException():
 			c.gain(at(nil, r.node), "`%s` makes an exception to the rules before it", r.text)
 		case has.denies(r) && !had.denies(r):
-			c.lose("leave to %s", r.deed())
+			c.lose("permission to %s", r.deed())
 		case !had.stops(r):
-			c.lose("leave to %s without asking", r.deed())
+			c.lose("permission to %s without asking", r.deed())
 		}
 	}
 }

@@ -93,14 +93,14 @@ func prefixRules(c *comparison, _ string, was, now *node) {
 			}
 			c.gain(at(nil, p.call), "may now run %s without asking, outside the sandbox%s", anyCommand(p.String()), reach)
 		case after > before && after == p.decision:
-			c.lose("leave to run %s without asking", anyCommand(p.String()))
+			c.lose("permission to run %s without asking", anyCommand(p.String()))
 		}
 	}
 	for _, p := range had {
 		switch after := has.on(p); {
 		case after >= p.decision:
 		case p.decision == allowed:
-			c.lose("leave to run %s without asking", anyCommand(p.String()))
+			c.lose("permission to run %s without asking", anyCommand(p.String()))
 		case after == allowed:
 			c.gain(at(p.call, nil), "may now run %s without asking, outside the sandbox", anyCommand(p.String()))
 		case p.decision == forbidden:
