@@ -138,7 +138,7 @@ linters:
           deny:
             - { pkg: github.com/refine-tui/refine-tui/pipeline/internal/host, desc: apply states the surface itself }
 
-        # The services, lowest first: project, channel, logs, cards, review, refine, draft, skills, inbox, setup.
+        # The services, lowest first: project, channel, logs, cards, review, branch, refine, draft, skills, inbox, setup.
         # Each rule keeps one of them out of all that come before it. agent stands beside review, and neither imports the other.
         below-channel:
           files: ["${base-path}/pipeline/{internal,project}/**", "!$test", "!**/pipelinetest/**"]
@@ -152,6 +152,9 @@ linters:
         below-review:
           files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,agent}/**", "!$test", "!**/pipelinetest/**"]
           deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/review, desc: nothing that an agent calls can decide or write }]
+        below-branch:
+          files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,review,agent}/**", "!$test", "!**/pipelinetest/**"]
+          deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/branch, desc: branch is a higher layer }]
         below-refine:
           files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,review,agent}/**", "!$test", "!**/pipelinetest/**"]
           deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/refine, desc: refine is a higher layer }]

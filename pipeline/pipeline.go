@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/pipeline/agent"
+	"github.com/refine-tui/refine-tui/pipeline/branch"
 	"github.com/refine-tui/refine-tui/pipeline/cards"
 	"github.com/refine-tui/refine-tui/pipeline/channel"
 	"github.com/refine-tui/refine-tui/pipeline/draft"
@@ -12,6 +13,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/notify"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin/catalog"
+	"github.com/refine-tui/refine-tui/pipeline/internal/origin/git"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin/hermes"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin/session"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
@@ -36,6 +38,7 @@ type Workspace struct {
 	Judge     *review.Judge
 	Decisions *review.Decisions
 	Writer    *review.Writer
+	Branches  *branch.Service
 
 	Collector *refine.Collector
 	Refiner   *refine.Service
@@ -66,7 +69,8 @@ func Wire(p *project.Project) (*Workspace, error) {
 	w.Agent = agent.New(p, w.Channels, w.Cards, w.Logs)
 
 	toCatalog := catalog.Origin{Project: p, Warnings: w.Channels.PlacementWarnings}
-	origins, sessionDir := []origin.Origin{toCatalog, session.Origin{Project: p}}, p.Session
+	branches := git.New(p)
+	origins, sessionDir := []origin.Origin{branches, toCatalog, session.Origin{Project: p}}, p.Session
 	if queue, found := hermes.Find(p); found {
 		origins = slices.Insert(origins, 0, origin.Origin(queue))
 		if sessionDir != "" {
@@ -78,6 +82,7 @@ func Wire(p *project.Project) (*Workspace, error) {
 	w.Judge = review.NewJudge(w.Runs, w.Evidence, w.History)
 	w.Decisions = review.NewDecisions(w.Runs, w.History)
 	w.Writer = review.NewWriter(w.Judge, w.Cards.Drafts())
+	w.Branches = branch.New(p, branches, w.Judge)
 	w.Logs.KeepFor(w.Runs.NeededFiles, w.Cards.NeededDays)
 
 	w.Collector = refine.NewCollector(p, w.Runs, w.Evidence, w.History)

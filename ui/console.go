@@ -69,6 +69,7 @@ func newConsole(ctx context.Context, o Options, theme *themes.Theme, tty *termin
 	}
 	c.review = reviewscreen.New(c.env, reviewscreen.Services{
 		Runs: w.Runs, Judge: w.Judge, Evidence: w.Evidence, Decisions: w.Decisions, Writer: w.Writer, Refiner: w.Refiner,
+		Branches: w.Branches,
 	}, o.Run)
 	c.logs = logsscreen.New(c.env, logsscreen.Services{
 		Logs: w.Logs, Cards: w.Cards, Collector: w.Collector, Refiner: w.Refiner,

@@ -49,7 +49,7 @@ Exit status: 0 fine, 1 something was refused or found, 2 could not run.`,
 	addGroup(root, "Get started",
 		demoCommand{a}, initCommand{a}, doctorCommand{a})
 	addGroup(root, "Review changes",
-		statusCommand{a}, showCommand{a}, applyCommand{a}, rollbackCommand{a}, historyCommand{a})
+		statusCommand{a}, showCommand{a}, applyCommand{a}, checkCommand{a}, reviewCommand{a}, rollbackCommand{a}, historyCommand{a})
 	addGroup(root, "Make proposals from a log",
 		refineCommand{a}, collectCommand{a}, proposeCommand{a}, gateCommand{a}, verifyCommand{a})
 	addGroup(root, "Learn from agents' work",

@@ -34,6 +34,8 @@ type pull struct {
 	MergedAt  time.Time `json:"merged_at"`
 	Head      struct{ Ref, SHA string }
 	Base      reference
+	Title     string
+	User      struct{ Login string }
 }
 
 func (p pull) record() model.PullRequest {
@@ -138,27 +140,41 @@ func (g github) tip(ctx context.Context, branch string) (string, error) {
 	return ref.Object.SHA, err
 }
 
-func (g github) Tree(ctx context.Context, commit string) (git.Tree, error) {
+func (g gh) Tree(ctx context.Context, commit string) (git.Tree, error) {
+	files := git.Tree{}
+	return files, g.list(ctx, commit, "", files)
+}
+
+// list adds a tree to files, under a folder. One that GitHub cannot list at once is listed folder by folder.
+func (g gh) list(ctx context.Context, id, folder string, files git.Tree) error {
 	var listing struct {
 		Tree      []struct{ Path, Mode, Type, SHA string }
 		Truncated bool
 	}
-	if err := g.get(ctx, "/git/trees/"+commit+"?recursive=1", &listing); err != nil {
-		return nil, err
+	err := g.get(ctx, "/git/trees/"+id+"?recursive=1", &listing)
+	byFolder := listing.Truncated
+	if byFolder {
+		listing.Tree = nil
+		err = g.get(ctx, "/git/trees/"+id, &listing)
 	}
-	if listing.Truncated {
-		return nil, fmt.Errorf("%s has more files than GitHub lists at once; keep the skills in a smaller repository", g)
+	if err != nil {
+		return err
+	} else if listing.Truncated {
+		return fmt.Errorf("the folder /%s of %s has more files than GitHub lists", folder, g)
 	}
-	files := git.Tree{}
 	for _, e := range listing.Tree {
 		if e.Type != "tree" {
-			files[e.Path] = git.Entry{Mode: e.Mode, ID: e.SHA}
+			files[folder+e.Path] = git.Entry{Mode: e.Mode, ID: e.SHA}
+		} else if byFolder {
+			if err := g.list(ctx, e.SHA, folder+e.Path+"/", files); err != nil {
+				return err
+			}
 		}
 	}
-	return files, nil
+	return nil
 }
 
-func (g github) MergeBase(ctx context.Context, a, b string) (string, error) {
+func (g gh) MergeBase(ctx context.Context, a, b string) (string, error) {
 	var comparison struct {
 		MergeBase reference `json:"merge_base_commit"`
 	}

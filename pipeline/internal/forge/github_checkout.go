@@ -72,27 +72,40 @@ func (g github) download(ctx context.Context, commit, dir string) error {
 	if err != nil {
 		return err
 	}
-	archive, err := g.api(ctx, http.MethodGet, "/tarball/"+commit, "")
-	if err != nil {
+	if err := g.archived(ctx, commit, missing, func(name, text string) error { return save(dir, name, text) }); err != nil {
 		return err
 	}
-	if err := unpack(archive, missing, dir); err != nil {
-		return fmt.Errorf("cannot unpack %s: %w", g, err)
-	}
 	for name, e := range missing {
-		var blob struct{ Content []byte }
-		if err := g.get(ctx, "/git/blobs/"+e.ID, &blob); err != nil {
+		text, err := g.blob(ctx, e.ID)
+		if err != nil {
 			return err
 		}
-		if err := save(dir, name, string(blob.Content)); err != nil {
+		if err := save(dir, name, text); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// unpack saves the missing files that the archive has, and takes them off that list.
-func unpack(archive io.Reader, missing git.Tree, dir string) error {
+func (g gh) blob(ctx context.Context, id string) (string, error) {
+	var blob struct{ Content []byte }
+	err := g.get(ctx, "/git/blobs/"+id, &blob)
+	return string(blob.Content), err
+}
+
+// archived hands to take the missing files that a commit's archive has, and takes them off that list.
+func (g gh) archived(ctx context.Context, commit string, missing git.Tree, take func(name, text string) error) error {
+	archive, err := g.api(ctx, http.MethodGet, "/tarball/"+commit, "")
+	if err != nil {
+		return err
+	}
+	if err := unpack(archive, missing, take); err != nil {
+		return fmt.Errorf("cannot unpack %s: %w", g, err)
+	}
+	return nil
+}
+
+func unpack(archive io.Reader, missing git.Tree, take func(name, text string) error) error {
 	plain, err := gzip.NewReader(archive)
 	if err != nil {
 		return err
@@ -116,7 +129,7 @@ func unpack(archive io.Reader, missing git.Tree, dir string) error {
 		}
 		if err == nil && entry.Holds(text) {
 			delete(missing, name)
-			err = save(dir, name, text)
+			err = take(name, text)
 		}
 		if err != nil {
 			return err

@@ -18,12 +18,15 @@ func (r Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
 	switch {
 	case !program.ExitedWith(err, 1):
 		return commit, err
-	case len(r.cutAt()) > 0:
+	case r.IsShallow():
 		return "", errors.New("the clone is too shallow to show where the branches part; run git fetch --unshallow")
 	default:
 		return "", errors.New("the branches have no commit in common")
 	}
 }
+
+// IsShallow reports whether the clone lacks the older commits.
+func (r Repo) IsShallow() bool { return len(r.cutAt()) > 0 }
 
 // cutAt returns the commits at which the history of a shallow clone ends. Each seems to add every file.
 func (r Repo) cutAt() []string {

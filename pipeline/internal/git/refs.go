@@ -73,3 +73,19 @@ func (r Repo) Resolve(ctx context.Context, revision string) (string, error) {
 	}
 	return commit, err
 }
+
+// ResolveTyped is Resolve for what a person typed, by which they mean a branch though a tag has its name.
+func (r Repo) ResolveTyped(ctx context.Context, revision string) (string, error) {
+	name := revision
+	if at := strings.IndexAny(revision, "~^"); at >= 0 {
+		name = revision[:at]
+	}
+	if name != "HEAD" {
+		branch, err := r.Find(ctx, Remotes+name, Heads+name)
+		if err != nil {
+			return "", err
+		}
+		revision = cmp.Or(branch.Commit, name) + revision[len(name):]
+	}
+	return r.Resolve(ctx, revision)
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -39,20 +38,15 @@ func (f Files) Read(name string) snapshot.File {
 	if !exists {
 		return snapshot.File{}
 	}
-	file := snapshot.File{Content: model.Present(""), Kind: entry.kind()}
-	if file.Kind == snapshot.Submodule {
-		file.Text = entry.ID
-		return file
+	if entry.Mode == modeSubmodule {
+		return snapshot.File{Content: model.Present(entry.ID), Kind: snapshot.Submodule}
 	}
-	switch blob := f.blob(entry.ID); {
-	case blob.Err != nil:
-		file.Problem, file.ID = blob.Err.Error(), model.HashOf(entry.ID)
-	case strings.Contains(blob.Text, "\x00"):
-		file.Problem, file.ID = "binary", model.HashOf(blob.Text)
-	default:
-		file.Text = blob.Text
+	blob := f.blob(entry.ID)
+	if blob.Err != nil {
+		problem := "unreadable: " + blob.Err.Error()
+		return snapshot.File{Content: model.Present(""), Kind: entry.kind(), Problem: problem, ID: model.HashOf(entry.ID)}
 	}
-	return file
+	return snapshot.FileOf(entry.kind(), blob.Text)
 }
 
 func (e Entry) kind() snapshot.Kind {
@@ -65,4 +59,14 @@ func (e Entry) kind() snapshot.Kind {
 		return snapshot.Submodule
 	}
 	return snapshot.Regular
+}
+
+// Submodules lists the submodules.
+func (f Files) Submodules() (names []string) {
+	for name, entry := range f.Tree {
+		if entry.Mode == modeSubmodule {
+			names = append(names, name)
+		}
+	}
+	return names
 }

@@ -69,8 +69,8 @@ type Blob struct {
 	Err  error
 }
 
-// ErrLacking is the error of a Blob that the repository does not have, as in a partial clone.
-var ErrLacking = errors.New("the clone lacks its content")
+// errLacking is the error of a Blob that the repository does not have, as in a partial clone.
+var errLacking = errors.New("the clone lacks its content")
 
 // Blobs reads some objects by id, from one process. It passes over each that is longer than limit.
 func (r Repo) Blobs(ctx context.Context, ids []string, limit int) map[string]Blob {
@@ -99,13 +99,18 @@ func nextBlob(answers *bufio.Reader, limit int) Blob {
 	var id, kind string
 	var size int
 	if _, err := fmt.Sscan(header, &id, &kind, &size); err != nil {
-		return Blob{Err: ErrLacking}
+		return Blob{Err: errLacking}
 	}
 	if size > limit {
 		_, _ = answers.Discard(size + 1) // the next header tells if this failed
-		return Blob{Err: fmt.Errorf("over the limit of %s", strings.Replace(humanize.IBytes(uint64(limit)), ".0", "", 1))}
+		return Blob{Err: OverLimit(limit)}
 	}
 	text := make([]byte, size+1)
 	_, err = io.ReadFull(answers, text)
 	return Blob{string(text[:size]), err}
+}
+
+// OverLimit is the error of a Blob that is longer than limit.
+func OverLimit(limit int) error {
+	return fmt.Errorf("over the limit of %s", strings.Replace(humanize.IBytes(uint64(limit)), ".0", "", 1))
 }

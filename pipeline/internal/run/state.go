@@ -37,6 +37,9 @@ const (
 	RequestFile       File = "request.json"
 	BaseFolder        File = "base"
 	HermesFile        File = "hermes.json"
+	BranchFile        File = "branch.json"
+	PullFile          File = "pull.json"
+	ReportFile        File = "report.md"
 	// PendingFile is the record of a write that is not finished.
 	PendingFile File = "pending.json"
 )

@@ -55,6 +55,10 @@ func (v *runView) writingKeys() keys.Table {
 		intent := review.Intent{Action: action, Run: v.run.RunRef, Proposal: proposal}
 		return func() { confirm.Write(v.env, v.services.Writer, intent) }
 	}
+	finish := ask(model.ActionApply, review.WholeRun)
+	if v.run.Kind == model.OnBranch {
+		finish = func() { confirm.Report(v.env, v.services.Branches, v.run.RunRef) }
+	}
 	// The judging or a decision that is under way may unlock it. The pipeline checks again in any case.
 	locked := keys.When(v.lock != "" && v.judged && !v.env.Queue.Writing(), v.wording().confirm+" is locked: "+v.lock)
 	state, item := v.run.State, v.proposals.selected()
@@ -63,8 +67,7 @@ func (v *runView) writingKeys() keys.Table {
 	commit := func() { confirm.Commit(v.env, v.services.Writer, v.run.RunRef) }
 	inTree, noOwnEdit := item.Outcome == model.Applied || item.Outcome == model.OwnEdited, v.run.NoOwnEdit(item)
 	return keys.Table{
-		keys.New(keys.Deciding, "A", v.wording().confirmHelp, ask(model.ActionApply, review.WholeRun)).
-			Unless(locked),
+		keys.New(keys.Deciding, "A", v.wording().confirmHelp, finish).Unless(locked),
 		keys.New(keys.Deciding, "O", "show this reserved change as your own edit; Y then writes it", ask(model.ActionOwnEdit, item.Index)).
 			Hinted(keys.When(noOwnEdit == "", "own edit")).Unless(noOwnEdit),
 		keys.New(keys.Deciding, "C", "show a git commit of the applied files; Y then makes it", commit).

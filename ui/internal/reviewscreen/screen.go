@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/branch"
 	"github.com/refine-tui/refine-tui/pipeline/refine"
 	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
@@ -23,6 +24,7 @@ type Services struct {
 	Evidence  *review.Evidence
 	Decisions *review.Decisions
 	Writer    *review.Writer
+	Branches  *branch.Service
 	Refiner   *refine.Service
 }
 

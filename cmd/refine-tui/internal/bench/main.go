@@ -26,6 +26,7 @@ func subjects() []subject {
 		{"keys", measureKeys},
 		{"status", measureStatus},
 		{"gate", measureGate},
+		{"check", measureCheck},
 		{"logs", measureLogs},
 		{"hook", measureHook},
 		{"skills", measureSkills},

@@ -55,6 +55,13 @@ func (p *Printer) Notef(format string, args ...any) {
 
 // JSON prints a list as an array, which is [] when the list is empty.
 func JSON[T any](p *Printer, list []T) error {
+	encoded, err := Array(list)
+	p.Encoded(encoded)
+	return err
+}
+
+// Array returns the text that JSON prints.
+func Array[T any](list []T) (string, error) {
 	if list == nil {
 		list = []T{}
 	}
@@ -62,11 +69,8 @@ func JSON[T any](p *Printer, list []T) error {
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "\t")
-	if err := encoder.Encode(list); err != nil {
-		return err
-	}
-	p.Encoded(encoded.String())
-	return nil
+	err := encoder.Encode(list)
+	return encoded.String(), err
 }
 
 // Encoded prints JSON, with hidden characters written as \uXXXX.

@@ -93,7 +93,11 @@ func (s *Server) getTree(r request) answer {
 			entries = append(entries, object{"path": path, "mode": fields[0], "type": fields[1], "sha": fields[2]})
 		}
 	}
-	return g.answer(http.StatusOK, object{"sha": r.PathValue("sha"), "tree": entries, "truncated": false}, notFound())
+	truncated := s.rules.MaxListed > 0 && len(entries) > s.rules.MaxListed
+	if truncated {
+		entries = entries[:s.rules.MaxListed]
+	}
+	return g.answer(http.StatusOK, object{"sha": r.PathValue("sha"), "tree": entries, "truncated": truncated}, notFound())
 }
 
 func (s *Server) createTree(r request) answer {

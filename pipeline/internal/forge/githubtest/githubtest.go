@@ -50,6 +50,8 @@ type Rules struct {
 	Signed string
 	// NoRulesets is a private repository on the free plan.
 	NoRulesets bool
+	// MaxListed, if set, is how many entries a tree's listing holds. GitHub's own limit is 100,000.
+	MaxListed int
 }
 
 // Fault makes one call fail, by default with a 502.
@@ -152,6 +154,8 @@ func (s *Server) routes() http.Handler {
 		"GET" + repo + "/pulls":                      s.listPulls,
 		"POST" + repo + "/pulls":                     s.createPull,
 		"GET" + repo + "/pulls/{number}":             s.withPull(s.getPull),
+		"POST" + repo + "/issues/{number}/comments":  s.withPull(s.createComment),
+		"GET" + repo + "/issues/{number}/comments":   s.withPull(s.listComments),
 		"PATCH" + repo + "/pulls/{number}":           s.withPull(s.updatePull),
 		"PUT" + repo + "/pulls/{number}/merge":       s.withPull(s.mergePull),
 	} {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"time"
+	"unicode/utf8"
 )
 
 type pull struct {
@@ -19,6 +20,9 @@ type pull struct {
 	MergedAt  *time.Time `json:"merged_at"`
 	Head      side       `json:"head"`
 	Base      side       `json:"base"`
+	User      object     `json:"user"`
+
+	comments []object
 }
 
 type side struct {
@@ -71,6 +75,7 @@ func (s *Server) createPull(r request) answer {
 	p := pull{
 		Number: number, URL: fmt.Sprintf("http://%s/%s/pull/%d", Host, Repo, number), State: "open",
 		Title: r.field("title"), Body: r.field("body"), CreatedAt: now(), Head: head, Base: base,
+		User: object{"login": "ana"},
 	}
 	s.pulls = append(s.pulls, new(p))
 	return answer{http.StatusCreated, p}
@@ -91,6 +96,19 @@ func (s *Server) getPull(_ request, p *pull) answer { return answer{http.StatusO
 func (s *Server) updatePull(r request, p *pull) answer {
 	p.State = cmp.Or(r.field("state"), p.State)
 	return s.getPull(r, p)
+}
+
+func (s *Server) createComment(r request, p *pull) answer {
+	if utf8.RuneCountInString(r.field("body")) > 65536 {
+		return unprocessable("Body is too long (maximum is 65536 characters)")
+	}
+	comment := object{"body": r.field("body"), "html_url": fmt.Sprintf("%s#issuecomment-%d", p.URL, len(p.comments)+1)}
+	p.comments = append(p.comments, comment)
+	return answer{http.StatusCreated, comment}
+}
+
+func (s *Server) listComments(_ request, p *pull) answer {
+	return answer{http.StatusOK, append([]object{}, p.comments...)}
 }
 
 // mergePull squashes, and deletes the branch, which leaves the least trace of a request.
