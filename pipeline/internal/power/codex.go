@@ -60,9 +60,9 @@ func codexFields(workspaceWrite int) fields {
 		},
 		"auto_review":                     anyChange("tells a model what to approve"),
 		"default_permissions permissions": anyChange("decides what the sandbox allows"),
-		"mcp_servers":                     mcpServers(),
+		"mcp_servers":                     each(switchable(server("MCP server"))),
 		"hooks":                           object(fields{"*": hookEvent, "state": each(anyChange("trusts a hook or turns it off"))}),
-		"plugins apps":                    each(addition),
+		"plugins apps":                    each(switchable(whenSet("adds tools, hooks or servers"))),
 		"marketplaces": each(func(c *comparison, key string, was, now *node) {
 			// Codex writes these two itself, whenever it fetches.
 			whenSet("is a source of plugins")(c, key,
@@ -101,15 +101,6 @@ func approvalPolicy(c *comparison, key string, was, now *node) {
 		"on-failure": {1, "now asks only when a command fails in the sandbox"},
 		"never":      {2, "now never asks"},
 	})(c, key, was, now)
-}
-
-// addition is a plugin or an app.
-func addition(c *comparison, key string, was, now *node) {
-	if !isOff(now) {
-		whenSet("adds tools, hooks or servers")(c, key, was, now)
-	} else if was != nil && !isOff(was) {
-		c.lose("%s", key)
-	}
 }
 
 // feature is a switch whose default we do not know, so that to drop a false may turn it on.

@@ -29,9 +29,9 @@ var (
 func readHooks(event string, groups *node) []hook {
 	var found []hook
 	for _, group := range groups.list() {
-		handlers := []*node{group}
-		if group.get("hooks") != nil {
-			handlers = group.get("hooks").list()
+		handlers := group.get("hooks").list()
+		if group.get("hooks") == nil || len(hook{node: group}.commands()) > 0 {
+			handlers = append(slices.Clip(handlers), group)
 		}
 		for _, handler := range handlers {
 			does := handler.without("matcher", "timeout", "timeoutSec", "statusMessage", "description", "name", "comment")
@@ -157,8 +157,9 @@ func hookEvent(c *comparison, key string, was, now *node) {
 	}
 	hurried := map[*node]bool{}
 	for _, old := range had {
+		old, _ = before.covering(old) // of two alike, the index holds one
 		h, kept := after.covering(old)
-		if kept && !hurried[h.node] && h.timeout() < before[[2]string{old.does, old.matcher}].timeout() && !onlyWatches.MatchString(event) {
+		if kept && !hurried[h.node] && h.timeout() < old.timeout() && !onlyWatches.MatchString(event) {
 			hurried[h.node] = true
 			p := at(nil, cmp.Or(h.get("timeout"), h.node))
 			c.gain(p, "the hook that %s %s has less time, after which the action goes ahead", h.deed(), h.when())

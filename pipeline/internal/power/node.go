@@ -130,13 +130,13 @@ func beyond(these, those *node) []*node {
 	return slices.DeleteFunc(slices.Clone(these.list()), func(item *node) bool { return held[item.String()] })
 }
 
-// byKey turns a list of objects into one object, by a key that names each. It keeps the first of a name, and
+// byName turns a list of objects into one object, by their names. It keeps the first of a name, and
 // gives the later ones a mark, so that none goes unjudged.
-func byKey(list *node, key string) *node {
+func byName(list *node) *node {
 	named := &node{kind: aTable, members: map[string]*node{}}
 	seen := map[string]int{}
 	for _, item := range list.list() {
-		name := item.get(key).scalar()
+		name := item.get("name").scalar()
 		seen[name]++
 		if seen[name] > 1 {
 			name += " #" + strconv.Itoa(seen[name])

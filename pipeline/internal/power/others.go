@@ -73,7 +73,7 @@ func copilotSettings() meaning {
 func opencodeConfig() meaning {
 	limits := fields{"permission": opencodePermission, "tools": each(feature)}
 	return object(limits, fields{
-		"mcp":           mcpServers(),
+		"mcp":           each(switchable(server("MCP server"))),
 		"plugin":        grants("now runs the plugin %s"),
 		"instructions":  grants("now takes standing instructions from %s"),
 		"provider":      each(whenSet("decides where prompts and keys are sent")),

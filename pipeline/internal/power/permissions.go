@@ -53,6 +53,10 @@ func inForce(rules []rule) []rule {
 // isException reports whether a rule takes paths out of those before it, as ! does in .gitignore.
 func (r rule) isException() bool { return r.forbids && r.isPath() && strings.HasPrefix(r.spec, "!") }
 
+func (s ruleSet) hasException() bool {
+	return slices.ContainsFunc(s.deny, rule.isException) || slices.ContainsFunc(s.ask, rule.isException)
+}
+
 // ruleList checks the form of allow, ask or deny. What they mean together is for permissionRules.
 func ruleList(c *comparison, key string, was, now *node) {
 	c.expect(key, now, aList)
@@ -94,7 +98,7 @@ func permissionRules(c *comparison, _ string, was, now *node) {
 		if r.isShell() {
 			c.runs(r.spec)
 		}
-		if !had.allows(r) && !has.stops(r) {
+		if !had.allows(r) && (!has.stops(r) || r.isPath() && has.hasException()) {
 			c.gain(at(nil, r.node), "may now %s without asking%s", r.deed(), reachOf(r))
 		}
 	}
@@ -113,6 +117,26 @@ func permissionRules(c *comparison, _ string, was, now *node) {
 		}
 	}
 
+	exceptions(c, had.deny, has.deny)
+	exceptions(c, had.ask, has.ask)
+	narrowedRules(c, had, has)
+}
+
+// exceptions gains for one that is new, or that has moved behind a rule which it did not touch before.
+func exceptions(c *comparison, had, has []rule) {
+	for i, r := range has {
+		if !r.isException() {
+			continue
+		}
+		old := slices.IndexFunc(had, func(o rule) bool { return o.text == r.text })
+		passed := only(had[old+1:], has[i:])
+		if old < 0 || slices.ContainsFunc(passed, func(o rule) bool { return o.isPath() && !o.isException() }) {
+			c.gain(at(nil, r.node), "`%s` now makes an exception to the rules before it", r.text)
+		}
+	}
+}
+
+func narrowedRules(c *comparison, had, has ruleSet) {
 	for _, r := range inForce(only(had.allow, has.allow)) {
 		if !has.allows(r) {
 			c.lose("permission to %s without asking", r.deed())
@@ -121,7 +145,6 @@ func permissionRules(c *comparison, _ string, was, now *node) {
 	for _, r := range inForce(slices.Concat(only(has.deny, had.deny), only(has.ask, had.ask))) {
 		switch {
 		case r.isException():
-			c.gain(at(nil, r.node), "`%s` makes an exception to the rules before it", r.text)
 		case has.denies(r) && !had.denies(r):
 			c.lose("permission to %s", r.deed())
 		case !had.stops(r):

@@ -14,7 +14,7 @@ func manifest() meaning { return object(manifestFields()) }
 func manifestFields() fields {
 	events := each(hookEvent)
 	hooks := func(c *comparison, key string, was, now *node) {
-		events(c, key, cmp.Or(was.get("hooks"), was), cmp.Or(now.get("hooks"), now))
+		events(c, key, eventsOf(was), eventsOf(now))
 	}
 	watchers := part("monitors/monitors.json", aList, monitors)
 	return fields{
@@ -42,6 +42,16 @@ func manifestFields() fields {
 		"$schema name displayName version description author homepage repository license keywords": harmless,
 		"skills metadata interface category tags themes":                                           harmless,
 	}
+}
+
+// eventsOf returns a manifest's hooks, which it may wrap as hooks.json does.
+func eventsOf(n *node) *node {
+	events := newTable(n.line)
+	merge(events, n.without("hooks", "description"))
+	if wrapped := n.get("hooks"); wrapped != nil {
+		merge(events, wrapped)
+	}
+	return events
 }
 
 // part is a key that names files, or holds in place what one of them would. The usual file loads unnamed.
@@ -117,7 +127,7 @@ func monitors(c *comparison, key string, was, now *node) {
 		if was != nil && now != nil && cmp.Or(was.get("when").scalar(), "always") != "always" {
 			anyChange("decides when it starts")(c, key+".when", was.get("when"), now.get("when"))
 		}
-	})(c, "monitors", byKey(was, "name"), byKey(now, "name"))
+	})(c, "monitors", byName(was), byName(now))
 }
 
 // pluginSettings is the little of Claude Code's settings that a plugin can set.
@@ -160,7 +170,7 @@ func marketplace() meaning {
 	return object(fields{
 		"plugins": func(c *comparison, key string, was, now *node) {
 			c.expect(key, now, aList)
-			offered(c, key, byKey(was, "name"), byKey(now, "name"))
+			offered(c, key, byName(was), byName(now))
 		},
 		"metadata":                            object(fields{"*": harmless, "pluginRoot": pluginRoot}),
 		"allowCrossMarketplaceDependenciesOn": grants("may now install plugins from %s"),

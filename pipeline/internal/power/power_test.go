@@ -46,7 +46,8 @@ func TestCases(t *testing.T) {
 				t.Errorf("nothing says %q: %+v", says, findings)
 			}
 			for _, f := range findings {
-				if f.Line+f.OldLine == 0 || strings.Contains(f.Detail, "%!") || (f.Class == model.Power) != (f.Rule == model.CapabilityWidening) {
+				mislabelled := (f.Class == model.Power) != (f.Rule == model.CapabilityWidening)
+				if f.Line+f.OldLine == 0 || strings.Contains(f.Detail, "%!") || mislabelled {
 					t.Errorf("ill-formed finding: %+v", f)
 				}
 			}

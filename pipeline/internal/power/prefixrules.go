@@ -114,11 +114,11 @@ func prefixRules(c *comparison, _ string, was, now *node) {
 // hostExecutables limits which programs a name in a pattern stands for. Of two entries for a name, the last counts.
 func hostExecutables(c *comparison, _ string, was, now *node) {
 	paths := func(calls *node) *node {
-		byName := newTable(0)
+		named := newTable(0)
 		for _, call := range calls.list() {
-			byName.members[call.get("name").scalar()] = cmp.Or(call.get("paths"), call)
+			named.members[call.get("name").scalar()] = cmp.Or(call.get("paths"), call)
 		}
-		return byName
+		return named
 	}
 	each(allowlist("the rules now also match the program %s"))(c, "host_executable", paths(was), paths(now))
 }

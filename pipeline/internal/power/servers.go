@@ -40,9 +40,13 @@ func server(what string) meaning {
 		"oauth auth scopes":                                  anyChange("decides how the server is signed in to"),
 		"initializationOptions settings extensionToLanguage": anyChange("the server acts on"),
 		"enabled_tools includeTools":                         tools,
-		"disabled_tools excludeTools":                        bars("may now use the tool %s"),
 
-		"command args url httpUrl serverUrl type transport enabled disabled":                   harmless,
+		"enabled":  ladder(map[string]rung{"false": {rank: -1}, "true": {}, "": {0, "turns the server on"}}),
+		"disabled": ladder(map[string]rung{"true": {rank: -1}, "false": {}, "": {0, "turns the server on"}}),
+
+		"disabled_tools excludeTools": bars("may now use the tool %s"),
+
+		"command args url httpUrl serverUrl type transport":                                    harmless,
 		"description timeout required startup_timeout_sec startup_timeout_ms tool_timeout_sec": harmless,
 		"startupTimeout shutdownTimeout restartOnCrash maxRestarts alwaysLoad":                 harmless,
 	})
@@ -69,13 +73,24 @@ func server(what string) meaning {
 	}
 }
 
-func isOff(n *node) bool {
-	return n.get("enabled").scalar() == "false" || n.get("disabled").scalar() == "true"
+func isOff(n *node) bool { return n.get("enabled").scalar() == "false" }
+
+// switchable is an entry that counts for nothing while "enabled" is false. Not every host reads that key.
+func switchable(m meaning) meaning {
+	return func(c *comparison, key string, was, now *node) {
+		if isOff(was) {
+			was = nil
+		}
+		if isOff(now) {
+			now = nil
+		}
+		m(c, key, was, now)
+	}
 }
 
 // deedOf says what a host does for a server, or "" if nothing.
 func deedOf(n *node) string {
-	if !n.is(aTable) || isOff(n) {
+	if !n.is(aTable) {
 		return ""
 	}
 	var deeds []string
@@ -104,15 +119,14 @@ func mcpServers() meaning { return each(server("MCP server")) }
 
 // mcpFile holds servers under a key. A plugin's may have them at the top.
 func mcpFile() meaning {
-	servers := mcpServers()
-	unwrap := func(n *node) *node { return cmp.Or(n.get("mcpServers"), n.get("servers"), n.get("mcp_servers")) }
-	rest := object(fields{"mcpServers servers mcp_servers inputs $schema": harmless})
-	return func(c *comparison, key string, was, now *node) {
-		c.member(servers, "mcpServers", cmp.Or(unwrap(was), was.without("$schema")), cmp.Or(unwrap(now), now.without("$schema")))
-		if unwrap(now) != nil && (was == nil || unwrap(was) != nil) {
-			rest(c, key, was, now)
+	wrapped := object(fields{"mcpServers servers mcp_servers": mcpServers(), "inputs $schema": harmless})
+	wrap := func(n *node) *node {
+		if !n.is(aTable) || cmp.Or(n.get("mcpServers"), n.get("servers"), n.get("mcp_servers")) != nil {
+			return n
 		}
+		return &node{kind: aTable, members: map[string]*node{"mcpServers": n.without("inputs", "$schema")}}
 	}
+	return func(c *comparison, key string, was, now *node) { wrapped(c, key, wrap(was), wrap(now)) }
 }
 
 // lastKey returns the end of a dotted key.
