@@ -40,11 +40,6 @@ func layOut(t *themes.Theme, kind model.RunKind, item model.Item, look look) lay
 	}
 
 	w := &pageWriter{t: t, look: look}
-	ownEdit := !kind.IsMade() && isOnlyReserved(s.Verdict)
-	if ownEdit {
-		advice := fmt.Sprintf("Agents may not change %s. Press O to make this edit yourself.", s.Diff.Path)
-		w.section(pager.Paragraph(t.Accent, advice)...)
-	}
 	w.section(w.author(s.Author)...)
 	w.section(w.findings(powerFirst(s.Verdict.Objections), t.Bad, "✗ ")...)
 	l.objections = len(w.lines)
@@ -58,7 +53,7 @@ func layOut(t *themes.Theme, kind model.RunKind, item model.Item, look look) lay
 	w.section(w.verification(s.Verification)...)
 	w.section(w.effects(s.Effects)...)
 	w.section(w.change(kind, s)...)
-	if s.Verdict.Passed || ownEdit || kind.IsMade() {
+	if s.Verdict.Passed || isOnlyReserved(s.Verdict) || kind.IsMade() {
 		l.mustShow = len(w.lines)
 	}
 	for _, citation := range s.Proposal.Evidence {

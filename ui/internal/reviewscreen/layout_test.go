@@ -69,23 +69,23 @@ func TestWhatMattersIsListedFirstAndJumpedTo(t *testing.T) {
 func TestWhateverCanBeWrittenOrKeptMustBeShownWhole(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
-		kind           model.RunKind
-		classes        []model.Class
-		whole, ownEdit bool
+		kind    model.RunKind
+		classes []model.Class
+		whole   bool
 	}{
-		{model.Proposed, []model.Class{model.Reserved}, true, true},
-		{model.Proposed, []model.Class{model.Reserved, model.Power}, false, false},
-		{model.OnDisk, []model.Class{model.Reserved}, true, false},
-		{model.OnBranch, []model.Class{model.Flaw}, true, false},
+		{model.Proposed, []model.Class{model.Reserved}, true},
+		{model.Proposed, []model.Class{model.Reserved, model.Power}, false},
+		{model.OnDisk, []model.Class{model.Reserved}, true},
+		{model.OnBranch, []model.Class{model.Flaw}, true},
 	} {
 		item := longScript()
 		for _, class := range c.classes {
 			item.Verdict.Object(model.Finding{Rule: model.OutsideSurface, Class: class})
 		}
 		p := pageOf(c.kind, item, look{})
-		ownEdit := strings.Contains(paint(p), "Agents may not change hooks/stop.sh. Press O to make this edit yourself.")
-		if whole := !p.allShown(); whole != c.whole || ownEdit != c.ownEdit {
-			t.Errorf("%+v: must be shown whole = %t, offers O = %t", c, whole, ownEdit)
+		paint(p)
+		if whole := !p.allShown(); whole != c.whole {
+			t.Errorf("%+v: must be shown whole = %t", c, whole)
 		}
 	}
 }

@@ -55,7 +55,9 @@ func (p *page) givesWayTo(item model.Item, wasPartial bool) bool {
 	revised := p.revising && p.item.Revision != item.Revision
 	// A proposal that was judged alone knew nothing of the others, so what they add is no news from the disk.
 	sameChange := item.Subject.Proposal == p.item.Subject.Proposal && item.Change == p.item.Change
-	return empty || revised || sameChange && (wasPartial || p.rejudging)
+	// Who made a change is looked up after the change is found.
+	item.Author = p.item.Author
+	return empty || revised || p.shows(item) || sameChange && (wasPartial || p.rejudging)
 }
 
 func (p *page) allShown() bool { return p.text.Unshown(0, p.mustShow) == 0 }

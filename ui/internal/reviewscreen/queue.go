@@ -91,7 +91,7 @@ func (s *Screen) listKeys() keys.Table {
 			s.env.Ask("Filter: ", s.filter.Query, setFilter)
 		}).Hinted("filter"),
 		keys.New(keys.Ordinary, "v", "group by target, state or age", regroup).Hinted("group"),
-		dismissKey(s.env, s.services.Decisions, r).Hinted(keys.When(r.State.NeedsPerson() && !r.Kind.IsMade(), "dismiss")).Unless(none),
+		dismissKey(s.env, s.services.Decisions, r).Hinted(keys.When(r.State.NeedsPerson() && r.Kind != model.OnBranch, "dismiss")).Unless(none),
 		keys.New(keys.Deciding, "X", "dismiss every listed run in which nothing applies any more", s.dismissStale).
 			Hinted(keys.When(anyStale, "dismiss stale")).Unless(keys.When(!anyStale, "no listed run is stale")),
 		keys.New(keys.Ordinary, "esc", "drop the filter", func() { setFilter("") }).
@@ -121,7 +121,7 @@ func dismissKey(env screen.Env, decisions *review.Decisions, r model.RunSummary)
 				return err
 			})
 		})
-	}).Unless(keys.When(r.Kind.IsMade(), "changes that have been made are decided one by one"))
+	}).Unless(keys.When(r.Kind == model.OnBranch, "the review of a branch ends when you quit"))
 }
 
 func (s *Screen) dismissStale() {

@@ -66,6 +66,8 @@ func (v *runView) banner() draw.Span {
 		return draw.In(t.Warning, "! This proposal, its target or its verdict changed on disk. r shows it as it is now.")
 	case item.Lapse() != "" && item.Revision.Number == 0 && v.run.Frozen() == "":
 		return draw.In(t.Warning, fmt.Sprintf("! Your decision has lapsed: %s. Step through it again.", item.Lapse()))
+	case v.page != nil && v.page.text != nil && v.run.NoOwnEdit(item) == "":
+		return draw.In(t.Accent, "Agents may not change "+v.page.shown.Diff.Path+". Press O to make this edit yourself.")
 	case v.run.ManifestProblem != "":
 		return draw.In(t.Warning, "! "+v.run.ManifestProblem)
 	case v.run.State == model.RunRequested:
