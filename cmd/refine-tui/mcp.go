@@ -16,8 +16,8 @@ func (a mcpCommand) command() *cobra.Command {
 	var channel, thread string
 	cmd := &cobra.Command{
 		Use:   "mcp",
-		Short: "Serve an agent the tools flag_skill, load_skill and run_shell",
-		Long: `Serve an agent the tools flag_skill and load_skill, over MCP on standard input and output.
+		Short: "Serve an agent the tools flag_skill, propose_change, load_skill and run_shell",
+		Long: `Serve an agent the tools flag_skill, propose_change and load_skill, over MCP on standard input and output.
 Where the channel has run_shell = true, it also gets run_shell, which runs commands in a sandbox.
 The agent's host starts it. No tool writes a skill or acts on a card.`,
 		Example: `  claude mcp add refine -- refine-tui mcp

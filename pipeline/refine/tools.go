@@ -4,14 +4,19 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/llm"
 	"github.com/refine-tui/refine-tui/pipeline/internal/propose"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
+	"github.com/refine-tui/refine-tui/pipeline/internal/snapshot"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -29,7 +34,7 @@ func (s *Service) Backend() (llm.Backend, error) {
 	return backend, err
 }
 
-// Tools returns read, search, find and ls over a run's open sources and the surface.
+// Tools returns read, search, find and ls over a run's open sources and the agent files.
 func (s *Service) Tools(ref model.RunRef, reading func(string)) []llm.Tool {
 	return propose.Tools(s.scopeOf(ref, s.evidence.ForModel(ref)), reading)
 }
@@ -40,7 +45,35 @@ func (s *Service) scopeOf(ref model.RunRef, manifest model.Manifest) propose.Sco
 		isBase := base.Name != "" && strings.HasPrefix(path, base.Root+"/") // which is in our state
 		return !isBase && s.isPrivate(path)
 	}
-	return propose.Scope{Manifest: manifest, Root: base.Root, OnSurface: onSurface, Private: private, InReach: s.evidence.Reach(ref).Covers}
+	beyond := func() map[string]string {
+		if !base.IsProject || base.Name != "" {
+			return nil
+		}
+		return s.agentFilesBeyond(base.Root, onSurface)
+	}
+	return propose.Scope{
+		Manifest: manifest, Root: base.Root, OnSurface: onSurface, Beyond: sync.OnceValue(beyond),
+		Private: private, InReach: s.evidence.Reach(ref).Covers,
+	}
+}
+
+// agentFilesBeyond returns the path of each reserved or personal agent file that a proposal could aim at, by its name.
+func (s *Service) agentFilesBeyond(root string, onSurface func(string) bool) map[string]string {
+	env, files := s.project.Env, map[string]string{}
+	for _, name := range gate.AgentFiles(snapshot.Folder(root)) {
+		if resolved, err := store.Within(root, name); err == nil && resolved == name && !onSurface(name) {
+			files[name] = filepath.Join(root, name)
+		}
+	}
+	homes := hosts.Homes(env)
+	for _, name := range gate.AgentFiles(snapshot.Personal(env)) {
+		isInstalled := strings.Contains(name, "/plugins/") // which nobody edits
+		if resolved, path, err := homes.Within(name); err == nil && resolved == name && !isInstalled {
+			files[name] = path
+		}
+	}
+	maps.DeleteFunc(files, func(_, path string) bool { return hosts.IsLogin(env, path) })
+	return files
 }
 
 // isPrivate reports whether a resolved path is of our settings or state, this root's turns and review history aside.

@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
@@ -24,19 +27,21 @@ type Scope struct {
 	Root     string
 	// OnSurface judges a resolved path from the root.
 	OnSurface func(name string) bool
+	// Beyond returns the agent files that are reserved or personal: the resolved path of each, by its name.
+	Beyond func() map[string]string
 	// Private marks a resolved absolute path that stays closed even if the manifest, which agents can write, lists it.
 	Private func(path string) bool
 	// InReach is asked again as a source is opened, since a link may have taken its place.
 	InReach func(path string) bool
 }
 
-// file is a source, or a file on the surface, whose name is then its Label.
+// file is a source, or an agent file, whose name is then its Label.
 type file struct {
 	model.Source
 	onSurface bool
 }
 
-var errOutOfScope = errors.New("it is neither a source of the manifest nor a Markdown file on the surface; ls shows what there is")
+var errOutOfScope = errors.New("it is neither a source of the manifest nor an agent file; ls shows what there is")
 
 // lookUp takes a source's label or path, as the model was shown it, or a path on the surface.
 func (s Scope) lookUp(name string) (file, error) {
@@ -62,17 +67,26 @@ func (s Scope) fromRoot(name string) string { return strings.TrimPrefix(name, s.
 func (s Scope) surfaceFile(name string) (file, error) {
 	resolved, err := store.Within(s.Root, name)
 	path := filepath.Join(s.Root, resolved)
-	if err != nil || !s.OnSurface(resolved) || s.Private(path) {
+	if err != nil || !s.OnSurface(resolved) || definition.IsPersonal(resolved) {
+		path = s.Beyond()[resolved]
+	}
+	if path == "" || s.Private(path) {
 		return file{}, errOutOfScope
 	}
 	return file{model.Source{Label: resolved, Path: path}, true}, nil
 }
 
-// each visits the sources and then the surface, until visit returns false. It follows no link: what a link may lead to
+// each visits the sources and then the agent files, until visit returns false. It follows no link: what a link may lead to
 // is on the surface under its own name.
 func (s Scope) each(ctx context.Context, visit func(file) bool) error {
 	for _, source := range s.Manifest.Present {
 		if !visit(file{Source: source}) {
+			return nil
+		}
+	}
+	beyond := s.Beyond()
+	for _, name := range slices.Sorted(maps.Keys(beyond)) {
+		if !s.Private(beyond[name]) && !visit(file{model.Source{Label: name, Path: beyond[name]}, true}) {
 			return nil
 		}
 	}

@@ -23,9 +23,9 @@ const (
 // Tools returns exactly read, search, find and ls. reading is told what each call looks at.
 func Tools(scope Scope, reading func(what string)) []llm.Tool {
 	return []llm.Tool{
-		tool("read", "Read a page of a source or of a file on the surface, with line numbers. An agent's log is shown as turns in short; "+
+		tool("read", "Read a page of a source or of an agent file, with line numbers. An agent's log is shown as turns in short; "+
 			"set raw to see its lines in full.", `{"type": "object", "required": ["path"], "properties": {
-			"path": {"type": "string", "description": "A source's label, or a file's path from the root"},
+			"path": {"type": "string", "description": "A source's label, or a file's path from the root or from ~/"},
 			"offset": {"type": "integer", "description": "The first line, counted from 1"},
 			"limit": {"type": "integer", "description": "The most lines to show"},
 			"raw": {"type": "boolean", "description": "Show a log's lines as the JSON that they are"},
@@ -34,13 +34,13 @@ func Tools(scope Scope, reading func(what string)) []llm.Tool {
 		tool("search", "Find the lines that contain some text, in any letter case. The text is literal, not a regular expression.",
 			`{"type": "object", "required": ["pattern"], "properties": {
 			"pattern": {"type": "string", "description": "The text to look for"},
-			"path": {"type": "string", "description": "One source, file or folder; by default all sources and the surface"},
+			"path": {"type": "string", "description": "One source, file or folder; by default all sources and agent files"},
 			"offset": {"type": "integer", "description": "The first line to look at in each file"}}}`,
 			scope.search, reading),
-		tool("find", "Find sources and files on the surface by name.", `{"type": "object", "required": ["pattern"], "properties": {
+		tool("find", "Find sources and agent files by name.", `{"type": "object", "required": ["pattern"], "properties": {
 			"pattern": {"type": "string", "description": "A glob such as **/SKILL.md, or a part of the name"}}}`,
 			scope.find, reading),
-		tool("ls", "List the files on the surface below a folder. With no path, list the sources and the whole surface.",
+		tool("ls", "List the agent files below a folder. With no path, list the sources and every agent file.",
 			`{"type": "object", "properties": {"path": {"type": "string", "description": "A folder's path from the root"}}}`,
 			scope.list, reading),
 	}

@@ -25,6 +25,7 @@ func toolsOn(t *testing.T, collected string) func(name, args string) string {
 		Manifest:  model.Manifest{Present: []model.Source{{Label: "log", Path: root + "/log", Bytes: new(int64(len(collected)))}}},
 		Root:      root,
 		OnSurface: func(name string) bool { return strings.HasPrefix(name, "skills/") },
+		Beyond:    func() map[string]string { return nil },
 		Private:   func(string) bool { return false },
 	}
 	return func(name, args string) string {
