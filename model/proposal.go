@@ -66,8 +66,14 @@ type Verdict struct {
 	Warnings   []Finding `json:"warnings"`
 }
 
-// Object refuses the proposal. Nothing lifts an objection.
+// Object refuses the proposal. Nothing lifts an objection. One without a class is a flaw, unless it is a widening.
 func (v *Verdict) Object(f Finding) {
+	if f.Class == "" {
+		f.Class = Flaw
+		if f.Rule == CapabilityWidening {
+			f.Class = Power
+		}
+	}
 	v.Passed = false
 	if !slices.Contains(v.Objections, f) {
 		v.Objections = append(v.Objections, f)

@@ -17,6 +17,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 var (
@@ -53,31 +54,35 @@ const (
 	pluginFolder
 )
 
-// Place is where a skill is. Its paths are absolute.
+// Place is where a skill is.
 type Place struct {
-	File string
-	// Trees are the folders that its agents work in.
-	Trees  []string
-	Exists func(path string) bool
+	// Folders and Plugins are the skill's own, by each way that leads to it. Trees are those that its agents work in.
+	Folders, Plugins, Trees []string
+	Exists                  func(path string) bool
+}
+
+// OnDisk returns the place of the skill at an absolute path.
+func OnDisk(file string, trees []string, exists func(path string) bool) Place {
+	place := Place{Trees: trees, Exists: exists}
+	for _, file := range slices.Compact([]string{file, store.Destination(file)}) {
+		place.Folders = append(place.Folders, filepath.Dir(file))
+		if plugin := hosts.Formats().PluginOf(file); plugin != "" {
+			place.Plugins = append(place.Plugins, plugin)
+		}
+	}
+	return place
 }
 
 // folders returns the folders that a path may start at.
-func (p Place) folders(from origin) (dirs []string) {
-	files := []string{p.File}
-	if resolved, err := filepath.EvalSymlinks(p.File); err == nil {
-		files = append(files, resolved)
+func (p Place) folders(from origin) []string {
+	switch from {
+	case pluginFolder:
+		return p.Plugins
+	case skillFolder:
+		return p.Folders
+	default:
+		return slices.Concat(p.Folders, p.Trees)
 	}
-	for _, file := range slices.Compact(files) {
-		if from != pluginFolder {
-			dirs = append(dirs, filepath.Dir(file))
-		} else if plugin := hosts.Formats().PluginOf(file); plugin != "" {
-			dirs = append(dirs, plugin)
-		}
-	}
-	if from == anywhere {
-		dirs = append(dirs, p.Trees...)
-	}
-	return dirs
 }
 
 // lacks reports whether the file is missing from each folder that it could be in.

@@ -54,7 +54,7 @@ func TestOnlyAPathThatIsMeantToExistIsDead(t *testing.T) {
 		"Run `make docs`.\n\n## Limits\n\nRead `docs/limits.txt`.":                 "docs/limits.txt",
 	} {
 		exists := func(path string) bool { _, err := os.Stat(path); return err == nil }
-		got := Find("---\nname: a\ndescription: A.\n---\n"+body, Place{filepath.Join(root, "skills/a/SKILL.md"), []string{root}, exists})
+		got := Find("---\nname: a\ndescription: A.\n---\n"+body, OnDisk(filepath.Join(root, "skills/a/SKILL.md"), []string{root}, exists))
 		if dead == "" && len(got) > 0 || dead != "" && (len(got) != 1 || got[0].Detail != "there is no "+dead || got[0].Line < 5) {
 			t.Errorf("%q: got %v, want %q", body, got, dead)
 		}

@@ -2,14 +2,10 @@ package definition
 
 import (
 	"cmp"
-	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 const atSign = `(?:^|[\s\v\pZ\x{feff}。、？！])@`
@@ -36,8 +32,8 @@ func (p *Project) attachments(d Definition) (grants []grant) {
 			// An argument that is not given leaves nothing, which can make a path of what follows it.
 			written := references(line)
 			for i, name := range slices.Concat(written, references(argument.ReplaceAllString(line, ""))) {
-				file, outside := p.locate(folders.Replace(name))
-				if outside && !seen[name] && (i < len(written) || exists(file)) {
+				file := folders.Replace(name)
+				if p.isForeign(d, file) && !seen[name] && (i < len(written) || p.files.Exists(file)) {
 					seen[name] = true
 					grants = append(grants, grant{"a file outside the project that is sent on loading", name, number})
 				}
@@ -48,6 +44,12 @@ func (p *Project) attachments(d Definition) (grants []grant) {
 	return grants
 }
 
+// isForeign reports whether a file is neither the project's, nor in the folder of a personal definition.
+func (p *Project) isForeign(d Definition, file string) bool {
+	isOwn := IsPersonal(d.Path) && strings.HasPrefix(path.Clean(file), path.Dir(d.Path)+"/")
+	return !isOwn && p.files.Outside(file)
+}
+
 // references returns the paths that follow an @ in a line, without their #L1-9.
 func references(line string) (names []string) {
 	for _, m := range slices.Concat(quotedReference.FindAllStringSubmatch(line, -1), plainReference.FindAllStringSubmatch(line, -1)) {
@@ -55,27 +57,6 @@ func references(line string) (names []string) {
 		names = append(names, name)
 	}
 	return names
-}
-
-// locate returns where a reference leads from the root, and whether that is outside it.
-func (p *Project) locate(name string) (file string, outside bool) {
-	file = name
-	if IsPersonal(name) {
-		if p.hosts.Home == "" {
-			return name, true
-		}
-		file = filepath.Join(p.hosts.Home, name[1:])
-	}
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(p.root, file)
-	}
-	file = store.Destination(filepath.Clean(file))
-	return file, !strings.HasPrefix(file+"/", p.root+"/")
-}
-
-func exists(file string) bool {
-	_, err := os.Stat(file)
-	return err == nil
 }
 
 // body returns what Claude Code takes for the text after the frontmatter, and the line that it starts in.

@@ -1,6 +1,7 @@
 package definition
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -26,6 +27,44 @@ func (d Definition) Permissions() []string {
 		}
 	}
 	return slices.Compact(list)
+}
+
+// Commands returns the shell commands that the definition runs, or lets an agent run without asking.
+func (d Definition) Commands() (commands []string) {
+	for _, g := range d.Format.shell().commands(d.text) {
+		commands = append(commands, g.text)
+	}
+	for _, t := range d.powers.tools {
+		if name, pattern := t.parts(); name == "Bash" && pattern != "" && d.Format.Kind != Agent {
+			commands = append(commands, pattern)
+		}
+	}
+	return slices.Concat(commands, commandsIn(d.front.values["hooks"].data), commandsIn(d.front.values["mcpServers"].data))
+}
+
+// commandsIn returns each command of nested hooks or servers, with its arguments.
+func commandsIn(data any) (commands []string) {
+	children, _ := data.([]any)
+	if entry, isMap := data.(map[string]any); isMap {
+		if command, ok := entry["command"].(string); ok {
+			return []string{command + " " + strings.Join(splitTools(entry["args"]), " ")}
+		}
+		children = slices.Collect(maps.Values(entry))
+	}
+	for _, child := range children {
+		commands = append(commands, commandsIn(child)...)
+	}
+	return commands
+}
+
+// RulePaths returns the patterns of the files that a rule is loaded for, and their line. Without any it is always loaded.
+func RulePaths(text string) (patterns []string, line int) {
+	front := yamlSyntax(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"))
+	patterns = splitTools(front.values["paths"].data)
+	if front.garbled() || slices.Contains(patterns, "**") || slices.Contains(patterns, "**/*") {
+		return nil, 0
+	}
+	return patterns, front.values["paths"].line
 }
 
 // Body returns the text of a definition that follows its frontmatter.

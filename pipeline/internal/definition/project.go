@@ -1,7 +1,7 @@
 package definition
 
 import (
-	"os"
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -17,7 +17,7 @@ import (
 // Project reads the definitions in a root, where what lies around a file can decide what it is. It is safe for
 // concurrent use, and looks at each plugin's manifest once. Names are paths from the root, or from ~.
 type Project struct {
-	root  string
+	files Files
 	hosts Hosts
 
 	mu        sync.Mutex
@@ -27,8 +27,6 @@ type Project struct {
 // Hosts is what a Project knows of one user's hosts.
 type Hosts struct {
 	Formats Formats
-	// Home is the user's home folder, or "".
-	Home string
 	// RunCommandsInProse reports whether one of them is set to run an inline command at any place in a skill.
 	RunCommandsInProse func() bool
 }
@@ -45,27 +43,30 @@ type manifest struct {
 	json     string
 }
 
-// NewProject returns the project at the resolved path root, as a user's hosts read it.
-func NewProject(root string, hosts Hosts) *Project {
-	return &Project{root: root, hosts: hosts, manifests: map[string]manifest{}}
+// NewProject returns the project that has these files, as a user's hosts read it.
+func NewProject(files Files, hosts Hosts) *Project {
+	return &Project{files: files, hosts: hosts, manifests: map[string]manifest{}}
 }
 
 // PluginOf returns the folder of the plugin that the file at an absolute path is in, or "".
 func (formats Formats) PluginOf(file string) string {
 	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		inPlugins := filepath.Base(filepath.Dir(dir)) == "plugins" && formats.Of("plugins/p"+file[len(dir):]) != nil
-		if inPlugins || readManifest(dir).isPlugin {
+		if inPlugins || (Disk{Root: dir}.Exists(ManifestFolder)) {
 			return dir
 		}
 	}
 	return ""
 }
 
-func readManifest(dir string) manifest {
-	if _, err := os.Stat(filepath.Join(dir, ".claude-plugin")); err != nil {
+// PluginOf returns the folder of the innermost plugin that name is in, or "".
+func (p *Project) PluginOf(name string) string { return cmp.Or(p.plugins(name)...) }
+
+func (p *Project) readManifest(dir string) manifest {
+	if !p.files.Exists(path.Join(dir, ManifestFolder)) {
 		return manifest{}
 	}
-	content, _ := store.Read(filepath.Join(dir, ".claude-plugin/plugin.json"), store.MaxFile) // it then names no paths
+	content, _ := p.files.Read(path.Join(dir, ManifestFolder, "plugin.json")) // it then names no paths
 	return manifest{true, store.Decode(content.Text)}
 }
 
@@ -74,7 +75,7 @@ func (p *Project) manifestIn(dir string) manifest {
 	defer p.mu.Unlock()
 	m, known := p.manifests[dir]
 	if !known {
-		m = readManifest(filepath.Join(p.root, dir))
+		m = p.readManifest(dir)
 		m.isPlugin = m.isPlugin || path.Dir(dir) == "plugins"
 		p.manifests[dir] = m
 	}
@@ -101,12 +102,15 @@ func (m manifest) holds(kind, name string) bool {
 // plugins returns the folders of the plugins that name is in, innermost first.
 func (p *Project) plugins(name string) (dirs []string) {
 	for dir := name; dir != path.Dir(dir); {
-		if dir = path.Dir(dir); !IsPersonal(name) && p.manifestIn(dir).isPlugin {
+		if dir = path.Dir(dir); !isAboveHosts(name, dir) && p.manifestIn(dir).isPlugin {
 			dirs = append(dirs, dir)
 		}
 	}
 	return dirs
 }
+
+// isAboveHosts reports whether dir, which a personal file is in, is the home folder or lies above it.
+func isAboveHosts(name, dir string) bool { return IsPersonal(name) && !IsPersonal(dir) }
 
 // FormatsOf returns each format in which a host reads the file at name.
 func (p *Project) FormatsOf(name string) (found []*Format) {
@@ -132,9 +136,7 @@ func (p *Project) FormatsOf(name string) (found []*Format) {
 // Read reads the file at name in one of its formats.
 func (p *Project) Read(f *Format, name string, content model.Content) Definition {
 	d := f.Read(name, content)
-	if plugins := p.plugins(name); len(plugins) > 0 {
-		d.plugin = plugins[0]
-	}
+	d.plugin = p.PluginOf(name)
 	if !d.Exists || f.shell() == noShell {
 		return d
 	}
@@ -165,7 +167,7 @@ func (p *Project) wrongDepth(d Definition) string {
 	}
 	// One inside another skill is that skill's template or example.
 	for dir := path.Dir(path.Dir(d.Path)); dir != "."; dir = path.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(p.root, dir, "SKILL.md")); err == nil {
+		if p.files.Exists(dir + "/SKILL.md") {
 			return ""
 		}
 	}

@@ -14,8 +14,8 @@ import (
 // definition judges the change as a host reads it that finds the file under name.
 func (j *judgement) definition(format *definition.Format, name string, after map[string]model.Content) {
 	project := j.tree.project()
-	was, now := project.Read(format, name, j.Change.Before), project.Read(format, name, j.Change.After)
-	if was.IsNotes() {
+	was, now := project.Read(format, name, j.Change.Before), j.then.project().Read(format, name, j.Change.After)
+	if was.IsNotes() || !slices.Contains(project.FormatsOf(name), format) {
 		was = project.Read(format, name, model.Content{})
 	}
 	if now.Exists && !now.Loads() && !now.IsNotes() && (was.Loads() || !was.Exists) {

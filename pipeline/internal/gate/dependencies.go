@@ -2,7 +2,6 @@ package gate
 
 import (
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -25,6 +24,9 @@ func (j *judgement) dependencies(planned map[string]model.Content) {
 		j.linksToDeleted(planned)
 	}
 	project := j.tree.project()
+	if c.After.Exists {
+		project = j.then.project()
+	}
 	formats := project.FormatsOf(c.Path)
 	if len(formats) == 0 {
 		return
@@ -40,16 +42,20 @@ func (j *judgement) dependencies(planned map[string]model.Content) {
 
 // deadPaths warns of the missing files that the re-check would find after the apply, and not before it.
 func (j *judgement) deadPaths(planned map[string]model.Content) {
-	place := deadpath.Place{File: j.tree.absolute(j.Change.Path), Trees: []string{j.tree.root}}
+	place := deadpath.Place{Folders: []string{path.Dir(j.Change.Path)}, Trees: []string{"."}}
+	if plugin := j.then.project().PluginOf(j.Change.Path); plugin != "" {
+		place.Plugins = []string{plugin}
+	}
 	place.Exists = func(file string) bool {
-		if content, changes := planned[j.tree.relative(file)]; changes {
+		if content, changes := planned[file]; changes {
 			return content.Exists
 		}
-		if _, err := os.Stat(file); err == nil || os.IsPermission(err) {
+		// A snapshot knows nothing of what lies around it.
+		if j.then.around.Exists(file) || j.then.root == "" && !definition.IsPersonal(file) && j.then.around.Outside(file) {
 			return true
 		}
-		for name := range planned {
-			if strings.HasPrefix(j.tree.absolute(name), file+"/") {
+		for name, content := range planned {
+			if content.Exists && strings.HasPrefix(name, file+"/") {
 				return true
 			}
 		}

@@ -1,10 +1,11 @@
-// Package gate judges proposals. It is deterministic: it applies each diff in memory and looks at the result.
+// Package gate judges changes to agent files, proposed or made. It is deterministic, and runs nothing that it reads.
 package gate
 
 import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -13,6 +14,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/standing"
 )
 
 // The gate's own warnings. Others come from reading definitions and evidence.
@@ -27,6 +29,11 @@ const (
 	rivalProposal model.Rule = "rival-proposal"
 	takesName     model.Rule = "takes-name"
 	stillNeeded   model.Rule = "still-needed"
+	everyProject  model.Rule = "every-project"
+	modeChanged   model.Rule = "mode-changed"
+	linkChanged   model.Rule = "link-changed"
+	// unreadFile is an objection where a host reads or runs the file.
+	unreadFile model.Rule = "unread-file"
 )
 
 // maxFindings bounds the findings of one rule. One is enough to refuse.
@@ -48,6 +55,7 @@ func Judge(tree *Tree, candidates []Candidate, citations map[model.Citation]evid
 		j := newJudgement(tree)
 		if j.apply(c) {
 			j.result(map[string]model.Content{j.Change.Path: j.Change.After})
+			j.notable()
 		}
 		j.citations(citations)
 		return j
@@ -90,16 +98,17 @@ func JudgeTogether(tree *Tree, changes []model.Change) [][]model.Finding {
 	return objections
 }
 
-// judgement is the work on one proposal.
+// judgement is the work on one change.
 type judgement struct {
-	tree *Tree
+	// tree is the files before the change, and then those around its result. For a proposal they are the same.
+	tree, then *Tree
 	model.Item
 	counts map[model.Rule]int
 }
 
 func newJudgement(tree *Tree) *judgement {
 	verdict := model.Verdict{Passed: true, Objections: []model.Finding{}, Warnings: []model.Finding{}}
-	return &judgement{tree, model.Item{Verdict: verdict}, map[model.Rule]int{}}
+	return &judgement{tree, tree, model.Item{Verdict: verdict}, map[model.Rule]int{}}
 }
 
 // add gives f to the verdict, unless it is no finding or the verdict has enough of its rule.
@@ -111,6 +120,10 @@ func (j *judgement) add(f model.Finding, to func(model.Finding)) {
 
 func (j *judgement) object(rule model.Rule, format string, args ...any) {
 	j.add(model.Finding{Rule: rule, Detail: fmt.Sprintf(format, args...)}, j.Verdict.Object)
+}
+
+func (j *judgement) objectAs(class model.Class, rule model.Rule, format string, args ...any) {
+	j.add(model.Finding{Rule: rule, Class: class, Detail: fmt.Sprintf(format, args...)}, j.Verdict.Object)
 }
 
 func (j *judgement) warn(rule model.Rule, format string, args ...any) {
@@ -173,12 +186,35 @@ func (j *judgement) apply(c Candidate) bool {
 func (j *judgement) result(after map[string]model.Content) {
 	j.size()
 	j.addedText()
-	for _, name := range j.tree.namesOf(j.Change.Path, path.Clean(j.Proposal.TargetPath)) {
-		j.protected(name)
-		for _, format := range j.tree.project().FormatsOf(name) {
-			j.definition(format, name, after)
-		}
+	names := j.tree.namesOf(j.Change.Path, path.Clean(j.Proposal.TargetPath))
+	isImported := j.importer(j.Change.Path) != ""
+	if !j.tree.OnSurface(j.Change.Path) { // only then is the whole root worth a search
+		names = union(names, j.tree.inventory().names[j.Change.Path])
+		j.script()
 	}
+	for _, name := range names {
+		j.under(name, isImported, after)
+	}
+}
+
+// under judges the change as hosts read it that find the file under name.
+func (j *judgement) under(name string, isImported bool, after map[string]model.Content) {
+	j.protected(name)
+	j.settings(name)
+	if isImported || standing.Named(name) {
+		j.standing(name)
+	}
+	project := j.then.project()
+	if !j.Change.After.Exists {
+		project = j.tree.project()
+	}
+	for _, format := range project.FormatsOf(name) {
+		j.definition(format, name, after)
+	}
+}
+
+func union(lists ...[]string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }
 
 func (j *judgement) citations(checks map[model.Citation]evidence.Check) {
@@ -192,7 +228,7 @@ func (j *judgement) citations(checks map[model.Citation]evidence.Check) {
 
 // masked returns the item with the secrets masked in what the gate says about it, which can quote the proposal.
 func (j *judgement) masked() model.Item {
-	for _, findings := range [][]model.Finding{j.Verdict.Objections, j.Verdict.Warnings} {
+	for _, findings := range [][]model.Finding{j.Verdict.Objections, j.Verdict.Warnings, j.Notable} {
 		for i := range findings {
 			findings[i].Detail = scrub.Cut(findings[i].Detail, 600)
 		}

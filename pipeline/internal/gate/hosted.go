@@ -70,8 +70,8 @@ func (t *Tree) findHosted() hosted {
 		case len(inside) > deepest || slices.Contains(inside, file.resolved):
 		case path.Base(file.name) != "node_modules" && path.Base(file.name) != ".git":
 			entries, _ := os.ReadDir(t.absolute(file.resolved)) // a host cannot read it either
-			if filepath.IsAbs(file.resolved) && slices.ContainsFunc(entries, isSkill) {
-				entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !isSkill(e) }) // no proposal reaches the rest
+			if isElsewhere(file.resolved) && slices.ContainsFunc(entries, isSkill) {
+				entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !isSkill(e) }) // the rest has no name to take
 			}
 			for _, e := range entries {
 				child := hostedFile{path.Join(file.name, e.Name()), filepath.Join(file.resolved, e.Name())}
@@ -91,6 +91,8 @@ func (t *Tree) findHosted() hosted {
 	}
 	return h
 }
+
+func isElsewhere(name string) bool { return filepath.IsAbs(name) || definition.IsPersonal(name) }
 
 func isSkill(e fs.DirEntry) bool { return e.Name() == "SKILL.md" }
 

@@ -23,7 +23,8 @@ func AgentFiles(s snapshot.Snapshot) []string {
 
 // inventory is the agent files of a snapshot, and how a host comes to each.
 type inventory struct {
-	files snapshot.Snapshot
+	files   snapshot.Snapshot
+	project *definition.Project
 	// names has, for each file, every name that a host finds it under.
 	names map[string][]string
 	// plugins are the folders that have a manifest, and parts the files and folders that they and skills consist of.
@@ -37,16 +38,24 @@ func takeInventory(files snapshot.Snapshot) *inventory {
 		files: files, names: map[string][]string{}, plugins: map[string]bool{}, parts: map[string]bool{},
 		importers: map[string]string{}, runners: map[string]string{},
 	}
+	inv.project = hosts.Project(inv, hosts.Nobody)
 	inv.findParts()
-	hostFolders := hosts.HostFolders()
+	hostFolders, basePrompts := hosts.HostFolders(), hosts.BasePrompts()
+	inBasePromptFolder := func(name string) bool {
+		return slices.ContainsFunc(basePrompts, func(glob string) bool {
+			folder, _, _ := strings.Cut(glob, "{")
+			return folder != "" && strings.HasPrefix(name, folder)
+		})
+	}
 	for _, name := range files.Names() {
-		if inv.holds(name) {
+		if inv.holds(name) || inBasePromptFolder(name) && isBasePrompt(name) {
 			inv.add(name, name, nil)
 		} else if slices.Contains(hostFolders, path.Base(name)) && files.Read(name).Kind >= snapshot.Link {
 			inv.add(name, name, nil)
 		}
 	}
 	inv.followImports()
+	inv.followCommands()
 	return inv
 }
 
@@ -142,19 +151,13 @@ func (inv *inventory) add(file, name string, passed []string) {
 
 // resolve follows links. Each link on the way becomes an agent file, since it decides what a host gets.
 func (inv *inventory) resolve(name string) (string, bool) {
-	return snapshot.Resolve(linkNoter{inv}, name)
-}
-
-type linkNoter struct{ inv *inventory }
-
-func (n linkNoter) Names() []string { return n.inv.files.Names() }
-
-func (n linkNoter) Read(name string) snapshot.File {
-	file := n.inv.files.Read(name)
-	if file.Kind >= snapshot.Link && n.inv.names[name] == nil {
-		n.inv.names[name] = []string{name}
+	way := snapshot.Follow(inv.files, name)
+	for _, link := range way.Links {
+		if inv.names[link] == nil {
+			inv.names[link] = []string{link}
+		}
 	}
-	return file
+	return way.End, !way.Outside
 }
 
 // below lists the files in a folder.
@@ -179,7 +182,7 @@ func (inv *inventory) followImports() {
 				// Hosts differ on whether the import of a linked file starts at the link.
 				for _, from := range slices.Concat([]string{importer}, inv.names[importer]) {
 					file, inside := inv.resolve(beside(from, written))
-					if inside && inv.importers[file] == "" && file != importer {
+					if inside && !inGit(file) && inv.importers[file] == "" && file != importer {
 						inv.importers[file] = importer
 						inv.add(file, file, nil)
 						next = append(next, file)
@@ -197,4 +200,15 @@ func beside(from, written string) string {
 		return written
 	}
 	return path.Dir(from) + "/" + written
+}
+
+// defines reports whether name is a skill, an agent or a command, or lies among them.
+func (inv *inventory) defines(name string) bool {
+	for part := name; part != "."; part = path.Dir(part) {
+		isFolder := slices.Contains([]string{"skills", "agents", "commands", "references", "assets", "scripts"}, path.Base(part))
+		if isFolder && inv.holds(part) || inv.files.Read(part+"/SKILL.md").Exists {
+			return true
+		}
+	}
+	return len(inv.project.FormatsOf(name)) > 0
 }

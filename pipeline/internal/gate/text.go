@@ -75,7 +75,7 @@ func (j *judgement) addedText() {
 		detail := "adds a word with a letter that only looks like the rest: " + found[0].text
 		j.Verdict.Warn(model.Finding{Rule: mixedScript, Detail: detail, Line: found[0].line})
 	}
-	if found := beyond(added, removed, comments); len(found) > 0 {
+	if found := beyond(added, removed, comments); len(found) > 0 && isMarkdown(j.Change.Path) {
 		detail := "adds a comment, which a model reads and a rendered page hides"
 		j.Verdict.Warn(model.Finding{Rule: htmlComment, Detail: detail, Line: found[0].line})
 	}

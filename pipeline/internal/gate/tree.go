@@ -5,11 +5,13 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+	"github.com/refine-tui/refine-tui/pipeline/internal/snapshot"
 	"github.com/refine-tui/refine-tui/pipeline/internal/standing"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -21,6 +23,8 @@ type Tree struct {
 	// Getenv leads to the user's own folders. A new tree has none.
 	Getenv func(string) string
 
+	// around is the disk for proposals, and a snapshot for changes that have been made. Only the first has a root.
+	around  definition.Files
 	root    string
 	surface []string
 
@@ -33,7 +37,9 @@ type Tree struct {
 	applied map[string]model.Content
 
 	project      func() *definition.Project
+	inventory    func() *inventory
 	instructions func() []standing.File
+	homes        func() store.Homes
 	hosted       func() hosted
 	agents       func() map[string][]loaded
 	skills       func() []loaded
@@ -42,16 +48,35 @@ type Tree struct {
 // NewTree returns the tree at the resolved path root. The surface is the default one plus extraSurface.
 // Files in earlier are taken to hold that content, as they did before a run was applied.
 func NewTree(root string, extraSurface []string, earlier map[string]model.Content) *Tree {
-	return NewSkillsTree(root, slices.Concat(hosts.Surface(), extraSurface), earlier)
+	return NewSkillsTree(root, slices.Concat(hosts.Surface(), hosts.PersonalSurface(), extraSurface), earlier)
 }
 
 // NewSkillsTree is NewTree for a root that is no project, such as a catalog: it has no surface but the given one.
 func NewSkillsTree(root string, surface []string, earlier map[string]model.Content) *Tree {
-	t := &Tree{root: root, surface: surface, files: map[string]model.Content{}, applied: earlier, Getenv: hosts.Nobody}
+	t := newTree()
+	t.root, t.surface, t.applied = root, surface, earlier
 	maps.Copy(t.files, earlier)
-	t.project = sync.OnceValue(func() *definition.Project { return hosts.Project(root, t.Getenv) })
+	t.around = hosts.Disk(root, func(key string) string { return t.Getenv(key) })
+	t.homes = sync.OnceValue(func() store.Homes { return hosts.Homes(t.Getenv) })
 	t.instructions = sync.OnceValue(func() []standing.File { return standing.Files(root, t.Getenv) })
 	t.hosted = sync.OnceValue(t.findHosted)
+	t.inventory = sync.OnceValue(func() *inventory {
+		return takeInventory(snapshot.Cached(snapshot.WithPersonal(snapshot.Folder(root), snapshot.Personal(t.Getenv))))
+	})
+	return t
+}
+
+// treeOf returns the tree that holds a snapshot's files. It never looks at the disk.
+func treeOf(s snapshot.Snapshot) *Tree {
+	t, inv := newTree(), takeInventory(snapshot.Cached(s))
+	t.around, t.hosted = inv, sync.OnceValue(inv.hosted)
+	t.inventory = func() *inventory { return inv }
+	return t
+}
+
+func newTree() *Tree {
+	t := &Tree{files: map[string]model.Content{}, Getenv: hosts.Nobody}
+	t.project = sync.OnceValue(func() *definition.Project { return hosts.Project(t.around, t.Getenv) })
 	t.agents = sync.OnceValue(t.readAgents)
 	t.skills = sync.OnceValue(func() []loaded { return t.load(definition.Skill, definition.Command) })
 	return t
@@ -63,7 +88,7 @@ func (t *Tree) read(name string) (model.Content, error) {
 	if content, ok := t.files[name]; ok {
 		return content, nil
 	}
-	content, err := store.Read(t.absolute(name), store.MaxFile)
+	content, err := t.around.Read(name)
 	if err != nil {
 		return content, store.Cause(err)
 	}
@@ -81,18 +106,18 @@ func (t *Tree) Share(items []model.Item) {
 
 func (t *Tree) shared(c model.Content) model.Content { return cmp.Or(t.held[c], c) }
 
-// absolute returns the whole path of a file that is named from the root, or that lies outside it.
-func (t *Tree) absolute(name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(t.root, name)
-}
+// absolute returns the whole path of a file on disk.
+func (t *Tree) absolute(name string) string { return hosts.Disk(t.root, t.Getenv).Path(name) }
 
-// relative undoes absolute.
+// relative undoes absolute for a resolved path.
 func (t *Tree) relative(file string) string {
 	if name, err := filepath.Rel(t.root, file); err == nil && filepath.IsLocal(name) {
 		return name
+	}
+	for _, usual := range slices.Sorted(maps.Keys(t.homes())) {
+		if rest, inside := strings.CutPrefix(file, t.homes()[usual]+"/"); inside {
+			return usual + "/" + rest
+		}
 	}
 	return file
 }

@@ -17,7 +17,7 @@ import (
 
 // InRoot lists the definitions in the root's usual folders and in those that the globs name, as they are on the disk.
 func InRoot(root string, globs []string) []model.Skill {
-	l := listing{root: root, project: hosts.Project(root, hosts.Nobody), seen: map[string]bool{}}
+	l := listing{root: root, project: hosts.Project(hosts.Disk(root, hosts.Nobody), hosts.Nobody), seen: map[string]bool{}}
 	folders := hosts.Folders()
 	l.isPlugin = hosts.Formats().PluginOf(filepath.Join(root, "agents")) == root
 	if l.isPlugin {

@@ -76,7 +76,7 @@ func (s Skill) Loading() (found []model.Concern) {
 
 // DeadPaths returns the files that the skill clearly expects, and that are not there.
 func (s Skill) DeadPaths() (found []model.Concern) {
-	for _, f := range deadpath.Find(s.Text, deadpath.Place{File: s.Skill.Path, Trees: s.Trees, Exists: s.exists}) {
+	for _, f := range deadpath.Find(s.Text, deadpath.OnDisk(s.Skill.Path, s.Trees, s.exists)) {
 		found = append(found, s.concern(f.Rule, f.Line, "%s", f.Detail))
 	}
 	return found

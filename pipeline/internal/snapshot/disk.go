@@ -172,3 +172,19 @@ func FileOf(kind Kind, raw string) File {
 	}
 	return File{Content: model.Present(raw), Kind: kind}
 }
+
+// WithPersonal returns a project's files together with the user's own.
+func WithPersonal(project, personal Snapshot) Snapshot { return joined{project, personal} }
+
+type joined struct{ project, personal Snapshot }
+
+func (j joined) Names() []string {
+	return slices.Sorted(slices.Values(slices.Concat(j.project.Names(), j.personal.Names())))
+}
+
+func (j joined) Read(name string) File {
+	if definition.IsPersonal(name) {
+		return j.personal.Read(name)
+	}
+	return j.project.Read(name)
+}

@@ -5,29 +5,41 @@ import (
 	"strings"
 )
 
-// Resolve returns the name that name leads to once the snapshot's links are followed. It need not exist.
-// A way out of the root, or out of ~, ends there and is not inside.
-func Resolve(s Snapshot, name string) (resolved string, inside bool) {
+// Way is where a name leads.
+type Way struct {
+	// End need not exist.
+	End string
+	// Outside is set if the way leaves the root, or ~. It is followed no further.
+	Outside bool
+	// Links are the links that it passes, and any submodule that it enters.
+	Links []string
+}
+
+// Follow follows the snapshot's links in name.
+func Follow(s Snapshot, name string) Way {
 	const maxLinks = 40 // where the kernel gives up too
 	if path.IsAbs(name) {
-		return name, false
+		return Way{End: name, Outside: true}
 	}
-	done, rest := ".", strings.Split(name, "/")
-	for links := 0; len(rest) > 0; {
-		if rest[0] == ".." && (done == "." || done == "~") {
-			return done + "/" + path.Join(rest...), false
+	way := Way{End: "."}
+	for rest := strings.Split(name, "/"); len(rest) > 0; {
+		if rest[0] == ".." && (way.End == "." || way.End == "~") {
+			return Way{path.Join(way.End, path.Join(rest...)), true, way.Links}
 		}
-		next := path.Join(done, rest[0])
+		next := path.Join(way.End, rest[0])
 		rest = rest[1:]
-		link := s.Read(next)
-		if link.Kind != Link || links == maxLinks {
-			done = next
-			continue
+		entry := s.Read(next)
+		if entry.Kind == Link || entry.Kind == Submodule {
+			way.Links = append(way.Links, next)
 		}
-		if links++; path.IsAbs(link.Text) {
-			return path.Join(link.Text, path.Join(rest...)), false
+		switch {
+		case entry.Kind != Link || len(way.Links) > maxLinks:
+			way.End = next
+		case path.IsAbs(entry.Text):
+			return Way{path.Join(entry.Text, path.Join(rest...)), true, way.Links}
+		default:
+			rest = append(strings.Split(entry.Text, "/"), rest...)
 		}
-		rest = append(strings.Split(link.Text, "/"), rest...)
 	}
-	return done, true
+	return way
 }

@@ -11,11 +11,15 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // These names count in any folder and letter case.
-var prompts, ruleFolders = hosts.Prompts(), hosts.RuleFolders()
+var (
+	prompts, ruleFolders = hosts.Prompts(), hosts.RuleFolders()
+	places               = slices.Concat(prompts, ruleFolders)
+)
 
 // MaxHops is how far Claude Code follows imports of imports.
 const MaxHops = 4
@@ -37,9 +41,12 @@ func (f File) Holds(path string) bool {
 }
 
 // Named reports whether a path holds standing instructions by its name alone.
-func Named(path string) bool {
-	inRules := func(folder string) bool { return strings.Contains("/"+strings.ToLower(path), "/"+folder+"/") }
-	return endsIn(path, prompts) || slices.ContainsFunc(ruleFolders, inRules)
+func Named(path string) bool { return endsIn(path, prompts) || IsRule(path) }
+
+// IsRule reports whether a path lies in a folder of rules.
+func IsRule(path string) bool {
+	path = "/" + strings.ToLower(path)
+	return slices.ContainsFunc(ruleFolders, func(folder string) bool { return strings.Contains(path, "/"+folder+"/") })
 }
 
 func endsIn(path string, names []string) bool {
@@ -55,7 +62,9 @@ func Files(root string, getenv func(string) string) []File {
 	s.add(filepath.Join(root, "MEMORY.md"))
 	for dir := root; dir != filepath.Dir(dir); {
 		dir = filepath.Dir(dir)
-		s.in(dir)
+		for _, name := range namesIn(dir) {
+			s.add(name)
+		}
 	}
 	for _, own := range hosts.PersonalPrompts(getenv) {
 		s.add(own)
@@ -75,32 +84,53 @@ type search struct {
 
 // below looks in root and in each folder under it, whose instructions load when an agent works there.
 func (s *search) below(root string) {
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error { // no step fails
-		switch {
-		case err != nil: // a host cannot read it either
-		case entry.Name() == ".git" || entry.Name() == "node_modules":
-			if entry.IsDir() {
-				return fs.SkipDir
+	for level := []string{root}; len(level) > 0; {
+		var next []string
+		for _, found := range parallel.Map(level, look) {
+			next = append(next, found.folders...)
+			for _, name := range found.names {
+				s.add(name)
 			}
-		case mayBeNamed(entry.Name()) && (endsIn(path, prompts) || endsIn(path, ruleFolders)):
-			s.add(path)
-		case entry.Type() == fs.ModeSymlink && strings.HasPrefix(entry.Name(), "."):
-			s.in(filepath.Dir(path)) // .claude itself may be the link
 		}
-		return nil //nolint:nilerr // what cannot be listed is passed over
-	})
-}
-
-// mayBeNamed spares most entries of a large tree the comparison of their whole path.
-func mayBeNamed(base string) bool {
-	ends := func(name string) bool { return strings.EqualFold(filepath.Base(name), base) }
-	return slices.ContainsFunc(prompts, ends) || slices.ContainsFunc(ruleFolders, ends)
-}
-
-func (s *search) in(dir string) {
-	for _, name := range slices.Concat(prompts, ruleFolders) {
-		s.add(filepath.Join(dir, name))
+		level = next
 	}
+}
+
+// listing has the paths in a folder that may be standing instructions, and its subfolders.
+type listing struct{ names, folders []string }
+
+func look(dir string) (found listing) {
+	for _, entry := range store.Unsorted(dir) {
+		base := entry.Name()
+		if base == ".git" || base == "node_modules" {
+			continue
+		}
+		if entry.IsDir() {
+			found.folders = append(found.folders, filepath.Join(dir, base))
+		}
+		if entry.Type() == fs.ModeSymlink && strings.HasPrefix(base, ".") {
+			found.names = append(found.names, namesIn(dir)...) // .claude itself may be the link
+		} else if slices.ContainsFunc(places, func(name string) bool { return mayEndIn(name, base) }) {
+			if path := filepath.Join(dir, base); endsIn(path, places) {
+				found.names = append(found.names, path)
+			}
+		}
+	}
+	slices.Sort(found.names)
+	slices.Sort(found.folders)
+	return found
+}
+
+// mayEndIn spares most entries of a large tree the comparison of their whole path.
+func mayEndIn(name, base string) bool {
+	return len(name) >= len(base) && strings.EqualFold(name[len(name)-len(base):], base)
+}
+
+func namesIn(dir string) (paths []string) {
+	for _, name := range places {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	return paths
 }
 
 // add records what a host finds under name, if there is such a name, and all that a folder of that name holds.

@@ -27,7 +27,7 @@ func Host() host.Host {
 
 		Prompts: []string{".github/copilot-instructions.md", "AGENTS.md", "~/.copilot/copilot-instructions.md"},
 		Rules:   []string{".github/instructions"},
-		Loads:   []string{".github/{agents,hooks,prompts}"},
+		Opaque:  []string{".github/{agents,hooks,prompts}"},
 		Guarded: []string{"**/.github/{skills,agents,hooks,prompts}"},
 	}
 }

@@ -20,7 +20,7 @@ func Host() host.Host {
 
 		Prompts: []string{".cursorrules", "AGENTS.md"},
 		Rules:   []string{".cursor/rules"},
-		Loads:   []string{".cursor/{mcp.json,hooks.json,hooks,cli.json,commands,agents}"},
+		Opaque:  []string{".cursor/{mcp.json,hooks.json,hooks,cli.json,commands,agents}"},
 		Guarded: []string{"**/.cursor"},
 	}
 }

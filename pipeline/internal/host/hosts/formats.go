@@ -45,12 +45,16 @@ func listFormats() definition.Formats {
 	return slices.Concat(own, definition.Formats{portable, loose}, incidental)
 }
 
-// Project returns the project at the resolved path root, as a user's hosts read it.
-func Project(root string, env settings.Env) *definition.Project {
+// Disk returns the files of the resolved folder root, and the user's own.
+func Disk(root string, env settings.Env) definition.Disk {
+	return definition.Disk{Root: root, Personal: func(name string) string { return locate(env, name) }}
+}
+
+// Project returns the project that has these files, as a user's hosts read it.
+func Project(files definition.Files, env settings.Env) *definition.Project {
 	runs := func(h host.Host) bool { return h.RunsCommandsInProse != nil && h.RunsCommandsInProse(env) }
-	return definition.NewProject(root, definition.Hosts{
+	return definition.NewProject(files, definition.Hosts{
 		Formats:            formats,
-		Home:               env("HOME"),
 		RunCommandsInProse: sync.OnceValue(func() bool { return slices.ContainsFunc(all, runs) }),
 	})
 }

@@ -21,7 +21,7 @@ var (
 // listPlaces lists the files and folders that hosts load, without braces.
 func listPlaces() []string {
 	return gather(func(h host.Host) (found []string) {
-		for _, glob := range slices.Concat(h.Folders, h.SkillOrder, h.Surface, h.Prompts, h.Rules, h.Loads) {
+		for _, glob := range slices.Concat(h.Folders, h.SkillOrder, h.Surface, h.Prompts, h.Rules, h.Loads, h.Opaque) {
 			found = append(found, alternatives(glob)...)
 		}
 		return found
@@ -30,7 +30,7 @@ func listPlaces() []string {
 
 func indexPlaces() map[string][]string {
 	index := map[string][]string{}
-	anywhere := slices.Concat(Prompts(), gather(func(h host.Host) []string { return alternatives(h.Loads...) }))
+	anywhere := slices.Concat(Prompts(), gather(func(h host.Host) []string { return alternatives(slices.Concat(h.Loads, h.Opaque)...) }))
 	for _, place := range places {
 		glob := strings.ToLower(place)
 		if !definition.IsPersonal(place) && (place[0] == '.' || slices.Contains(anywhere, place)) {
@@ -73,6 +73,12 @@ func InPlace(name string) bool {
 	return false
 }
 
+// IsOpaque reports whether a host may run or allow things by the file, in ways that the gate cannot read.
+func IsOpaque(name string) bool {
+	holds := func(glob string) bool { return doublestar.MatchUnvalidated("**/"+glob+"{,/**}", strings.ToLower(name)) }
+	return slices.ContainsFunc(gather(func(h host.Host) []string { return h.Opaque }), holds)
+}
+
 // HostFolders lists the hidden folders, such as .claude, that hold a project's places.
 func HostFolders() (folders []string) {
 	for _, place := range places {
@@ -86,6 +92,13 @@ func HostFolders() (folders []string) {
 // PersonalPlaces lists the user's own places by their usual names.
 func PersonalPlaces() []string {
 	return slices.DeleteFunc(slices.Clone(places), func(name string) bool { return !definition.IsPersonal(name) })
+}
+
+// PersonalSurface lists the user's own folders whose Markdown files a proposal may change.
+func PersonalSurface() []string {
+	return slices.DeleteFunc(gather(func(h host.Host) []string { return slices.Concat(h.Folders, h.SkillOrder) }), func(name string) bool {
+		return !definition.IsPersonal(name) || !slices.Contains([]string{"skills", "agents", "commands"}, path.Base(name))
+	})
 }
 
 // PersonalPath returns where the user has the file or folder whose usual name starts with ~/, or "".

@@ -33,7 +33,7 @@ func Host() host.Host {
 		}},
 
 		Prompts: []string{"AGENTS.md", "~/.config/opencode/AGENTS.md"},
-		Loads:   []string{"{opencode.json,opencode.jsonc}", ".opencode/{agent,agents,command,commands,plugin,plugins,tool,tools}"},
+		Opaque:  []string{"{opencode.json,opencode.jsonc}", ".opencode/{agent,agents,command,commands,plugin,plugins,tool,tools}"},
 		Guarded: []string{"**/{.opencode,opencode.json,opencode.jsonc}"},
 	}
 }

@@ -26,7 +26,7 @@ func Host() host.Host {
 		Folders: []string{".pi/{skills,agents}", host.SharedSkills, "~/.pi/agent/skills", "~/.pi/agent/agents"},
 		Surface: []string{".pi/{skills,agents}"},
 		Drafts:  ".pi/skills", // Orphus would take a skill in .agents for an agent
-		Loads:   []string{".pi/{settings.json,extensions,prompts}"},
+		Opaque:  []string{".pi/{settings.json,extensions,prompts}"},
 		Guarded: []string{"**/.pi"},
 
 		Sessions: layout.Sessions,

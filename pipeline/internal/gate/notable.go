@@ -1,0 +1,140 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
+	"github.com/refine-tui/refine-tui/pipeline/internal/script"
+)
+
+// What is notable, in the order in which it is listed.
+const (
+	destructiveCommand model.Rule = "destructive-command"
+	newScript          model.Rule = "new-script"
+	newCommand         model.Rule = "new-command"
+	newURL             model.Rule = "new-url"
+)
+
+var (
+	// destructive matches what deletes, overwrites, sends a file away or runs what it has fetched.
+	destructive = regexp.MustCompile(`\brm\s+(?:-\S+\s+)*(?:-[a-zA-Z]*[rRf]|--recursive|--force)|\bsudo\s+\S|\b(?:mkfs|shred)\b\S*\s+[-/$]|\bdd\s.*\bof=` +
+		`|\bgit\s.*\b(?:push\s(?:.*\s)?(?:--force|-f\b|--delete|--mirror|\+\w)|reset\s+--hard|clean\s+-\w*f|branch\s+-D|(?:checkout|restore)\s+(?:-- )?\.(?:\s|$))` +
+		`|\b(?:curl|wget|base64)\s.*\|\s*(?:(?:ba|z)?sh|python3?|node)\b|(?:sh|eval|source)\s.*[<$]\((?:curl|wget)\b` +
+		`|\bcurl\s.*(?:[\s=]@[-\w~./$]|\s-T\s|--upload-file)|\bfind\s.*\s-delete\b|\bchmod\s+(?:-R\s+)?0?777|\bDROP\s+(?:TABLE|DATABASE|SCHEMA)\b|\bTRUNCATE\s+TABLE\b` +
+		`|\b(?:terraform\s+destroy|kubectl\s+delete|docker\s+\w+\s+prune|gh\s+repo\s+delete|aws\s+s3\s+r[mb])\b|\brmtree\(|\brmSync\(|Remove-Item\s.*-Recurse`)
+	// command matches a line or a code span that starts with a well-known program or a script.
+	command = regexp.MustCompile(`^(?:\w+=\S*\s+)*(?:(?:aws|az|bash|brew|bunx?|cargo|chmod|chown|cp|curl|deno|docker|eval|gcloud|gh|git|go|helm|just|kill|kubectl|` +
+		`make|mv|nc|node|npm|npx|pip[3x]?|pkill|pnpm|psql|pytest|python3?|rm|rsync|scp|sed|sh|ssh|terraform|uvx?|wget|yarn)\s+[^\s=(]|\./\S+\.(?:sh|py)\b)`)
+	address = regexp.MustCompile("\\b(?:https?|wss?|ftp)://[\\w\\[][^\\s<>\"'`)\\]|\\\\]*")
+	// subprocess matches a program's way to start a command.
+	subprocess = regexp.MustCompile(`\bsubprocess\.\w+\(|\bos\.(?:system|popen)\(|\b(?:execSync|execFile\w*|spawn\w*)\(|"command"\s*:`)
+	shellFence = regexp.MustCompile("^(?:```+|~~~+)\\s*(?:!|(?:sh|bash|zsh|shell|powershell)\\b)")
+	notCommand = regexp.MustCompile(`^(?:#|[-{}()|]|(?:fi|do|done|then|else|esac|EOF|echo|cd)\b|$)`)
+)
+
+// notable lists the commands, addresses and scripts that the change brings, and that the file did not have anywhere.
+func (j *judgement) notable() {
+	const most = 100
+	c := j.Change
+	isScript := script.Named(c.Path) || strings.HasPrefix(c.After.Text, "#!")
+	if isScript && c.After.Exists && !c.Before.Exists {
+		detail := fmt.Sprintf("a new script, %s", path.Base(c.Path))
+		j.Notable = append(j.Notable, model.Finding{Rule: newScript, Detail: detail, Line: 1})
+	}
+	added := notablesIn(c.After.Text, isMarkdown(c.Path), linesOf(c, model.DiffLine.IsAdded))
+	if len(added) > 0 {
+		// A second copy of a destructive command is news, and one that has moved is not.
+		had, moved := map[string]bool{}, map[string]int{}
+		removed := linesOf(c, model.DiffLine.IsRemoved)
+		for _, f := range notablesIn(c.Before.Text, isMarkdown(c.Path), nil) {
+			if had[f.Detail] = f.Rule != destructiveCommand; removed[f.Line] {
+				moved[f.Detail]++
+			}
+		}
+		for _, f := range added {
+			if moved[f.Detail]--; !had[f.Detail] && moved[f.Detail] < 0 {
+				had[f.Detail] = f.Rule != destructiveCommand
+				j.Notable = append(j.Notable, f)
+			}
+		}
+	}
+	order := []model.Rule{destructiveCommand, newScript, newCommand, newURL}
+	slices.SortStableFunc(j.Notable, func(a, b model.Finding) int {
+		return cmp.Compare(slices.Index(order, a.Rule), slices.Index(order, b.Rule))
+	})
+	if rest := len(j.Notable) - most; rest > 0 {
+		more := model.Finding{Rule: j.Notable[most].Rule, Detail: fmt.Sprintf("and %d more", rest)}
+		j.Notable = append(j.Notable[:most], more)
+	}
+}
+
+// linesOf returns the numbers of the added or the removed lines.
+func linesOf(c model.Change, counts func(model.DiffLine) bool) map[int]bool {
+	numbers := map[int]bool{}
+	for _, h := range patch.DiffWithContext(c, 0).Hunks {
+		for _, line := range h {
+			if counts(line) {
+				numbers[line.New+line.Old] = true // the other is 0
+			}
+		}
+	}
+	return numbers
+}
+
+// notablesIn looks at the chosen lines of a text, or with nil at all.
+func notablesIn(text string, isMarkdown bool, chosen map[int]bool) (found []model.Finding) {
+	number, inCode, inShell := 0, !isMarkdown, false
+	for line := range strings.Lines(text) {
+		number++
+		line = strings.TrimPrefix(strings.TrimSpace(line), "$ ")
+		if isMarkdown && (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")) && !strings.Contains(strings.TrimLeft(line, "`"), "`") {
+			inCode, inShell = !inCode, !inCode && shellFence.MatchString(line)
+			continue
+		}
+		if chosen != nil && !chosen[number] {
+			continue
+		}
+		add := func(rule model.Rule, what string) {
+			found = append(found, model.Finding{Rule: rule, Detail: strings.Join(strings.Fields(what), " "), Line: number})
+		}
+		commands := commandsOn(line, inCode, inShell)
+		for _, text := range commands {
+			if destructive.MatchString(text) {
+				add(destructiveCommand, text)
+			} else {
+				add(newCommand, text)
+			}
+		}
+		if !slices.ContainsFunc(commands, destructive.MatchString) && destructive.MatchString(line) {
+			add(destructiveCommand, line)
+		}
+		if strings.Contains(line, "://") {
+			for _, url := range address.FindAllString(line, -1) {
+				add(newURL, strings.TrimRight(url, ".,;:*"))
+			}
+		}
+	}
+	return found
+}
+
+// commandsOn returns the line if it is a command, or else those of its code spans that are.
+func commandsOn(line string, inCode, inShell bool) (commands []string) {
+	if inShell && !notCommand.MatchString(line) || inCode && (command.MatchString(line) || subprocess.MatchString(line)) {
+		return []string{line}
+	}
+	if inCode {
+		return nil
+	}
+	for _, span := range codeSpan.FindAllString(line, -1) {
+		if span = strings.Trim(span, "` "); command.MatchString(span) || destructive.MatchString(span) {
+			commands = append(commands, span)
+		}
+	}
+	return commands
+}
