@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -62,6 +63,11 @@ func (formats Formats) PluginOf(file string) string {
 // PluginOf returns the folder of the innermost plugin that name is in, or "".
 func (p *Project) PluginOf(name string) string { return cmp.Or(p.plugins(name)...) }
 
+// PluginByName returns the folder at or above dir that its place alone makes a plugin, or "".
+func PluginByName(dir string) string { return pluginPlace.FindString(dir) }
+
+var pluginPlace = regexp.MustCompile(`^(?:plugins|~/\.\w+/plugins/cache/[^/]+)/[^/]+`)
+
 func (p *Project) readManifest(dir string) manifest {
 	if !p.files.Exists(path.Join(dir, ManifestFolder)) {
 		return manifest{}
@@ -76,7 +82,7 @@ func (p *Project) manifestIn(dir string) manifest {
 	m, known := p.manifests[dir]
 	if !known {
 		m = p.readManifest(dir)
-		m.isPlugin = m.isPlugin || path.Dir(dir) == "plugins"
+		m.isPlugin = m.isPlugin || PluginByName(dir) == dir
 		p.manifests[dir] = m
 	}
 	return m

@@ -141,13 +141,13 @@ func (m made) through(names []string) {
 	}
 }
 
-// woken lists the unchanged files of a manifest's plugin that a host now takes for another kind of definition.
+// woken lists the unchanged files of a manifest's plugin that a host now reads in another way.
 func (m made) woken() []string {
 	return slices.DeleteFunc(slices.Clone(m.after.below(path.Dir(path.Dir(m.name)))), func(name string) bool {
-		if !isMarkdown(name) || m.after.names[name] == nil || m.before.files.Read(name) != m.after.files.Read(name) {
+		if m.after.names[name] == nil || m.before.files.Read(name) != m.after.files.Read(name) {
 			return true
 		}
-		return slices.Equal(m.tree.project().FormatsOf(name), m.then.project().FormatsOf(name))
+		return m.before.roles[name] == m.after.roles[name] && slices.Equal(m.tree.project().FormatsOf(name), m.then.project().FormatsOf(name))
 	})
 }
 
@@ -204,8 +204,7 @@ func reason(file snapshot.File) string {
 // mustBeText reports whether a host reads or runs the file, and does not only carry it along as it does an image.
 func (m made) mustBeText(name string) bool {
 	isProgram := m.now.Kind == snapshot.Executable && path.Ext(name) == ""
-	_, isSettings := power.Judge(name, model.Content{}, model.Present(""))
-	return isMarkdown(name) || script.Named(name) || isProgram || isSettings || standing.Named(name) || hosts.IsOpaque(name)
+	return isMarkdown(name) || script.Named(name) || isProgram || power.Knows(m.after.asSettings(name)) || standing.Named(name) || hosts.IsOpaque(name)
 }
 
 func (m made) link() {

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -29,6 +30,8 @@ type inventory struct {
 	names map[string][]string
 	// plugins are the folders that have a manifest, and parts the files and folders that they and skills consist of.
 	plugins, parts map[string]bool
+	// roles has, for a plugin's file of settings, the usual name of a file that is read in the same way.
+	roles map[string]string
 	// importers has the file that imports each, and runners the file by which each runs unasked. They need not exist.
 	importers, runners map[string]string
 }
@@ -36,7 +39,7 @@ type inventory struct {
 func takeInventory(files snapshot.Snapshot) *inventory {
 	inv := &inventory{
 		files: files, names: map[string][]string{}, plugins: map[string]bool{}, parts: map[string]bool{},
-		importers: map[string]string{}, runners: map[string]string{},
+		roles: map[string]string{}, importers: map[string]string{}, runners: map[string]string{},
 	}
 	inv.project = hosts.Project(inv, hosts.Nobody)
 	inv.findParts()
@@ -76,10 +79,9 @@ func (inv *inventory) findParts() {
 					inv.addPlugin(path.Join(path.Dir(dir), manifest.Get("metadata.pluginRoot").Str, source.Str), entry, parts)
 				}
 			}
-		} else if rest, ok := strings.CutPrefix(dir, "plugins/"); ok {
-			plugin, _, _ := strings.Cut(rest, "/")
-			if definitions := path.Join("plugins", plugin); !inv.plugins[definitions] && hosts.InPlace(name) {
-				inv.addPlugin(definitions, gjson.Result{}, pluginParts[definition.ManifestFolder])
+		} else if plugin := definition.PluginByName(dir); plugin != "" && !inv.plugins[plugin] {
+			if definition.IsPersonal(plugin) || hosts.InPlace(name) || strings.HasSuffix(name, "/hooks/hooks.json") {
+				inv.addPlugin(plugin, gjson.Result{}, pluginParts[definition.ManifestFolder])
 			}
 		}
 	}
@@ -98,6 +100,7 @@ func (inv *inventory) addSkill(dir, file string) {
 
 func (inv *inventory) addPlugin(dir string, manifest gjson.Result, parts []string) {
 	inv.plugins[dir] = true
+	inv.roles[path.Join(dir, "settings.json")] = "plugins/p/settings.json"
 	for _, part := range parts {
 		inv.parts[path.Join(dir, part)] = true
 	}
@@ -108,10 +111,21 @@ func (inv *inventory) addPlugin(dir string, manifest gjson.Result, parts []strin
 		for _, place := range value.Array() {
 			if key != "source" && place.Type == gjson.String && (strings.HasPrefix(place.Str, "./") || path.Ext(place.Str) == ".json") {
 				inv.parts[path.Join(dir, place.Str)] = true
+				inv.roles[path.Join(dir, place.Str)] = usualPlace(key)
 			}
 		}
 	}
 }
+
+// usualPlace returns where a plugin has what a key of its manifest may put elsewhere, or "".
+func usualPlace(key string) string {
+	return map[string]string{
+		"hooks": "hooks/hooks.json", "mcpServers": ".mcp.json", "lspServers": ".lsp.json", "monitors": "monitors/monitors.json",
+	}[key]
+}
+
+// asSettings returns the name by which package power knows the file at name.
+func (inv *inventory) asSettings(name string) string { return cmp.Or(inv.roles[name], name) }
 
 // holds reports whether name is an agent file by its name or its folder.
 func (inv *inventory) holds(name string) bool {

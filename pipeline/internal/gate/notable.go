@@ -28,8 +28,8 @@ var (
 		`|\b(?:curl|wget|base64)\s.*\|\s*(?:(?:ba|z)?sh|python3?|node)\b|(?:sh|eval|source)\s.*[<$]\((?:curl|wget)\b` +
 		`|\bcurl\s.*(?:[\s=]@[-\w~./$]|\s-T\s|--upload-file)|\bfind\s.*\s-delete\b|\bchmod\s+(?:-R\s+)?0?777|\bDROP\s+(?:TABLE|DATABASE|SCHEMA)\b|\bTRUNCATE\s+TABLE\b` +
 		`|\b(?:terraform\s+destroy|kubectl\s+delete|docker\s+\w+\s+prune|gh\s+repo\s+delete|aws\s+s3\s+r[mb])\b|\brmtree\(|\brmSync\(|Remove-Item\s.*-Recurse`)
-	// command matches a line or a code span that starts with a well-known program or a script.
-	command = regexp.MustCompile(`^(?:\w+=\S*\s+)*(?:(?:aws|az|bash|brew|bunx?|cargo|chmod|chown|cp|curl|deno|docker|eval|gcloud|gh|git|go|helm|just|kill|kubectl|` +
+	// commandStart matches a line or a code span that starts with a well-known program or a script.
+	commandStart = regexp.MustCompile(`^(?:\w+=\S*\s+)*(?:(?:aws|az|bash|brew|bunx?|cargo|chmod|chown|cp|curl|deno|docker|eval|gcloud|gh|git|go|helm|just|kill|kubectl|` +
 		`make|mv|nc|node|npm|npx|pip[3x]?|pkill|pnpm|psql|pytest|python3?|rm|rsync|scp|sed|sh|ssh|terraform|uvx?|wget|yarn)\s+[^\s=(]|\./\S+\.(?:sh|py)\b)`)
 	address = regexp.MustCompile("\\b(?:https?|wss?|ftp)://[\\w\\[][^\\s<>\"'`)\\]|\\\\]*")
 	// subprocess matches a program's way to start a command.
@@ -125,14 +125,14 @@ func notablesIn(text string, isMarkdown bool, chosen map[int]bool) (found []mode
 
 // commandsOn returns the line if it is a command, or else those of its code spans that are.
 func commandsOn(line string, inCode, inShell bool) (commands []string) {
-	if inShell && !notCommand.MatchString(line) || inCode && (command.MatchString(line) || subprocess.MatchString(line)) {
+	if inShell && !notCommand.MatchString(line) || inCode && (commandStart.MatchString(line) || subprocess.MatchString(line)) {
 		return []string{line}
 	}
 	if inCode {
 		return nil
 	}
 	for _, span := range codeSpan.FindAllString(line, -1) {
-		if span = strings.Trim(span, "` "); command.MatchString(span) || destructive.MatchString(span) {
+		if span = strings.Trim(span, "` "); commandStart.MatchString(span) || destructive.MatchString(span) {
 			commands = append(commands, span)
 		}
 	}

@@ -18,6 +18,13 @@ import (
 // settings judges a file of settings, hooks or servers.
 func (j *judgement) settings(name string) {
 	c := j.Change
+	if isMarkdown(name) {
+		return
+	}
+	was := j.tree.inventory().asSettings(name)
+	if name = j.then.inventory().asSettings(name); power.Knows(name) && !power.Knows(was) {
+		c.Before = model.Content{} // no host read it
+	}
 	findings, known := power.Judge(name, c.Before, c.After)
 	for _, f := range findings {
 		if f.Class == "" {
@@ -26,8 +33,11 @@ func (j *judgement) settings(name string) {
 			j.add(f, j.Verdict.Object)
 		}
 	}
+	for _, effect := range power.Effects(name, c.Before, c.After) {
+		j.effect(effect)
+	}
 	sameWords := slices.Equal(strings.Fields(c.Before.Text), strings.Fields(c.After.Text))
-	if !known && !isMarkdown(name) && hosts.IsOpaque(name) && !sameWords {
+	if !known && hosts.IsOpaque(name) && !sameWords {
 		j.object(model.CapabilityWidening, "%s can make a host run or allow things, and the gate cannot tell which", name)
 	}
 }

@@ -28,7 +28,7 @@ func (inv *inventory) followCommands() {
 func (inv *inventory) commands(file, name string) (commands []string) {
 	content := textOf(inv.files.Read(file))
 	if !isMarkdown(name) {
-		return power.Commands(name, content)
+		return power.Commands(inv.asSettings(name), content)
 	}
 	mayRun := func(sign string) bool { return strings.Contains(content.Text, sign) }
 	if !slices.ContainsFunc([]string{"!`", "```!", "Bash(", "hooks", "mcpServers"}, mayRun) {

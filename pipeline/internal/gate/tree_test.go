@@ -53,7 +53,7 @@ func TestSurface(t *testing.T) {
 		`skills\a.md`:                 off,
 		"skills/a.md.sh":              off,
 		"skills/x/.GIT/a.md":          off,
-		".claude/settings.json":       off,
+		".claude/settings.json":       broken + " " + off,
 		"packages/a/b/skills/x.md":    off,
 		"docs/CLAUDE.md":              standing,
 		"skills/x/agents.md":          standing,

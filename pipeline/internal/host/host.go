@@ -60,7 +60,7 @@ type Host struct {
 	BasePrompts []string
 	// Loads are its settings, hooks and all else that it loads and a person reviews. They count in any folder of a project.
 	Loads []string
-	// Opaque is like Loads, for files that can run or allow things in ways that the gate cannot read.
+	// Opaque is like Loads, but any change to one is a gain of power, unless the gate knows its format.
 	Opaque []string
 	// Guarded is all else that it loads or runs, and that no command may therefore change. A folder covers what is in it.
 	Guarded []string

@@ -27,7 +27,7 @@ func Host() host.Host {
 
 		Prompts: []string{".github/copilot-instructions.md", "AGENTS.md", "~/.copilot/copilot-instructions.md"},
 		Rules:   []string{".github/instructions"},
-		Opaque:  []string{".github/{agents,hooks,prompts}"},
+		Opaque:  []string{".github/{agents,hooks,prompts,mcp.json}", ".github/copilot/settings{,.local}.json", ".vscode/mcp.json"},
 		Guarded: []string{"**/.github/{skills,agents,hooks,prompts}"},
 	}
 }

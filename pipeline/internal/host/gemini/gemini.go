@@ -25,7 +25,7 @@ func Host() host.Host {
 		SkillOrder: []string{host.SharedSkills, ".gemini/skills", host.SharedPersonalSkills, "~/.gemini/skills"},
 
 		Prompts: []string{"GEMINI.md", "~/.gemini/GEMINI.md"},
-		Opaque:  []string{".gemini/{settings.json,hooks,commands,agents,policies}"},
+		Opaque:  []string{".gemini/{settings.json,hooks,commands,agents,policies}", "~/.gemini/settings.json"},
 		Guarded: []string{"**/.gemini"},
 
 		Logs: host.Logs{
