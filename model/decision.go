@@ -48,12 +48,16 @@ const (
 	ActionRollback Action = "rolled-back"
 	ActionRestore  Action = "restored" // a rollback undone
 	ActionOwnEdit  Action = "own-edit"
+	ActionPutBack  Action = "put-back"
 )
 
 // Writes reports whether the action changes a file.
 func (a Action) Writes() bool {
-	return a == ActionApply || a == ActionRollback || a == ActionRestore || a == ActionOwnEdit
+	return a == ActionApply || a == ActionRollback || a == ActionRestore || a == ActionOwnEdit || a == ActionPutBack
 }
+
+// ActionKeep makes a change on disk reviewed, and writes nothing.
+const ActionKeep Action = "kept"
 
 // ActionRequest is an apply that opened a pull request in place of writing.
 const ActionRequest Action = "pull-request"

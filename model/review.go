@@ -72,6 +72,11 @@ func count(run Run, choice Choice) (n int) {
 
 // Frozen says why the run takes no decisions, or "" if it does.
 func (run RunSummary) Frozen() string {
+	if run.Kind == OnDisk && run.State == RunApplied {
+		return "these changes have been confirmed; R undoes that"
+	} else if run.Kind == OnDisk && run.State == RunRolledBack {
+		return "these changes wait again in the next run; > goes there"
+	}
 	switch run.State {
 	case RunApplied:
 		return "this run is applied; roll it back first"

@@ -3,6 +3,7 @@ package pipeline
 
 import (
 	"slices"
+	"time"
 
 	"github.com/refine-tui/refine-tui/pipeline/agent"
 	"github.com/refine-tui/refine-tui/pipeline/branch"
@@ -13,6 +14,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/notify"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin/catalog"
+	"github.com/refine-tui/refine-tui/pipeline/internal/origin/disk"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin/git"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin/hermes"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin/session"
@@ -77,7 +79,8 @@ func Wire(p *project.Project) (*Workspace, error) {
 			sessionDir = string(queue.Home) // so that no run of ours is ever put in the queue
 		}
 	}
-	w.Runs = review.NewRuns(p, notices, origins...)
+	onDisk := disk.New(p, func(since time.Time) []string { return w.Logs.Since(since, "") })
+	w.Runs = review.NewRuns(p, notices, onDisk, origins...)
 	w.Evidence, w.History = review.NewEvidence(w.Runs), review.NewHistory(w.Runs)
 	w.Judge = review.NewJudge(w.Runs, w.Evidence, w.History)
 	w.Decisions = review.NewDecisions(w.Runs, w.History)

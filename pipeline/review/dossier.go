@@ -17,7 +17,7 @@ import (
 // updateDossier notes the write that was just made for a run, if the settings name a dossier.
 func (w *Writer) updateDossier(o opened, status apply.Status) error {
 	dir := w.project.Settings.Dossier
-	if dir == "" {
+	if dir == "" || o.Rules().Kind.IsMade() {
 		return nil
 	} else if !filepath.IsAbs(dir) {
 		dir = filepath.Join(w.project.Root, dir)

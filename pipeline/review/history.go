@@ -115,6 +115,16 @@ func writeEvents(r *apply.Record) []model.Event {
 	}
 	var events []model.Event
 	for _, m := range r.Moves {
+		for _, k := range r.KeptAmong(m.Proposals) {
+			e := model.Event{
+				RunRef: r.Run, At: m.At, Who: m.Who, Action: model.ActionKeep, Proposal: k.Proposal, Path: k.Path,
+				Interrupted: m.Interrupted, Before: k.Before, After: k.After,
+			}
+			if m.Action == model.ActionRollback {
+				e.Action, e.Why = model.ActionReopen, "it is no longer kept"
+			}
+			events = append(events, e)
+		}
 		for _, write := range m.Writes {
 			for _, part := range files[write.Path].Parts {
 				if _, moved := slices.BinarySearch(m.Proposals, part.Proposal); moved {

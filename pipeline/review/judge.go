@@ -58,9 +58,12 @@ const maxJudgedAtOnce, maxRunsAround = 50, 1000
 // ok is false for any other run, and for one that has been applied or dismissed.
 func (j *Judge) Preview(ref model.RunRef) (judged model.Run, ok bool, err error) {
 	o := j.runs.open(ref)
+	if o.Rules().Kind.IsMade() {
+		return model.Run{}, false, nil
+	}
 	status, statusErr := o.current()
 	files, listErr := o.Files()
-	if err := cmp.Or(statusErr, listErr); err != nil || status.State != "" || len(files) == 0 || o.Rules().Kind.IsMade() {
+	if err := cmp.Or(statusErr, listErr); err != nil || status.State != "" || len(files) == 0 {
 		return model.Run{}, false, err
 	}
 	if len(files) <= maxJudgedAtOnce {

@@ -8,6 +8,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/apply"
 	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin"
+	"github.com/refine-tui/refine-tui/pipeline/internal/origin/disk"
 	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
@@ -33,6 +34,8 @@ type Plan struct {
 	Files []PlannedFile
 	// Request is set if the plan opens a pull request in place of writing.
 	Request *model.RequestPlan
+	// Keeping is set for changes on disk.
+	Keeping *Keeping
 	// Own is the proposal that an own edit is made from.
 	Own *Shown
 	// Doubt says why every row of the plan must be shown before it is confirmed.
@@ -71,16 +74,28 @@ type prepared struct {
 	steps    *apply.Plan
 	delivery origin.Delivery
 	followUp *followUp
+	// unattended marks a write that no person confirms.
+	unattended bool
 	// rests is all that the plan rests on. If it changes, the plan must be confirmed again.
 	rests strings.Builder
 }
 
 func (p *prepared) restsOn(facts ...any) { fmt.Fprintln(&p.rests, facts...) }
 
+func (i Intent) undoes() bool {
+	return i.Action == model.ActionRollback || i.Action == model.ActionRestore
+}
+
 func (w *Writer) prepare(p *prepared) (err error) {
+	onDisk, isOnDisk := p.opened.Run.(*disk.Run)
+	if isOnDisk {
+		p.Keeping = &Keeping{}
+	}
 	switch {
 	case p.writer.Status.State == model.RunRequested:
 		err = model.Refuse("run %s is in a pull request, so nothing was written here; close or revert the request to undo it", p.Run.ID)
+	case p.Action == model.ActionApply && isOnDisk:
+		err = w.preparePutBack(p, onDisk)
 	case p.Action == model.ActionApply:
 		err = w.prepareApply(p)
 	case p.Action == model.ActionOwnEdit:
@@ -96,7 +111,7 @@ func (w *Writer) prepare(p *prepared) (err error) {
 		return err
 	}
 
-	switch undoes := p.Action == model.ActionRollback || p.Action == model.ActionRestore; {
+	switch undoes := p.undoes(); {
 	case undoes && !p.steps.Recovers: // a half-written tree is not a state that anyone chose, and must not stay
 		p.judgeUndoing()
 	case !undoes && p.opened.base.IsProject && !p.opened.to.IsCopy && !p.opened.Rules().Kind.IsMade():
@@ -107,6 +122,10 @@ func (w *Writer) prepare(p *prepared) (err error) {
 	for _, step := range p.steps.Steps {
 		p.Files = append(p.Files, PlannedFile{step.Change, step.Proposals, step.KeepsEdits})
 		p.restsOn(step.Path, step.Before.Hash(), step.After.Hash(), step.Proposals)
+	}
+	for _, kept := range p.steps.MovesKept() {
+		p.Keeping.Kept = append(p.Keeping.Kept, Mask(kept.Path))
+		p.restsOn(kept)
 	}
 	p.Doubt, p.Request = p.steps.Doubt, p.delivery.Request
 	p.restsOn(p.Doubt, p.Gains, p.Flaws, store.Compact(p.Request))

@@ -34,7 +34,8 @@ func rejections(states []run.State) []rejection {
 		decisions, _ := state.Decisions() // that run reports its own damage, which must not stop this one
 		settled := map[model.Hash]bool{}
 		for _, d := range slices.Backward(decisions) {
-			if d.Choice == model.Seen || settled[d.Subject.Proposal] {
+			isMade := d.File == d.Subject.Path // so it was no proposal, and may be the person's own edit
+			if d.Choice == model.Seen || isMade || settled[d.Subject.Proposal] {
 				continue
 			}
 			settled[d.Subject.Proposal] = true

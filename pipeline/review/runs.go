@@ -12,6 +12,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/notify"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin"
+	"github.com/refine-tui/refine-tui/pipeline/internal/origin/disk"
 	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/watch"
@@ -23,15 +24,19 @@ type Runs struct {
 	project *project.Project
 	// origins are asked in order, and the last opens any run.
 	origins []origin.Origin
+	disk    *disk.Origin
 	notices *notify.Sender
 	damage  watch.Memo[error]
 	// decided has as its keys the times, in nanoseconds, of the decisions that this process has made.
 	decided sync.Map
+
+	pinning sync.Mutex
+	pinned  Pinned
 }
 
-// NewRuns returns the runs of some origins.
-func NewRuns(p *project.Project, notices *notify.Sender, origins ...origin.Origin) *Runs {
-	return &Runs{project: p, origins: origins, notices: notices}
+// NewRuns returns the changes on disk, and the runs of some other origins.
+func NewRuns(p *project.Project, notices *notify.Sender, onDisk *disk.Origin, others ...origin.Origin) *Runs {
+	return &Runs{project: p, origins: append([]origin.Origin{onDisk}, others...), disk: onDisk, notices: notices}
 }
 
 // List returns the runs, oldest first. It includes an interrupted run whose folder is elsewhere or gone, since that
@@ -55,6 +60,7 @@ func (r *Runs) List() ([]model.RunSummary, error) {
 		r.noteDamage(&s, o.State())
 		return s
 	})
+	listed = slices.DeleteFunc(listed, func(s model.RunSummary) bool { return s.Kind == model.OnDisk && s.State == model.RunEmpty })
 	slices.SortFunc(listed, byAge)
 	return listed, nil
 }
@@ -76,11 +82,13 @@ func byAge(a, b model.RunSummary) int {
 
 // FirstWaiting returns the run to look at first: an interrupted one, since the tree is half written until it is rolled
 // back, or else the oldest that needs a person. It is the zero RunRef if there is none. Of the others it reads only the age.
+// Changes on disk come last, as it takes longest to find them. It is for the console, and may take first baselines.
 func (r *Runs) FirstWaiting() (model.RunRef, error) {
 	if interrupted := r.Interrupted(); len(interrupted) > 0 {
 		return interrupted[0].RunRef, nil
 	}
 	listed, err := r.listed()
+	listed = slices.DeleteFunc(listed, func(s model.RunSummary) bool { return s.Kind == model.OnDisk })
 	listed = parallel.Map(listed, func(s model.RunSummary) model.RunSummary {
 		if s.State == "" {
 			s.CreatedAt = run.CreatedAt(s.RunRef)
@@ -96,7 +104,11 @@ func (r *Runs) FirstWaiting() (model.RunRef, error) {
 			return s.RunRef, nil
 		}
 	}
-	return model.RunRef{}, err
+	_, pinErr := r.Pin()
+	if s := r.Summary(r.disk.Waiting()); s.State.NeedsPerson() {
+		return s.RunRef, nil
+	}
+	return model.RunRef{}, cmp.Or(err, pinErr)
 }
 
 // Interrupted lists the runs whose write was cut short, without reading the others.

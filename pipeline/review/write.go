@@ -73,6 +73,10 @@ func (w *Writer) Rollback(ref model.RunRef, proposal int) (Plan, error) {
 		if proposal != WholeRun {
 			inConsole = fmt.Sprintf("run refine-tui apply %s and press u on proposal %d", ref.ID, proposal)
 		}
+		p.unattended = true
+		if p.Keeping != nil && !p.steps.Recovers {
+			return model.Refuse("only a person can undo what was kept or put back. Nothing was changed. To undo it, %s", inConsole)
+		}
 		if p.Doubt != "" {
 			return model.Refuse("%s. Nothing was changed. To see what a rollback would write, %s", p.Doubt, inConsole)
 		}
@@ -116,11 +120,13 @@ func (w *Writer) execute(p *prepared) error {
 	if err != nil {
 		return fmt.Errorf("%w. Nothing was changed", err)
 	}
+	moveBaselines := w.followWrite(p)
 	if p.delivery.Publish != nil {
 		err = p.delivery.Publish()
 	} else {
 		err = p.writer.Execute(p.steps, w.project.Who)
 	}
+	unrecorded := moveBaselines(err == nil)
 	var rescued error
 	if names := p.steps.Rescued; len(names) > 0 {
 		rescued = fmt.Errorf("an edit was saved in the middle of a write, and is kept as %s", strings.Join(names, ", "))
@@ -130,7 +136,8 @@ func (w *Writer) execute(p *prepared) error {
 	}
 	now, err := p.opened.to.Status()
 	if err != nil {
-		return model.Warning(rescued, err)
+		return model.Warning(rescued, unrecorded, err)
 	}
-	return model.Warning(rescued, p.opened.Settle(now.State), w.drafts.Follow(p.opened.ref, now.State), w.updateDossier(p.opened, now))
+	return model.Warning(rescued, unrecorded,
+		p.opened.Settle(now.State), w.drafts.Follow(p.opened.ref, now.State), w.updateDossier(p.opened, now))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+	"github.com/refine-tui/refine-tui/pipeline/internal/origin/disk"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
@@ -24,7 +25,8 @@ type Wiring struct {
 	// Notes names the parts that are left as they are.
 	Notes []string
 
-	plan wiring.Plan
+	plan    wiring.Plan
+	options project.Options
 }
 
 // HostEdit shows the change of one file.
@@ -45,7 +47,7 @@ func PlanWiring(o project.Options, host string, undo bool) (Wiring, error) {
 		return Wiring{}, err
 	}
 	plan, err := in.Plan(undo)
-	wiring := Wiring{Notes: plan.Notes, plan: plan}
+	wiring := Wiring{Notes: plan.Notes, plan: plan, options: o}
 	if fault := in.Unreadable(); fault != nil && !undo {
 		wiring.Notes = append(wiring.Notes, fault.Error())
 	}
@@ -57,7 +59,27 @@ func PlanWiring(o project.Options, host string, undo bool) (Wiring, error) {
 }
 
 // Write makes the change, unless a file has changed since it was planned.
-func (change Wiring) Write() error { return change.plan.Write() }
+// What it writes counts as reviewed.
+func (change Wiring) Write() error {
+	p, err := project.Find(change.options, settings.Settings{}, review.AppliedIn)
+	if err != nil {
+		return err
+	}
+	baselines := disk.NewBaselines(p)
+	var changes []model.Change
+	for _, e := range change.plan.Edits {
+		if name := baselines.NameOf(e.Path); name != "" {
+			changes = append(changes, model.Change{Path: name, Before: e.Before, After: e.After})
+		}
+	}
+	// If the baselines cannot be kept, the edit waits in Review like any other.
+	writing, _ := baselines.Begin(changes, false)
+	if err = change.plan.Write(); err == nil {
+		_ = writing.Remember()
+	}
+	_ = writing.End(err == nil)
+	return err
+}
 
 // fromRoot names a file from the root, or from / if it lies elsewhere, as a patch does.
 func fromRoot(root, path string) string {

@@ -11,6 +11,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/channel"
 	"github.com/refine-tui/refine-tui/pipeline/draft"
+	"github.com/refine-tui/refine-tui/pipeline/internal/origin/disk"
 	"github.com/refine-tui/refine-tui/pipeline/internal/recheck"
 	"github.com/refine-tui/refine-tui/pipeline/internal/recheck/claims"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
@@ -78,15 +79,15 @@ func (k *Rechecker) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 	}
 	usage.Sort()
 
-	concerns := []model.Concern{}
+	concerns, uncompared := k.unreviewed(skills)
 	k.project.Place.Claim()
 	unsaved, err := state.Update(func(baselines recheck.Baselines) (changed bool) {
 		for _, s := range skills {
 			path := s.Skill.Path
 			if baselines[path] == nil {
-				baselines[path], changed = s.FirstBaseline(now), true
+				baselines[path], changed = s.NewBaseline(nil, now), true
 			}
-			differences, updated := s.Compare(baselines[path], now, review.MaskedDiff)
+			differences, updated := s.PolicyChanges(baselines[path])
 			changed = changed || updated
 			concerns = append(concerns, slices.Concat(
 				differences, s.Expired(checks[path], k.project.Settings.ExpireDays, now),
@@ -96,7 +97,7 @@ func (k *Rechecker) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 				concerns = append(concerns, s.Unused(checks[path], usage)...)
 			}
 		}
-		return changed
+		return changed && uncompared == nil // the file may hold texts of release 14e7508 that are yet to be taken over
 	})
 	if err != nil {
 		return nil, err
@@ -106,11 +107,34 @@ func (k *Rechecker) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 		c.Skill, c.Path, c.Detail = scrub.Mask(c.Skill), scrub.Mask(c.Path), scrub.Mask(c.Detail)
 	}
 	recheck.Sort(concerns)
-	warnings := model.Warning(k.runs.Damage(), checksErr, unsaved)
+	warnings := model.Warning(k.runs.Damage(), checksErr, cmp.Or(uncompared, unsaved))
 	if err := errors.Join(claudeErr, findErr, scanErr); err != nil {
 		return concerns, errors.Join(err, warnings)
 	}
 	return concerns, warnings
+}
+
+// unreviewed returns a concern for each skill that differs from what a person last reviewed.
+func (k *Rechecker) unreviewed(skills []recheck.Skill) ([]model.Concern, error) {
+	concerns, asked := []model.Concern{}, make([]disk.Skill, len(skills))
+	if _, err := k.runs.Pin(); err != nil {
+		return concerns, err
+	}
+	for i, s := range skills {
+		asked[i] = onDisk(s)
+	}
+	baselines, err := k.runs.Baselines().Unreviewed(asked)
+	for _, s := range skills {
+		if was, differs := baselines[s.Skill.Path]; differs {
+			change := model.Change{Path: s.Skill.Path, Before: model.Present(was.Text), After: model.Present(s.Text)}
+			concerns = append(concerns, s.Unreviewed(review.MaskedDiff(change), was.At))
+		}
+	}
+	return concerns, err
+}
+
+func onDisk(s recheck.Skill) disk.Skill {
+	return disk.Skill{Path: s.Skill.Path, Text: s.Text, IsMerged: s.Skill.Ref != "", IsRequested: s.IsRequested}
 }
 
 // standingConcerns returns, by path, the concerns that need no baseline and no date.
@@ -158,6 +182,12 @@ func (k *Rechecker) MarkChecked(s model.Skill) error {
 	// A log that cannot be found or read shows no concern to accept.
 	files, _ := k.logs.Files(nil)
 	accepted, _ := standingConcerns(context.Background(), skills[i:i+1], claims.Logs{Files: files}, now)
+	if _, err := k.runs.Pin(); err != nil {
+		return err
+	}
+	if err := k.runs.Baselines().MarkChecked(onDisk(skills[i])); err != nil {
+		return err
+	}
 	path := skills[i].Skill.Path
 	return k.skills.checks.Mark(path, k.project.Who, skills[i].NewBaseline(accepted[path], now))
 }

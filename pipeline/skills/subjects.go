@@ -84,16 +84,10 @@ func (k *Rechecker) judgeOf(c policy.Channel, name string) (claims.Judge, error)
 }
 
 // reviewed returns the events that changed a skill, or asked to.
-func (k *Rechecker) reviewed(s model.Skill, events []model.Event) (changes []recheck.Reviewed) {
-	for _, e := range k.skills.eventsAbout(s, events) {
-		switch e.Action {
-		case model.ActionRequest:
-			changes = append(changes, recheck.Reviewed{Event: e})
-		case model.ActionApply, model.ActionOwnEdit, model.ActionRollback, model.ActionRestore:
-			changes = append(changes, recheck.Reviewed{Event: e, Change: func() (model.Change, error) { return k.history.Written(e) }})
-		default: // it leaves the file as it is
-		}
-	}
+func (k *Rechecker) reviewed(s model.Skill, events []model.Event) []model.Event {
+	changes := slices.DeleteFunc(k.skills.eventsAbout(s, events), func(e model.Event) bool {
+		return e.Action == model.ActionPutBack || !e.Action.Writes() && e.Action != model.ActionRequest && e.Action != model.ActionKeep
+	})
 	// Several proposals for one file are one write.
-	return slices.CompactFunc(changes, func(a, b recheck.Reviewed) bool { return a.At.Equal(b.At) && a.After == b.After })
+	return slices.CompactFunc(changes, func(a, b model.Event) bool { return a.At.Equal(b.At) && a.After == b.After })
 }

@@ -60,6 +60,7 @@ type Record struct {
 	Own   model.Action `json:"own,omitempty"`
 	Why   string       `json:"why,omitempty"`
 	Files []File       `json:"files"`
+	Kept  []Kept       `json:"kept,omitempty"`
 	// Live lists the proposals whose changes are in the tree.
 	Live  []int  `json:"live"`
 	Moves []Move `json:"moves"`

@@ -136,15 +136,19 @@ func (d Destination) Describe(st Status, proposals []Proposal) (Applied, error) 
 	if p.record == nil {
 		return applied, nil
 	}
+	note := func(s Source) {
+		if st.State == model.RunApplied && holds(p.record.Live, s.Index) {
+			applied.Outcomes[s] = model.Applied
+		} else if st.State != model.RunInterrupted {
+			applied.Outcomes[s] = model.RolledBack
+		}
+	}
+	for _, k := range p.record.Kept {
+		note(Source{k.Proposal, k.Source})
+	}
 	for _, f := range p.record.Files {
 		for _, part := range f.Parts {
-			outcome := model.RolledBack
-			if st.State == model.RunInterrupted {
-				outcome = ""
-			} else if st.State == model.RunApplied && holds(p.record.Live, part.Proposal) {
-				outcome = model.Applied
-			}
-			applied.Outcomes[Source{part.Proposal, part.Source}] = outcome
+			note(Source{part.Proposal, part.Source})
 		}
 		if st.State != model.RunRolledBack {
 			base, err := p.blob(f.Base)

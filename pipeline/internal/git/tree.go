@@ -38,8 +38,16 @@ func (e Entry) IsLink() bool { return e.Mode == modeLink }
 
 // Holds reports whether the entry is a file with exactly that text. Its id tells, so nothing is read.
 func (e Entry) Holds(text string) bool {
+	return e.IsFile() && e.ID == BlobID(text, e.ID)
+}
+
+// BlobID returns the id that a text has in the repository of another id, whose length tells how it hashes.
+func BlobID(text, like string) string {
 	blob := fmt.Appendf(nil, "blob %d\x00%s", len(text), text)
-	return e.IsFile() && (e.ID == fmt.Sprintf("%x", sha1.Sum(blob)) || e.ID == fmt.Sprintf("%x", sha256.Sum256(blob)))
+	if len(like) == 2*sha256.Size {
+		return fmt.Sprintf("%x", sha256.Sum256(blob))
+	}
+	return fmt.Sprintf("%x", sha1.Sum(blob))
 }
 
 // ModeFor returns the mode with which to write the file at name.

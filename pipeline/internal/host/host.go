@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
@@ -62,6 +63,8 @@ type Host struct {
 	Loads []string
 	// Opaque is like Loads, but any change to one is a gain of power, unless the gate knows its format.
 	Opaque []string
+	// Remembered counts the allow rules that a change adds, if it does only what the host does when told not to ask again.
+	Remembered func(model.Change) int
 	// Guarded is all else that it loads or runs, and that no command may therefore change. A folder covers what is in it.
 	Guarded []string
 
@@ -77,6 +80,20 @@ type Plugin struct {
 	Manifest, Guarded string
 	// Folders are where a project keeps the definitions of its plugins.
 	Folders []string
+	// Installed lists those that the host has fetched and loads in a project. Record changes whenever they do.
+	Installed func(root string, env settings.Env) []Installed
+	Record    func(settings.Env) string
+}
+
+// PluginCache is where hosts keep the plugins that they fetch, below their Home.
+const PluginCache = "plugins/cache"
+
+// Installed is the version of a plugin that is in use.
+type Installed struct {
+	// Name is ~/HOME/plugins/cache/MARKETPLACE/PLUGIN, whatever the version, and Dir is where this one lies.
+	Name, Dir string
+	// Title names it in a sentence. Disable ends one that starts "To turn it off, ".
+	Title, Disable string
 }
 
 // Logs says where a host's logs are, and how they read. It is zero if we read none.

@@ -6,51 +6,25 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/recheck/claims"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
-// Baseline is a skill as it was when first seen, or last checked or reviewed.
+// Baseline is what became of a skill's commands when it was first seen or last checked.
 type Baseline struct {
 	At time.Time `json:"at"`
-	// Text is in bytes, which JSON keeps whatever their encoding.
-	Text []byte `json:"text"`
 	// Outcomes is by channel, and then by command.
 	Outcomes map[string]map[string]model.RulingOutcome `json:"outcomes,omitempty"`
 	// Accepted identifies the concerns that the skill had when it was marked as checked.
 	Accepted []model.Hash `json:"accepted,omitempty"`
 }
 
-// Reviewed is a change to a skill that went through the console.
-type Reviewed struct {
-	model.Event
-
-	// Change reads both sides of a write. It is nil for a request, which may be merged at any time or never.
-	Change func() (model.Change, error)
-}
-
 // NewBaseline takes the skill as it is, with the concerns that it has.
 func (s Skill) NewBaseline(accepted []model.Concern, now time.Time) *Baseline {
-	b := &Baseline{At: now, Text: []byte(s.Text)}
-	s.policyChanges(b)
+	b := &Baseline{At: now}
+	s.PolicyChanges(b)
 	for _, c := range accepted {
 		b.Accepted = append(b.Accepted, s.identify(c))
-	}
-	return b
-}
-
-// FirstBaseline is for a skill that has none. Where the console has written it, the reviewed bytes are known.
-func (s Skill) FirstBaseline(now time.Time) *Baseline {
-	b := s.NewBaseline(nil, now)
-	for _, r := range slices.Backward(s.Reviewed) {
-		if r.Change == nil || r.Interrupted {
-			continue
-		}
-		if c, err := r.Change(); err == nil {
-			b.At, b.Text = r.At.Add(time.Nanosecond), []byte(store.Decode(c.After.Text))
-		}
-		break
 	}
 	return b
 }
@@ -72,52 +46,18 @@ func (s Skill) identify(c model.Concern) model.Hash {
 	return model.HashOf(store.Compact([]string{string(c.Rule), c.Channel, line, c.Detail}))
 }
 
-// Compare returns how the skill differs from its baseline. It brings the baseline up to date with what was reviewed,
-// and with commands and channels that are new to it, and reports whether there were any.
-func (s Skill) Compare(b *Baseline, now time.Time, diffOf func(model.Change) model.Diff) (found []model.Concern, updated bool) {
-	found, updated = s.policyChanges(b)
-	expected := s.expected(b)
-	if expected.Text != s.Text && !s.requested(expected.Text) {
-		diff := diffOf(model.Change{Path: s.Skill.Path, Before: expected, After: model.Present(s.Text)})
-		c := s.concern(model.UnreviewedChange, firstChange(diff), "changed outside the console since %s (%s)", date(b.At), diff.Stat())
-		c.Diff = &diff
-		return append(found, c), updated
-	}
-	if string(b.Text) != s.Text {
-		b.At, b.Text, updated = now, []byte(s.Text), true
-	}
-	return found, updated
+// Unreviewed is the concern of a skill that differs by diff from the text that was reviewed at a time.
+func (s Skill) Unreviewed(diff model.Diff, since time.Time) model.Concern {
+	c := s.concern(model.UnreviewedChange, firstChange(diff), "changed outside the console since %s (%s)", date(since), diff.Stat())
+	c.Diff = &diff
+	return c
 }
 
-// expected is the baseline's text with the console's later writes. An edit from outside that came before one stays out.
-func (s Skill) expected(b *Baseline) model.Content {
-	decoded := func(c model.Content) model.Content {
-		return model.Content{Exists: c.Exists, Text: store.Decode(c.Text)}
-	}
-	text := model.Present(string(b.Text))
-	for _, r := range s.Reviewed {
-		if r.Change == nil || r.At.Before(b.At) {
-			continue
-		}
-		if r.Interrupted && slices.Contains(hashesOf(s.Text), r.Before) {
-			continue // the write did not get as far as this file
-		}
-		if c, err := r.Change(); err != nil {
-			continue // the change then shows as a difference
-		} else if decoded(c.Before) == text {
-			text = decoded(c.After)
-		} else if carried, err := patch.Carry(decoded(c.Before), decoded(c.After), text); err == nil {
-			text = carried
-		}
-	}
-	return text
-}
-
-// requested reports whether the console's requests lead from a text to today's.
-func (s Skill) requested(from string) bool {
+// IsRequested reports whether the console's requests lead from a text to today's.
+func (s Skill) IsRequested(from string) bool {
 	reached := hashesOf(from)
 	for _, r := range s.Reviewed {
-		if r.Change == nil && slices.Contains(reached, r.Before) {
+		if r.Action == model.ActionRequest && slices.Contains(reached, r.Before) {
 			reached = append(reached, r.After)
 		}
 	}
@@ -140,7 +80,9 @@ func firstChange(d model.Diff) int {
 	return 0
 }
 
-func (s Skill) policyChanges(b *Baseline) (found []model.Concern, updated bool) {
+// PolicyChanges returns the commands whose outcome is not the baseline's. It adds to the baseline the commands and
+// channels that are new to it, and reports whether there were any.
+func (s Skill) PolicyChanges(b *Baseline) (found []model.Concern, updated bool) {
 	if len(s.Channels) == 0 {
 		return nil, false
 	}
@@ -198,14 +140,14 @@ func (b *Baseline) note(channel, command string, o model.RulingOutcome) {
 func (s Skill) Landed() (changes []model.Event) {
 	for i, r := range s.Reviewed {
 		switch {
-		case r.Change != nil:
-		case slices.ContainsFunc(s.Reviewed[i+1:], func(next Reviewed) bool { return next.Before == r.After }):
+		case r.Action != model.ActionRequest:
+		case slices.ContainsFunc(s.Reviewed[i+1:], func(next model.Event) bool { return next.Before == r.After }):
 		case slices.Contains(hashesOf(s.Text), r.After):
 			r.At = later(r.At, s.Changed)
 		default:
 			continue
 		}
-		changes = append(changes, r.Event)
+		changes = append(changes, r)
 	}
 	return slices.CompactFunc(changes, func(a, b model.Event) bool { return a.After == b.After })
 }

@@ -32,7 +32,7 @@ type Skill struct {
 	// Untrusted is git's refusal to read the history, as another user owns it.
 	Untrusted error
 	// Reviewed is what the console has done to it, oldest first.
-	Reviewed []Reviewed
+	Reviewed []model.Event
 
 	// merged reports whether there is something at a path where the skill is merged. Date sets it.
 	merged func(path string) bool

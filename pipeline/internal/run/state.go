@@ -36,6 +36,7 @@ const (
 	BindingFile       File = "destination.json"
 	RequestFile       File = "request.json"
 	BaseFolder        File = "base"
+	ChangesFile       File = "changes.json"
 	HermesFile        File = "hermes.json"
 	BranchFile        File = "branch.json"
 	PullFile          File = "pull.json"

@@ -2,9 +2,11 @@
 package confirm
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
@@ -108,7 +110,10 @@ func (d *dialog) confirm() {
 func (d *dialog) ended(q Question, err error) {
 	d.close()
 	d.env.Changed()
-	switch {
+	switch undecided, isUndecided := errors.AsType[*review.UndecidedError](err); {
+	case isUndecided:
+		d.env.ShowRun(undecided.Run)
+		d.env.Warn(review.Mask(undecided.Name) + " has changed on disk. Keep it (y) or put it back first; > then goes back.")
 	case model.IsWarning(err):
 		d.env.Warn(q.Outcome + " But " + err.Error())
 	case err != nil:

@@ -26,6 +26,8 @@ func Write(env screen.Env, writer *review.Writer, intent review.Intent) {
 			return allowOwnEdits(env, writer), nil
 		case err != nil:
 			return Question{}, err
+		case plan.Keeping != nil:
+			q = keepingOf(env.Theme, plan)
 		case plan.Own != nil:
 			q = ownEditOf(env, plan)
 		case plan.Request != nil:

@@ -45,6 +45,7 @@ type layout struct {
 // shows reports whether the page says all that there is to say of item. Decisions and outcomes are not on the page.
 func (p *page) shows(item model.Item) bool {
 	item.Mark, item.Outcome, item.Closed = p.item.Mark, p.item.Outcome, p.item.Closed
+	item.Author = p.item.Author // it is found later, and changes nothing that a decision is about
 	return reflect.DeepEqual(item, p.item)
 }
 
@@ -57,7 +58,8 @@ func (p *page) givesWayTo(item model.Item, wasPartial bool) bool {
 	sameChange := item.Subject.Proposal == p.item.Subject.Proposal && item.Change == p.item.Change
 	// Who made a change is looked up after the change is found.
 	item.Author = p.item.Author
-	return empty || revised || p.shows(item) || sameChange && (wasPartial || p.rejudging)
+	attributed := p.shows(item) && item.Author != p.item.Author
+	return empty || revised || attributed || p.shows(item) || sameChange && (wasPartial || p.rejudging)
 }
 
 func (p *page) allShown() bool { return p.text.Unshown(0, p.mustShow) == 0 }

@@ -22,12 +22,13 @@ const stillJudging = "the run is still being judged"
 type runView struct {
 	shared
 
-	run       model.Run
-	problem   error
-	judging   work.Single
-	judged    bool
-	closed    bool
-	comparing work.Single
+	run         model.Run
+	problem     error
+	judging     work.Single
+	judged      bool
+	closed      bool
+	comparing   work.Single
+	attributing work.Single
 	// lock and unstepped follow from run, and are kept because a run can have thousands of proposals.
 	lock      string
 	unstepped int
@@ -90,6 +91,7 @@ func (v *runView) setJudged(run model.Run, err error) {
 	v.setRun(run)
 	v.relist()
 	v.env.Follow(run)
+	v.findAuthors()
 	if first {
 		v.outlineRuns()
 	}
@@ -166,7 +168,7 @@ func (v *runView) turnToSelected() {
 
 func (v *runView) pageOf(item model.Item) *page {
 	p, kind, look := v.pages[item.File], v.run.Kind, *v.look
-	if same := p != nil && p.shows(item); !same || p.look != look {
+	if same := p != nil && p.shows(item); !same || p.look != look || p.item.Author != item.Author {
 		const kept = 200
 		if len(v.pages) > kept {
 			clear(v.pages)

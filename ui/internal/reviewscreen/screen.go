@@ -114,6 +114,7 @@ func (s *Screen) setRuns(runs []model.RunSummary, err error) {
 	s.relist(selected)
 	if first {
 		s.start()
+		s.pin()
 	} else {
 		s.announce(known)
 	}

@@ -23,6 +23,7 @@ func subjects() []subject {
 		{"floor", measureFloor},
 		{"start", measureStart},
 		{"queue", measureQueue},
+		{"disk", measureDisk},
 		{"keys", measureKeys},
 		{"status", measureStatus},
 		{"gate", measureGate},

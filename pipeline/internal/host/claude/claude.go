@@ -36,7 +36,8 @@ func Host() host.Host {
 		Drafts:     ".claude/skills",
 		Plugin: host.Plugin{
 			Manifest: ".claude-plugin", Guarded: pluginParts,
-			Folders: []string{"plugins/*/skills", "plugins/*/{agents,commands}"},
+			Folders:   []string{"plugins/*/skills", "plugins/*/{agents,commands}"},
+			Installed: installedPlugins, Record: pluginRecord,
 		},
 		Formats: formats(), SkillFields: skillFields(),
 
@@ -46,7 +47,8 @@ func Host() host.Host {
 			".claude/{settings.json,settings.local.json,hooks,output-styles,workflows}", ".mcp.json",
 			"~/.claude/{settings.json,hooks,output-styles}",
 		},
-		Guarded: []string{"**/{.claude,.claude-plugin,.mcp.json,MEMORY.md}", "plugins/*/" + pluginParts},
+		Remembered: rememberedRules,
+		Guarded:    []string{"**/{.claude,.claude-plugin,.mcp.json,MEMORY.md}", "plugins/*/" + pluginParts},
 
 		Logs: host.Logs{
 			Places: logPlaces, Folders: []string{"~/.claude/projects"},

@@ -24,14 +24,15 @@ func Host() host.Host {
 
 		Folders: []string{host.SharedSkills, ".codex/skills", host.SharedPersonalSkills, "~/.codex/skills"},
 		Surface: []string{host.SharedSkills, ".codex/skills"},
-		Plugin:  host.Plugin{Manifest: ".codex-plugin", Guarded: "{skills,hooks}"},
+		Plugin:  host.Plugin{Manifest: ".codex-plugin", Guarded: "{skills,hooks}", Installed: installedPlugins, Record: pluginCache},
 
 		Prompts: []string{"AGENTS.md", "AGENTS.override.md", "~/.codex/AGENTS.md", "~/.codex/AGENTS.override.md"},
 		Loads: []string{
 			".codex/{config.toml,hooks.json,hooks,rules,agents}", ".agents/plugins/marketplace.json",
 			"~/.codex/{config.toml,hooks.json,hooks,rules,agents,prompts}",
 		},
-		Guarded: []string{"**/{.agents,.codex,.codex-plugin}"},
+		Remembered: rememberedRules,
+		Guarded:    []string{"**/{.agents,.codex,.codex-plugin}"},
 
 		Logs: host.Logs{
 			Places: logPlaces, Folders: []string{"~/.codex/sessions", "~/.codex/archived_sessions"},

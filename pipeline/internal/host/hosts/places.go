@@ -89,6 +89,9 @@ func HostFolders() (folders []string) {
 	return folders
 }
 
+// Places lists the files and folders that hosts load, in a project and under ~. Some are patterns.
+func Places() []string { return slices.Clone(places) }
+
 // PersonalPlaces lists the user's own places by their usual names.
 func PersonalPlaces() []string {
 	return slices.DeleteFunc(slices.Clone(places), func(name string) bool { return !definition.IsPersonal(name) })

@@ -1,0 +1,49 @@
+package reviewscreen
+
+import (
+	"time"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/review"
+	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/work"
+)
+
+// pin takes the first baselines, if there are none, and says what it took on trust.
+func (s *Screen) pin() {
+	work.Write(s.env.Queue, s.services.Runs.Pin, func(pinned review.Pinned, err error) {
+		if err != nil {
+			s.env.Fail(err)
+		}
+		if pinned.Found > 0 {
+			s.env.Announce("First start: " + draw.Count(pinned.Found, "agent file") + " outside git taken as found.")
+		}
+		if pinned != (review.Pinned{}) {
+			s.list()
+		}
+	})
+	s.lookNowAndThen()
+}
+
+// lookNowAndThen finds a new agent file in a folder that has had none, and so is not watched.
+func (s *Screen) lookNowAndThen() {
+	s.env.After(2*time.Minute, func() {
+		s.Refresh()
+		s.lookNowAndThen()
+	})
+}
+
+// findAuthors reads the logs in the background, since they can be large.
+func (v *runView) findAuthors() {
+	if v.closed || v.run.Kind != model.OnDisk || !v.run.State.NeedsPerson() {
+		return
+	}
+	ref := v.run.RunRef
+	work.Background(v.env.Queue.Single(&v.attributing, v.findAuthors), func() (bool, error) {
+		return v.services.Runs.FindAuthors(v.env.Context, ref), nil
+	}, func(news bool, _ error) {
+		if news && !v.closed {
+			v.refresh()
+		}
+	})
+}
