@@ -66,6 +66,10 @@ func (l *Outliner) Outlines(summaries []model.RunSummary) map[model.RunRef]model
 	open := l.runs.opener()
 	now := parallel.Map(summaries, func(s model.RunSummary) outlined {
 		o, was := open(s.RunRef), earlier[s.RunRef]
+		if s.Kind.IsMade() { // it has no diff that could go stale, or stand in another's way
+			files, _ := o.Files() // judging the run reports it
+			return outlined{Outline: model.Outline{Targets: parallel.Map(files, Mask)}, ref: s.RunRef}
+		}
 		if s.State.NeedsPerson() && (o.Lags() || o.Source() != "" && o.mayHaveMoved(was)) {
 			_, _ = o.current() // judging the run reports it
 		}
