@@ -155,8 +155,8 @@ func TestKeepingAndPuttingBackAreUndoneByAPersonAlone(t *testing.T) {
 	p.wantWaiting("AGENTS.md")
 	storetest.WantText(t, p.Path(deploy), pipelinetest.DeployText)
 	storetest.WantText(t, p.pathOf(personal), "Mine.\n")
-	if now := p.Tree(); now[".git/index"] != edited[".git/index"] || !strings.HasPrefix(now[script], "-rwx") {
-		t.Errorf("the index changed, or the script is %q", now[script])
+	if now := p.Tree(); now["/.git/index"] != edited["/.git/index"] || !strings.HasPrefix(now["/"+script], "-rwx") {
+		t.Errorf("the index changed, or the script is %q", now["/"+script])
 	}
 	p.WantOutcomes(ref, "", model.Applied, model.Applied, model.Applied, model.Applied, model.Applied)
 	for _, e := range p.History.Events() {
@@ -271,7 +271,7 @@ func TestOurOwnWritesRaiseNothingAndVouchForNothing(t *testing.T) {
 		t.Errorf("it is compared with %q", item.Change.Before.Text)
 	}
 
-	second := p.Accepted("r2", pipelinetest.Rewording("Push it.", "Push the tag."))
+	second := p.Accepted("r2", pipelinetest.Replacing(deploy, pipelinetest.DeployWith("Build it.", "Build it as root."), "Push it.", "Push the tag."))
 	p.WantNo(model.ActionApply, second, "has changed on disk", "disk-1")
 	p.Decide(p.wantWaiting(deploy).RunRef, model.Accepted)
 	storetest.Must(t, p.Confirm(model.ActionApply, second))

@@ -69,13 +69,10 @@ func TestOnlyAnEditFromOutsideIsUnreviewed(t *testing.T) {
 	p.WantConcerns()
 	ref := p.Applied("r1", pipelinetest.Rewording("Push it.", "Push it once."))
 	p.WantConcerns()
-	p.Rollback(ref, 0)
-	p.WantConcerns()
 
 	listed := skillAt(p, p.Path(pipelinetest.DeployPath))
 	p.ReplaceIn(p.Path(pipelinetest.DeployPath), "Build it.", "Build it as root.")
-	// A reviewed change elsewhere in the file does not vouch for it.
-	p.Applied("r2", pipelinetest.Replacing(pipelinetest.DeployPath, pipelinetest.DeployWith("Build it.", "Build it as root."), "Push it.", "Push the tag."))
+	p.Rollback(ref, 0) // a write of ours elsewhere in the file does not vouch for it
 	for range 2 {
 		if c := p.WantConcerns("deploy unreviewed-change")[0]; c.Line != 6 || c.Diff.Stat() != "+1 −1" {
 			t.Errorf("got %v, with %+v", c, c.Diff)
@@ -170,7 +167,7 @@ func TestACommittedSkillIsAsOldAsItsCommit(t *testing.T) {
 	}
 	p.ReplaceIn(p.Path(pipelinetest.AgentPath), "first", "twice")
 	storetest.Must(t, os.Chtimes(p.Path(pipelinetest.AgentPath), time.Time{}, daysAgo(100)))
-	p.WantConcerns("scout expired")
+	p.WantConcerns("scout expired", "scout unreviewed-change")
 }
 
 func TestASkillIsDatedInEveryKindOfClone(t *testing.T) {

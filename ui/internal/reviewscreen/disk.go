@@ -15,14 +15,21 @@ func (s *Screen) pin() {
 		if err != nil {
 			s.env.Fail(err)
 		}
-		if pinned.Found > 0 {
-			s.env.Announce("First start: " + draw.Count(pinned.Found, "agent file") + " outside git taken as found.")
-		}
+		s.takenAsFound = pinned.Found
+		s.tellOfFirstStart()
 		if pinned != (review.Pinned{}) {
 			s.list()
 		}
 	})
 	s.lookNowAndThen()
+}
+
+// tellOfFirstStart waits while a proposal is being read, whose keys need the footer.
+func (s *Screen) tellOfFirstStart() {
+	if s.takenAsFound > 0 && (s.open == nil || s.open.run.Kind == model.OnDisk) {
+		s.env.Announce("First start: " + draw.Count(s.takenAsFound, "agent file") + " outside git taken as found.")
+		s.takenAsFound = 0
+	}
 }
 
 // lookNowAndThen finds a new agent file in a folder that has had none, and so is not watched.

@@ -35,6 +35,8 @@ type Screen struct {
 	problem         error
 	listing         work.Single
 	started, listed bool
+	// takenAsFound counts the first baselines that the user has yet to be told of.
+	takenAsFound int
 
 	outlines  map[model.RunRef]model.Outline
 	outlining work.Single
@@ -80,6 +82,7 @@ func (s *Screen) showList() {
 	s.relist(s.open.run.RunRef)
 	s.open.closed = true
 	s.open = nil
+	s.tellOfFirstStart()
 	s.list()
 }
 
