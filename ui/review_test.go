@@ -158,10 +158,11 @@ func TestALiveUpdateIsAnnouncedAndSwapsNothing(t *testing.T) {
 	d := newDriver(t)
 	d.addRun("r1")
 	d.putProposal("r1", 5, d.addition("build", "Last.", "The old words."))
+	another := d.addition("lint", "Last.", "Another.") // which writes its target
 	d.open(100, 30)
 	d.press("y")
 
-	d.putProposal("r1", 1, d.addition("lint", "Last.", "Another."))
+	d.putProposal("r1", 1, another)
 	d.putProposal("r1", 5, d.addition("build", "Last.", "The new words."))
 	d.changed()
 	d.shows("1 new proposal", "The old words.", "changed on disk", "▸1 · lapsed")
