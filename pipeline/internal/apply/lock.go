@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 const lockPatience = 10 * time.Second
@@ -76,6 +78,9 @@ func (w *Writer) lockHomes(steps []Step) error {
 	dirs := map[string]bool{}
 	for _, step := range steps {
 		dirs[step.place.dir] = true
+		if isPersonal(step.Path) {
+			_ = store.MakeDir(step.place.dir) // a host's folder can be two deep, as ~/.pi/agent is; if this fails, so does the lock
+		}
 	}
 	for _, dir := range slices.Sorted(maps.Keys(dirs)) { // in one order, so that no two wait for each other
 		if err := w.lock(dir); err != nil {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,7 +46,7 @@ func TestApplyKeepsToTheSurface(t *testing.T) {
 // The gate's surface comes from the hosts' records. What it passes there, apply must be willing to write.
 func TestApplyWritesInEveryFolderThatAHostOpens(t *testing.T) {
 	braces := regexp.MustCompile(`^(.*)\{(.*?)\}(.*)$`)
-	for globs := hosts.Surface(); len(globs) > 0; globs = globs[1:] {
+	for globs := slices.Concat(hosts.Surface(), hosts.PersonalSurface()); len(globs) > 0; globs = globs[1:] {
 		if m := braces.FindStringSubmatch(globs[0]); m != nil {
 			for choice := range strings.SplitSeq(m[2], ",") {
 				globs = append(globs, m[1]+choice+m[3])
@@ -53,7 +54,10 @@ func TestApplyWritesInEveryFolderThatAHostOpens(t *testing.T) {
 			continue
 		}
 		path := strings.ReplaceAll(globs[0], "*", "any") + "/a/SKILL.md"
-		storetest.Must(t, applying(model.Change{Path: path, After: model.Present("text\n")}).on(newFixture(t, t.TempDir())))
+		destination := newFixture(t, t.TempDir())
+		homes := hosts.Homes(func(name string) string { return map[string]string{"HOME": filepath.Dir(destination.Root)}[name] })
+		destination.Homes = func() store.Homes { return homes }
+		storetest.Must(t, applying(model.Change{Path: path, After: model.Present("text\n")}).on(destination))
 	}
 }
 

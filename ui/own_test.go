@@ -1,0 +1,36 @@
+package ui
+
+import (
+	"testing"
+)
+
+func TestAnOwnEditIsTurnedOnShownWholeAndUndone(t *testing.T) {
+	d := newDriver(t)
+	proposal := d.addition("deploy", "Last.", steps(40)...)
+	proposal.TargetPath = "CLAUDE.md"
+	d.write("root/CLAUDE.md", "Last.\n")
+	d.addRun("r1", proposal)
+	d.open(100, 24)
+	wantWritten := func(want bool) {
+		t.Helper()
+		if written := d.tree()["CLAUDE.md"] != "Last.\n"; written != want {
+			t.Fatalf("written: %v\n%s", written, d.screen())
+		}
+	}
+
+	d.press("O")
+	d.shows("own_edits = true")
+	d.press("Y")
+	wantWritten(false)
+	d.press("O Y")
+	d.shows("not yet shown")
+	wantWritten(false)
+	d.pageUntil("write it as your own edit")
+	d.press("Y")
+	wantWritten(true)
+	d.shows("● own edit")
+	d.press("C")
+	d.shows("no git repository")
+	d.press("u Y")
+	wantWritten(false)
+}
