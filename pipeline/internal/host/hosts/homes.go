@@ -11,7 +11,11 @@ import (
 // Homes returns where this user has the hosts' own folders. They need not exist.
 func Homes(env settings.Env) store.Homes {
 	homes := store.Homes{}
-	for _, usual := range gather(func(h host.Host) []string { return []string{h.Home, path.Dir(host.SharedPersonalSkills)} }) {
+	names := gather(func(h host.Host) []string { return []string{h.Home} })
+	for _, folder := range PersonalSurface() {
+		names = append(names, path.Dir(folder)) // such as ~/.agents, which is no one host's
+	}
+	for _, usual := range names {
 		if dir := locate(env, usual); dir != "" {
 			if resolved, err := store.Resolve(dir); err == nil {
 				homes[usual] = resolved
