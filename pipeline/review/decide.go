@@ -48,7 +48,9 @@ func (d *Decisions) Decide(judged model.Run, shown Shown, choice model.Choice, r
 		return model.Mark{}, fmt.Errorf("the decision was not saved: %w", err)
 	}
 	item.Proposal.Diff = cmp.Or(item.Proposal.Diff, patch.Format(diff))
-	d.history.NoteVerdicts(judged.RunRef, item)
+	if !judged.Kind.IsMade() { // no proposer has anything to learn from it
+		d.history.NoteVerdicts(judged.RunRef, item)
+	}
 	return mark, nil
 }
 

@@ -26,9 +26,12 @@ func (j *Judge) Gate(ref model.RunRef) ([]GateResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	j.history.NoteVerdicts(ref, judged.Items...)
 	results := parallel.Map(judged.Items, func(item model.Item) GateResult { return GateResult{maskedProposal(item.Proposal), item.Verdict} })
 
+	if judged.Kind.IsMade() { // it has no folder
+		return results, nil
+	}
+	j.history.NoteVerdicts(ref, judged.Items...)
 	path, text := filepath.Join(ref.Dir, run.ResultsFile), store.Indented(results)
 	if old, _ := store.Read(path, int64(len(text))); old.Text != text {
 		if err := store.WriteFile(path, text, store.Attrs{}); err != nil {

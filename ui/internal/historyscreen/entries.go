@@ -42,8 +42,10 @@ func actionOf(t *themes.Theme, e model.Event) draw.Span {
 		return draw.In(t.Bad, "! interrupted")
 	}
 	switch e.Action {
-	case model.ActionApply, model.ActionRestore:
+	case model.ActionApply, model.ActionRestore, model.ActionKeep:
 		return draw.In(t.Good.With(t.Strong), "● "+string(e.Action))
+	case model.ActionPutBack:
+		return draw.In(t.Warning, "↺ put back")
 	case model.ActionOwnEdit:
 		return draw.In(t.Good.With(t.Strong), "● own edit")
 	case model.ActionRollback:

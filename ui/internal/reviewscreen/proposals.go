@@ -97,20 +97,22 @@ func (l *proposalList) masked(path string) string {
 // standingOf says in a word where a proposal stands. A dot before it means that it has yet to be stepped through.
 func standingOf(t *themes.Theme, run model.Run, item model.Item) draw.Span {
 	switch choice := item.Choice(); {
-	case item.Outcome == model.Applied && run.Kind == model.OnDisk:
+	case item.Outcome == model.Applied && run.Kind == model.OnDisk && item.Mark.Choice == model.Rejected:
 		return draw.In(t.Warning, "↺ put back")
-	case choice == model.Accepted && run.Kind == model.OnDisk && run.Frozen() != "":
+	case item.Outcome == model.Applied && run.Kind == model.OnDisk:
 		return draw.In(t.Good.With(t.Strong), "● kept")
 	case item.Outcome == model.Applied:
 		return draw.In(t.Good.With(t.Strong), "● applied")
 	case item.Outcome == model.OwnEdited:
 		return draw.In(t.Good.With(t.Strong), "● own edit")
-	case item.Outcome == model.RolledBack && (run.State == model.RunApplied || choice == model.Accepted):
+	case item.Outcome == model.RolledBack && (run.State == model.RunApplied || choice == model.Accepted || run.Kind.IsMade()):
 		return draw.In(t.Muted, "↺ undone")
 	case item.Pending:
 		return draw.In(t.Muted, "… judging")
 	case item.Arriving:
 		return draw.In(t.Muted, "… arriving")
+	case run.Kind == model.OnDisk && (run.State == model.RunApplied || run.State == model.RunRolledBack):
+		return draw.In(t.Muted, "– left as is")
 	case choice == model.Accepted:
 		return draw.In(t.Good, "✓ "+run.Kind.Word(choice))
 	case choice == model.Rejected:
