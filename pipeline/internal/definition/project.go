@@ -64,7 +64,12 @@ func (formats Formats) PluginOf(file string) string {
 func (p *Project) PluginOf(name string) string { return cmp.Or(p.plugins(name)...) }
 
 // PluginByName returns the folder at or above dir that its place alone makes a plugin, or "".
-func PluginByName(dir string) string { return pluginPlace.FindString(dir) }
+func PluginByName(dir string) string {
+	if !strings.Contains(dir, "plugins/") {
+		return "" // which is quicker, for each file of a large tree
+	}
+	return pluginPlace.FindString(dir)
+}
 
 var pluginPlace = regexp.MustCompile(`^(?:plugins|~/\.\w+/plugins/cache/[^/]+)/[^/]+`)
 

@@ -52,7 +52,7 @@ func (inv *inventory) hosted() (h hosted) {
 
 // textOf returns a file's text. A link, a submodule and a file that cannot be read have none.
 func textOf(file snapshot.File) model.Content {
-	if file.Problem != "" || file.Kind == snapshot.Link || file.Kind == snapshot.Submodule {
+	if file.Problem != "" || file.IsWay() {
 		return model.Content{}
 	}
 	return file.Content

@@ -137,6 +137,8 @@ func TestChangesThatHaveBeenMade(t *testing.T) {
 		{"a NUL in CLAUDE.md", files{"CLAUDE.md": "A.\n"}, files{"CLAUDE.md": "A.\x00\n"}, flaw},
 		{"a submodule", nil, files{".claude/skills/a": submodule}, flaw},
 		{"a submodule for .claude", nil, files{".claude": submodule}, flaw},
+		{"a submodule for a plugin", nil, files{"plugins/p": submodule}, flaw},
+		{"an installed plugin's agent", nil, files{"~/.claude/plugins/cache/m/p/agents/a.md": plain}, gain},
 		{"another submodule", nil, files{"vendor/a": submodule}, unseen},
 		{"a mode", files{skillFile: plain}, files{skillFile: executable + plain}, passes},
 		{"a link out of the project", nil, files{".claude/skills/a": linkTo + "../../../a"}, gain},

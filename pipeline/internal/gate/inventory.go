@@ -44,6 +44,9 @@ func takeInventory(files snapshot.Snapshot) *inventory {
 	inv.project = hosts.Project(inv, hosts.Nobody)
 	inv.findParts()
 	hostFolders, basePrompts := hosts.HostFolders(), hosts.BasePrompts()
+	mayHold := func(name string) bool {
+		return slices.Contains(hostFolders, path.Base(name)) || inv.plugins[name] || definition.PluginByName(name) == name
+	}
 	inBasePromptFolder := func(name string) bool {
 		return slices.ContainsFunc(basePrompts, func(glob string) bool {
 			folder, _, _ := strings.Cut(glob, "{")
@@ -53,7 +56,7 @@ func takeInventory(files snapshot.Snapshot) *inventory {
 	for _, name := range files.Names() {
 		if inv.holds(name) || inBasePromptFolder(name) && isBasePrompt(name) {
 			inv.add(name, name, nil)
-		} else if slices.Contains(hostFolders, path.Base(name)) && files.Read(name).Kind >= snapshot.Link {
+		} else if mayHold(name) && files.Read(name).IsWay() {
 			inv.add(name, name, nil)
 		}
 	}
@@ -196,7 +199,8 @@ func (inv *inventory) followImports() {
 				// Hosts differ on whether the import of a linked file starts at the link.
 				for _, from := range slices.Concat([]string{importer}, inv.names[importer]) {
 					file, inside := inv.resolve(beside(from, written))
-					if inside && !inGit(file) && inv.importers[file] == "" && file != importer {
+					isPrivate := definition.IsPersonal(file) && !isMarkdown(file) // such as a key, which we must not copy
+					if inside && !isPrivate && !inGit(file) && inv.importers[file] == "" && file != importer {
 						inv.importers[file] = importer
 						inv.add(file, file, nil)
 						next = append(next, file)

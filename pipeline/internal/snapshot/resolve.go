@@ -15,6 +15,9 @@ type Way struct {
 	Links []string
 }
 
+// IsWay reports whether the entry stands for files that are elsewhere.
+func (f File) IsWay() bool { return f.Kind == Link || f.Kind == Submodule }
+
 // Follow follows the snapshot's links in name.
 func Follow(s Snapshot, name string) Way {
 	const maxLinks = 40 // where the kernel gives up too
@@ -29,7 +32,7 @@ func Follow(s Snapshot, name string) Way {
 		next := path.Join(way.End, rest[0])
 		rest = rest[1:]
 		entry := s.Read(next)
-		if entry.Kind == Link || entry.Kind == Submodule {
+		if entry.IsWay() {
 			way.Links = append(way.Links, next)
 		}
 		switch {
