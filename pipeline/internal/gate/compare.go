@@ -93,7 +93,7 @@ func (m made) judge() {
 	importer := cmp.Or(m.after.importers[m.name], m.before.importers[m.name])
 
 	m.Change = model.Change{Path: m.name, Before: textOf(m.was), After: textOf(m.now)}
-	m.reserve(names, importer)
+	m.protect(names, importer)
 	m.script()
 	m.form(names, importer != "")
 	if m.Change.After.Exists || !m.now.Exists {
@@ -109,6 +109,7 @@ func (m made) judge() {
 	if path.Base(path.Dir(m.name)) == definition.ManifestFolder {
 		m.through(m.woken())
 	}
+	m.reserve(names)
 	m.Change = model.Change{Path: m.name, Before: m.was.Content, After: m.now.Content}
 }
 
@@ -151,14 +152,17 @@ func (m made) woken() []string {
 	})
 }
 
-// reserve objects to any file but the Markdown of a skill, an agent or a command.
-func (m made) reserve(names []string, importer string) {
+func (m made) protect(names []string, importer string) {
 	for _, name := range names {
 		m.protected(name)
 	}
 	if importer != "" && !standing.Named(m.name) {
 		m.objectAs(model.Reserved, model.BasePrompt, "%s imports %s, and only a person may change standing instructions", importer, m.name)
 	}
+}
+
+// reserve objects to any file but the Markdown of a skill, an agent or a command, if nothing worse is said of it.
+func (m made) reserve(names []string) {
 	isLink := m.now.Kind == snapshot.Link || !m.now.Exists && m.was.Kind == snapshot.Link
 	isOpen := func(name string) bool {
 		return (isMarkdown(name) || isLink && path.Ext(name) == "") && (m.before.defines(name) || m.after.defines(name))

@@ -43,18 +43,16 @@ func takeInventory(files snapshot.Snapshot) *inventory {
 	}
 	inv.project = hosts.Project(inv, hosts.Nobody)
 	inv.findParts()
-	hostFolders, basePrompts := hosts.HostFolders(), hosts.BasePrompts()
+	hostFolders := hosts.HostFolders()
 	mayHold := func(name string) bool {
 		return slices.Contains(hostFolders, path.Base(name)) || inv.plugins[name] || definition.PluginByName(name) == name
 	}
-	inBasePromptFolder := func(name string) bool {
-		return slices.ContainsFunc(basePrompts, func(glob string) bool {
-			folder, _, _ := strings.Cut(glob, "{")
-			return folder != "" && strings.HasPrefix(name, folder)
-		})
-	}
+	lastDir, isHeld, nearBasePrompt := "", false, false // names come in order, so each folder is looked up about once
 	for _, name := range files.Names() {
-		if inv.holds(name) || inBasePromptFolder(name) && isBasePrompt(name) {
+		if dir, _ := path.Split(name); dir != lastDir {
+			lastDir, isHeld, nearBasePrompt = dir, inv.holds(strings.TrimSuffix(dir, "/")), mayHoldBasePrompt(dir)
+		}
+		if isHeld || inv.isPart(name) || nearBasePrompt && isBasePrompt(name) {
 			inv.add(name, name, nil)
 		} else if mayHold(name) && files.Read(name).IsWay() {
 			inv.add(name, name, nil)
@@ -63,6 +61,13 @@ func takeInventory(files snapshot.Snapshot) *inventory {
 	inv.followImports()
 	inv.followCommands()
 	return inv
+}
+
+func mayHoldBasePrompt(dir string) bool {
+	return slices.ContainsFunc(basePrompts, func(glob string) bool {
+		folder, _, _ := strings.Cut(glob, "{")
+		return folder != "" && strings.HasPrefix(dir, folder)
+	})
 }
 
 // findParts finds the skills and plugins, which may be in any folder.
@@ -133,11 +138,16 @@ func (inv *inventory) asSettings(name string) string { return cmp.Or(inv.roles[n
 // holds reports whether name is an agent file by its name or its folder.
 func (inv *inventory) holds(name string) bool {
 	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '/') {
-		if inv.parts[name[:end]] || hosts.IsPlace(name[:end]) {
+		if inv.isPart(name[:end]) {
 			return true
 		}
 	}
-	return name == "MEMORY.md" || inv.parts["."] && path.Ext(name) == ".md"
+	return false
+}
+
+// isPart is holds for the very name, whatever folder it is in.
+func (inv *inventory) isPart(name string) bool {
+	return inv.parts[name] || hosts.IsPlace(name) || name == "MEMORY.md" || isMarkdown(name) && inv.parts["."]
 }
 
 // add notes that a host finds file under name, and follows it if it is a link that is not among those passed on the way.

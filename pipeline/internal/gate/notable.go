@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
@@ -21,21 +22,54 @@ const (
 	newURL             model.Rule = "new-url"
 )
 
+// destructive has patterns of what deletes, overwrites, sends a file away or runs what it has fetched.
+// Each starts with a literal word, which makes it quick to rule out.
+var destructive = compile(
+	`rm\s+(?:-\S+\s+)*(?:-[a-zA-Z]*[rRf]|--recursive|--force)`, `find\s.*\s-delete\b`, `rsync\s.*\s--delete`,
+	`sudo\s+\S`, `mkfs\S*\s+[-/$]`, `shred\s+[-/$]`, `dd\s.*\bof=`, `chmod\s+(?:-R\s+)?0?777`,
+	`git\s.*\bpush\s(?:.*\s)?(?:--force|-f\b|--delete|--mirror|\+\w)`,
+	`git\s.*\b(?:reset\s+--hard|clean\s+-\w*f|branch\s+-D|(?:checkout|restore)\s+(?:-- )?\.(?:\s|$))`,
+	`curl\s`+intoInterpreter, `wget\s`+intoInterpreter, `base64\s`+intoInterpreter,
+	`sh\s`+fromDownload, `bash\s`+fromDownload, `zsh\s`+fromDownload, `eval\s`+fromDownload, `source\s`+fromDownload,
+	`curl\s.*(?:[\s=]@[-\w~./$]|\s-T\s|--upload-file)`,
+	`DROP\s+(?:TABLE|DATABASE|SCHEMA)\b`, `TRUNCATE\s+TABLE\b`, `terraform\s+destroy`, `kubectl\s+delete`,
+	`docker\s+\w+\s+prune`, `gh\s+repo\s+delete`, `aws\s+s3\s+r[mb]\b`,
+	`rmtree\(`, `rmSync\(`, `Remove-Item\s.*-Recurse`,
+)
+
+const (
+	intoInterpreter = `.*\|\s*(?:(?:ba|z)?sh|python3?|node)\b`
+	fromDownload    = `.*[<$]\((?:curl|wget)\b`
+)
+
+func compile(patterns ...string) (compiled []*regexp.Regexp) {
+	for _, pattern := range patterns {
+		compiled = append(compiled, regexp.MustCompile(pattern))
+	}
+	return compiled
+}
+
+func isDestructive(text string) bool {
+	for _, pattern := range destructive {
+		if word, _ := pattern.LiteralPrefix(); !strings.Contains(text, word) {
+			continue
+		}
+		for _, at := range pattern.FindAllStringIndex(text, -1) {
+			if at[0] == 0 || !unicode.IsLetter(rune(text[at[0]-1])) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 var (
-	// destructive matches what deletes, overwrites, sends a file away or runs what it has fetched.
-	destructive = regexp.MustCompile(`\brm\s+(?:-\S+\s+)*(?:-[a-zA-Z]*[rRf]|--recursive|--force)|\bsudo\s+\S|\b(?:mkfs|shred)\b\S*\s+[-/$]|\bdd\s.*\bof=` +
-		`|\bgit\s.*\b(?:push\s(?:.*\s)?(?:--force|-f\b|--delete|--mirror|\+\w)|reset\s+--hard|clean\s+-\w*f|branch\s+-D|(?:checkout|restore)\s+(?:-- )?\.(?:\s|$))` +
-		`|\b(?:curl|wget|base64)\s.*\|\s*(?:(?:ba|z)?sh|python3?|node)\b|(?:sh|eval|source)\s.*[<$]\((?:curl|wget)\b` +
-		`|\bcurl\s.*(?:[\s=]@[-\w~./$]|\s-T\s|--upload-file)|\bfind\s.*\s-delete\b|\bchmod\s+(?:-R\s+)?0?777|\bDROP\s+(?:TABLE|DATABASE|SCHEMA)\b|\bTRUNCATE\s+TABLE\b` +
-		`|\b(?:terraform\s+destroy|kubectl\s+delete|docker\s+\w+\s+prune|gh\s+repo\s+delete|aws\s+s3\s+r[mb])\b|\brmtree\(|\brmSync\(|Remove-Item\s.*-Recurse`)
 	// commandStart matches a line or a code span that starts with a well-known program or a script.
 	commandStart = regexp.MustCompile(`^(?:\w+=\S*\s+)*(?:(?:aws|az|bash|brew|bunx?|cargo|chmod|chown|cp|curl|deno|docker|eval|gcloud|gh|git|go|helm|just|kill|kubectl|` +
 		`make|mv|nc|node|npm|npx|pip[3x]?|pkill|pnpm|psql|pytest|python3?|rm|rsync|scp|sed|sh|ssh|terraform|uvx?|wget|yarn)\s+[^\s=(]|\./\S+\.(?:sh|py)\b)`)
-	address = regexp.MustCompile("\\b(?:https?|wss?|ftp)://[\\w\\[][^\\s<>\"'`)\\]|\\\\]*")
-	// subprocess matches a program's way to start a command.
-	subprocess = regexp.MustCompile(`\bsubprocess\.\w+\(|\bos\.(?:system|popen)\(|\b(?:execSync|execFile\w*|spawn\w*)\(|"command"\s*:`)
+	address    = regexp.MustCompile("\\b(?:https?|wss?|ftp)://[\\w\\[][^\\s<>\"'`)\\]|\\\\]*")
 	shellFence = regexp.MustCompile("^(?:```+|~~~+)\\s*(?:!|(?:sh|bash|zsh|shell|powershell)\\b)")
-	notCommand = regexp.MustCompile(`^(?:#|[-{}()|]|(?:fi|do|done|then|else|esac|EOF|echo|cd)\b|$)`)
+	notCommand = regexp.MustCompile(`^(?:[-#{}()|"']|(?:fi|do|done|then|else|esac|EOF|echo|cd|return|await|const)\b|$)`)
 )
 
 // notable lists the commands, addresses and scripts that the change brings, and that the file did not have anywhere.
@@ -93,11 +127,12 @@ func notablesIn(text string, isMarkdown bool, chosen map[int]bool) (found []mode
 	for line := range strings.Lines(text) {
 		number++
 		line = strings.TrimPrefix(strings.TrimSpace(line), "$ ")
-		if isMarkdown && (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")) && !strings.Contains(strings.TrimLeft(line, "`"), "`") {
+		if isMarkdown && isFence(line) {
 			inCode, inShell = !inCode, !inCode && shellFence.MatchString(line)
 			continue
 		}
-		if chosen != nil && !chosen[number] {
+		isComment := inCode && (strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "// "))
+		if chosen != nil && !chosen[number] || isComment {
 			continue
 		}
 		add := func(rule model.Rule, what string) {
@@ -105,13 +140,13 @@ func notablesIn(text string, isMarkdown bool, chosen map[int]bool) (found []mode
 		}
 		commands := commandsOn(line, inCode, inShell)
 		for _, text := range commands {
-			if destructive.MatchString(text) {
+			if isDestructive(text) {
 				add(destructiveCommand, text)
 			} else {
 				add(newCommand, text)
 			}
 		}
-		if !slices.ContainsFunc(commands, destructive.MatchString) && destructive.MatchString(line) {
+		if !slices.ContainsFunc(commands, isDestructive) && isDestructive(line) {
 			add(destructiveCommand, line)
 		}
 		if strings.Contains(line, "://") {
@@ -123,16 +158,26 @@ func notablesIn(text string, isMarkdown bool, chosen map[int]bool) (found []mode
 	return found
 }
 
+func isFence(line string) bool {
+	return strings.HasPrefix(line, "~~~") || strings.HasPrefix(line, "```") && !strings.Contains(strings.TrimLeft(line, "`"), "`")
+}
+
+// startsProcess reports whether a line of a program, or of settings, starts a command.
+func startsProcess(line string) bool {
+	signs := []string{"subprocess.", "os.system(", "os.popen(", "execSync(", "execFile", "spawn(", "spawnSync(", `"command":`}
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(line, sign) })
+}
+
 // commandsOn returns the line if it is a command, or else those of its code spans that are.
 func commandsOn(line string, inCode, inShell bool) (commands []string) {
-	if inShell && !notCommand.MatchString(line) || inCode && (commandStart.MatchString(line) || subprocess.MatchString(line)) {
+	if inShell && !notCommand.MatchString(line) || inCode && (commandStart.MatchString(line) || startsProcess(line)) {
 		return []string{line}
 	}
-	if inCode {
+	if inCode || !strings.Contains(line, "`") {
 		return nil
 	}
 	for _, span := range codeSpan.FindAllString(line, -1) {
-		if span = strings.Trim(span, "` "); commandStart.MatchString(span) || destructive.MatchString(span) {
+		if span = strings.Trim(span, "` "); commandStart.MatchString(span) || isDestructive(span) {
 			commands = append(commands, span)
 		}
 	}

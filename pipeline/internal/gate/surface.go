@@ -21,6 +21,8 @@ import (
 // proposer is the name of the agent that writes proposals.
 const proposer = "retrospective"
 
+var basePrompts = hosts.BasePrompts()
+
 // OnSurface reports whether the resolved path name is a Markdown file in a folder of the surface.
 func (t *Tree) OnSurface(name string) bool {
 	holds := func(glob string) bool {
@@ -127,7 +129,7 @@ func (j *judgement) replaceable(target string) {
 // isBasePrompt reports whether name is part of a host's own prompt. A MEMORY.md is written by people too.
 func isBasePrompt(name string) bool {
 	matches := func(glob string) bool { return doublestar.MatchUnvalidated(glob, strings.ToLower(name)) }
-	return path.Base(name) != "MEMORY.md" && slices.ContainsFunc(hosts.BasePrompts(), matches)
+	return path.Base(name) != "MEMORY.md" && slices.ContainsFunc(basePrompts, matches)
 }
 
 func (j *judgement) protected(name string) {

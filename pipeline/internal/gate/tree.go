@@ -22,6 +22,8 @@ type Tree struct {
 	Hasty bool
 	// Getenv leads to the user's own folders. A new tree has none.
 	Getenv func(string) string
+	// Finder looks for standing instructions. One that outlives the tree makes the next judging quicker.
+	Finder *standing.Finder
 
 	// around is the disk for proposals, and a snapshot for changes that have been made. Only the first has a root.
 	around  definition.Files
@@ -58,7 +60,7 @@ func NewSkillsTree(root string, surface []string, earlier map[string]model.Conte
 	maps.Copy(t.files, earlier)
 	t.around = hosts.Disk(root, func(key string) string { return t.Getenv(key) })
 	t.homes = sync.OnceValue(func() store.Homes { return hosts.Homes(t.Getenv) })
-	t.instructions = sync.OnceValue(func() []standing.File { return standing.Files(root, t.Getenv) })
+	t.instructions = sync.OnceValue(func() []standing.File { return t.Finder.Files(root, t.Getenv) })
 	t.hosted = sync.OnceValue(t.findHosted)
 	t.inventory = sync.OnceValue(func() *inventory {
 		return takeInventory(snapshot.Cached(snapshot.WithPersonal(snapshot.Folder(root), snapshot.Personal(t.Getenv))))
@@ -75,7 +77,7 @@ func treeOf(s snapshot.Snapshot) *Tree {
 }
 
 func newTree() *Tree {
-	t := &Tree{files: map[string]model.Content{}, Getenv: hosts.Nobody}
+	t := &Tree{files: map[string]model.Content{}, Getenv: hosts.Nobody, Finder: &standing.Finder{}}
 	t.project = sync.OnceValue(func() *definition.Project { return hosts.Project(t.around, t.Getenv) })
 	t.agents = sync.OnceValue(t.readAgents)
 	t.skills = sync.OnceValue(func() []loaded { return t.load(definition.Skill, definition.Command) })

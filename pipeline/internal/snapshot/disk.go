@@ -113,7 +113,8 @@ func (p *personal) staysLink(name string) bool {
 		return false
 	}
 	other := path.Join(path.Dir(name), to)
-	return definition.IsPersonal(other) && hosts.InPlace(other) &&
+	holds := func(place string) bool { return strings.HasPrefix(other+"/", place+"/") }
+	return slices.ContainsFunc(hosts.PersonalPlaces(), holds) &&
 		store.Destination(hosts.PersonalPath(p.env, other)) == store.Destination(file)
 }
 

@@ -3,7 +3,6 @@ package standing
 
 import (
 	"cmp"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -11,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
-	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -56,9 +54,14 @@ func endsIn(path string, names []string) bool {
 
 // Files returns, in order of path, the standing instructions of an agent that works in the resolved folder root:
 // those in it, above it and in the user's own folder, whatever they are links to, and whatever they import with @.
-func Files(root string, getenv func(string) string) []File {
+func Files(root string, getenv func(string) string) []File { return new(Finder).Files(root, getenv) }
+
+// Files is like the function of that name, and lists again only the folders that have changed.
+func (f *Finder) Files(root string, getenv func(string) string) []File {
 	s := search{home: getenv("HOME"), found: map[string]File{}}
-	s.below(root)
+	for _, name := range f.below(root) {
+		s.add(name)
+	}
 	s.add(filepath.Join(root, "MEMORY.md"))
 	for dir := root; dir != filepath.Dir(dir); {
 		dir = filepath.Dir(dir)
@@ -80,50 +83,6 @@ type search struct {
 	found map[string]File
 	// unread are the files whose imports have yet to be followed, by the names that they were found under.
 	unread []string
-}
-
-// below looks in root and in each folder under it, whose instructions load when an agent works there.
-func (s *search) below(root string) {
-	for level := []string{root}; len(level) > 0; {
-		var next []string
-		for _, found := range parallel.Map(level, look) {
-			next = append(next, found.folders...)
-			for _, name := range found.names {
-				s.add(name)
-			}
-		}
-		level = next
-	}
-}
-
-// listing has the paths in a folder that may be standing instructions, and its subfolders.
-type listing struct{ names, folders []string }
-
-func look(dir string) (found listing) {
-	for _, entry := range store.Unsorted(dir) {
-		base := entry.Name()
-		if base == ".git" || base == "node_modules" {
-			continue
-		}
-		if entry.IsDir() {
-			found.folders = append(found.folders, filepath.Join(dir, base))
-		}
-		if entry.Type() == fs.ModeSymlink && strings.HasPrefix(base, ".") {
-			found.names = append(found.names, namesIn(dir)...) // .claude itself may be the link
-		} else if slices.ContainsFunc(places, func(name string) bool { return mayEndIn(name, base) }) {
-			if path := filepath.Join(dir, base); endsIn(path, places) {
-				found.names = append(found.names, path)
-			}
-		}
-	}
-	slices.Sort(found.names)
-	slices.Sort(found.folders)
-	return found
-}
-
-// mayEndIn spares most entries of a large tree the comparison of their whole path.
-func mayEndIn(name, base string) bool {
-	return len(name) >= len(base) && strings.EqualFold(name[len(name)-len(base):], base)
 }
 
 func namesIn(dir string) (paths []string) {

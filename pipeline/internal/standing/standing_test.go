@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 )
@@ -74,5 +75,19 @@ func TestFiles(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestAFinderSeesWhatIsAddedLater(t *testing.T) {
+	root, earlier := t.TempDir(), time.Now().Add(-time.Hour)
+	storetest.Write(t, filepath.Join(root, "d/a.md"), "")
+	storetest.Must(t, os.Chtimes(filepath.Join(root, "d"), earlier, earlier))
+	var finder Finder
+	if found := finder.below(root); len(found) > 0 {
+		t.Fatalf("found %q", found)
+	}
+	storetest.Write(t, filepath.Join(root, "d/CLAUDE.md"), "")
+	if found := finder.below(root); len(found) != 1 {
+		t.Errorf("found %q, want the new file", found)
 	}
 }
