@@ -53,7 +53,7 @@ func (o opened) tree(earlier map[string]model.Content) *gate.Tree {
 		newTree = gate.NewTree
 	}
 	tree := newTree(o.base.Root, o.base.Surface, earlier)
-	tree.Getenv = o.runs.project.Env
+	tree.Getenv, tree.Finder = o.runs.project.Env, &o.runs.finder
 	return tree
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin/disk"
 	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 	"github.com/refine-tui/refine-tui/pipeline/internal/run"
+	"github.com/refine-tui/refine-tui/pipeline/internal/standing"
 	"github.com/refine-tui/refine-tui/pipeline/internal/watch"
 	"github.com/refine-tui/refine-tui/pipeline/project"
 )
@@ -27,6 +28,7 @@ type Runs struct {
 	disk    *disk.Origin
 	notices *notify.Sender
 	damage  watch.Memo[error]
+	finder  standing.Finder
 	// decided has as its keys the times, in nanoseconds, of the decisions that this process has made.
 	decided sync.Map
 

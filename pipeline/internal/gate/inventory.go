@@ -109,6 +109,10 @@ func (inv *inventory) addSkill(dir, file string) {
 func (inv *inventory) addPlugin(dir string, manifest gjson.Result, parts []string) {
 	inv.plugins[dir] = true
 	inv.roles[path.Join(dir, "settings.json")] = "plugins/p/settings.json"
+	if definition.IsPersonal(dir) { // the host installs what it lists
+		inv.parts[dir+"/package.json"] = true
+		inv.roles[dir+"/package.json"] = "~/.claude/plugins/cache/m/p/v/package.json"
+	}
 	for _, part := range parts {
 		inv.parts[path.Join(dir, part)] = true
 	}

@@ -23,7 +23,9 @@ func formats() []def.Format {
 			Syntax: def.Forgiving, Fields: skillFields(),
 		},
 		{
-			Kind: def.Skill, Paths: []string{"{,~/}.claude/skills/**/skill.md", "plugins/*/skills/**/skill.md"},
+			Kind: def.Skill, Paths: []string{
+				"{,~/}.claude/skills/**/skill.md", "{plugins,~/.claude/plugins/cache/*}/*/skills/**/skill.md",
+			},
 			Syntax: def.Forgiving, Fields: skillFields(),
 		},
 	}
