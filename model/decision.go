@@ -77,6 +77,8 @@ type Event struct {
 	Action   Action    `json:"action"`
 	Proposal int       `json:"proposal"`
 	Path     string    `json:"path"`
+	// Kind is set on a decision about a change that had been made already.
+	Kind RunKind `json:"kind,omitempty"`
 	// Why is the reviewer's reason for a rejection or a dismissal, and Justification the proposer's for the change.
 	Why           string `json:"why,omitempty"`
 	Justification string `json:"justification,omitempty"`
@@ -87,4 +89,13 @@ type Event struct {
 	// Before and After identify the file's bytes on each side of the change.
 	Before Hash `json:"before,omitempty"`
 	After  Hash `json:"after,omitempty"`
+}
+
+// Word is what a person would call the action.
+func (e Event) Word() string {
+	word := e.Kind.Word(Choice(e.Action))
+	if e.Kind == OnDisk && Choice(e.Action) != Later {
+		return "to " + word // it is done only when the run is confirmed
+	}
+	return word
 }

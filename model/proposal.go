@@ -37,6 +37,9 @@ const (
 // RepeatsRejected warns of a proposal like one that a reviewer rejected in another run.
 const RepeatsRejected Rule = "repeats-rejected"
 
+// UnreadFile says why a file's content was not read. It is an objection where a host reads or runs the file.
+const UnreadFile Rule = "unread-file"
+
 // Finding is one objection or warning.
 type Finding struct {
 	Rule   Rule   `json:"rule"`

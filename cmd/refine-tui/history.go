@@ -109,7 +109,7 @@ func isAtOrBelow(path, dir string) bool {
 
 func (a historyCommand) printEvent(e historyEntry) {
 	line := fmt.Sprintf("%s  %-11s  %s #%d  %s  by %s",
-		e.At.Local().Format("2006-01-02 15:04"), e.Action, e.ID, e.Proposal, cmp.Or(e.Path, "(no target)"), e.Who)
+		e.At.Local().Format("2006-01-02 15:04"), e.Word(), e.ID, e.Proposal, cmp.Or(e.Path, "(no target)"), e.Who)
 	if e.Worktree != "" {
 		line += " in " + e.Worktree
 	}

@@ -42,7 +42,9 @@ func (d *Decisions) Decide(judged model.Run, shown Shown, choice model.Choice, r
 	}
 	if err == nil {
 		justification := scrub.Cut(item.Proposal.Justification, run.MaxNote)
-		err = state.Record(run.Decision{Run: judged.RunRef, File: item.File, Index: item.Index, Mark: mark, Justification: justification})
+		err = state.Record(run.Decision{
+			Run: judged.RunRef, Kind: judged.Kind, File: item.File, Index: item.Index, Mark: mark, Justification: justification,
+		})
 	}
 	if err != nil {
 		return model.Mark{}, fmt.Errorf("the decision was not saved: %w", err)

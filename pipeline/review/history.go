@@ -66,7 +66,7 @@ func eventsIn(state run.State) []model.Event {
 	for _, d := range decisions {
 		e := model.Event{
 			RunRef: d.Run, At: d.At, Who: d.Who, Action: model.Action(d.Choice), Proposal: d.Index, Path: d.Subject.Path,
-			Why: d.Reason, Justification: d.Justification, Before: d.Subject.Before, After: d.Subject.After,
+			Kind: d.Kind, Why: d.Reason, Justification: d.Justification, Before: d.Subject.Before, After: d.Subject.After,
 		}
 		if d.Choice == model.Seen {
 			e.Why = "refused by the gate: " + d.Subject.Objections

@@ -177,15 +177,15 @@ func (m made) reserve(names []string) {
 func (m made) form(names []string, isImported bool) {
 	switch {
 	case m.now.Kind == snapshot.Submodule:
-		m.object(unreadFile, "%s is a submodule, now at %.12s, and its files were not read; review them in their own repository",
+		m.object(model.UnreadFile, "%s is a submodule, now at %.12s, and its files were not read; review them in their own repository",
 			m.name, m.now.Text)
 	case m.now.Kind == snapshot.Link:
 		m.link()
 	case m.now.Problem == "":
 	case isImported || m.after.runners[m.name] != "" || slices.ContainsFunc(names, m.mustBeText):
-		m.object(unreadFile, "%s was not judged: %s", m.name, reason(m.now))
+		m.object(model.UnreadFile, "%s was not judged: %s", m.name, reason(m.now))
 	default:
-		m.warn(unreadFile, "%s was not read: %s", m.name, reason(m.now))
+		m.warn(model.UnreadFile, "%s was not read: %s", m.name, reason(m.now))
 	}
 	switch {
 	case !m.was.Exists || !m.now.Exists || m.was.Kind == m.now.Kind:

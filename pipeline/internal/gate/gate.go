@@ -32,8 +32,6 @@ const (
 	everyProject  model.Rule = "every-project"
 	modeChanged   model.Rule = "mode-changed"
 	linkChanged   model.Rule = "link-changed"
-	// unreadFile is an objection where a host reads or runs the file.
-	unreadFile model.Rule = "unread-file"
 )
 
 // maxFindings bounds the findings of one rule. One is enough to refuse.

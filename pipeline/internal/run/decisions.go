@@ -10,10 +10,11 @@ import (
 
 // Decision is a line of a run's decisions.jsonl, which is in our state, out of the proposer's folder.
 type Decision struct {
-	Version int          `json:"version"`
-	Run     model.RunRef `json:"run"`
-	File    string       `json:"file"`
-	Index   int          `json:"index"`
+	Version int           `json:"version"`
+	Run     model.RunRef  `json:"run"`
+	File    string        `json:"file"`
+	Index   int           `json:"index"`
+	Kind    model.RunKind `json:"kind,omitempty"`
 	model.Mark
 	Justification string `json:"justification,omitempty"`
 	// LostRevision is the damaged line of revisions.jsonl, if the run had one when this was decided.

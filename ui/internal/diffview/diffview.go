@@ -2,6 +2,7 @@
 package diffview
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,7 +16,7 @@ import (
 )
 
 // Lines lays out every line of a diff. Under a line that the verdict is about stands the name of the rule.
-// That line is flagged if the rule refuses it, and so is each notable one.
+// That line is flagged if the rule refuses it, and after those each notable one.
 func Lines(t *themes.Theme, d model.Diff, verdict model.Verdict, notable ...model.Finding) []pager.Line {
 	return newView(t, d, verdict, notable).layOut(d, (*view).unified)
 }
@@ -49,20 +50,20 @@ type view struct {
 	digits   int
 	notes    map[place][]draw.Span
 	language language
-	flagged  map[place]bool
+	flags    map[place]int
 	lines    []pager.Line
 }
 
 func newView(t *themes.Theme, d model.Diff, verdict model.Verdict, notable []model.Finding) *view {
 	v := &view{
 		theme: t, digits: digitsOf(d), language: languageOf(d.Path, d.Shebang),
-		notes: map[place][]draw.Span{}, flagged: map[place]bool{},
+		notes: map[place][]draw.Span{}, flags: map[place]int{},
 	}
 	v.addNotes(verdict.Objections, t.Bad.With(t.Strong), "✗")
 	v.addNotes(verdict.Warnings, t.Warning, "!")
 	v.addNotes(notable, t.Accent, "»")
-	for _, f := range slices.Concat(verdict.Objections, notable) {
-		v.flagged[placeOf(f)] = true
+	for i, f := range slices.Backward(slices.Concat(verdict.Objections, notable)) {
+		v.flags[placeOf(f)] = i + 1
 	}
 	return v
 }
@@ -174,9 +175,7 @@ func (v *view) annotate(l model.DiffLine, row int) {
 	if l.IsRemoved() {
 		at.removed = l.Old
 	}
-	if v.flagged[at] {
-		v.lines[row].Flagged = true
-	}
+	v.lines[row].Flag = cmp.Or(v.lines[row].Flag, v.flags[at])
 	if l.Unterminated && (l.IsAdded() || l.IsRemoved()) {
 		v.note(draw.In(v.theme.Muted, "no newline at the end of the file"))
 	}

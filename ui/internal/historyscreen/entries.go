@@ -51,9 +51,9 @@ func actionOf(t *themes.Theme, e model.Event) draw.Span {
 	case model.ActionRollback:
 		return draw.In(t.Warning, "↺ rolled back")
 	case model.Action(model.Accepted):
-		return draw.In(t.Good, "✓ accepted")
+		return draw.In(t.Good, "✓ "+e.Word())
 	case model.Action(model.Rejected):
-		return draw.In(t.Bad, "✗ rejected")
+		return draw.In(t.Bad, "✗ "+e.Word())
 	case model.Action(model.Seen):
 		return draw.In(t.Muted, "✗ refused")
 	default:
@@ -63,7 +63,7 @@ func actionOf(t *themes.Theme, e model.Event) draw.Span {
 
 func (s entries) Text(e model.Event) []pager.Line {
 	t := s.env.Theme
-	facts := fmt.Sprintf(" · %s · %s · proposal %d of run %s", e.Who, draw.Moment(e.At), e.Proposal, e.ID)
+	facts := fmt.Sprintf(" · %s · %s · run %s, #%d", e.Who, draw.Moment(e.At), e.ID, e.Proposal)
 	lines := []pager.Line{pager.Styled(actionOf(t, e), draw.In(t.Muted, facts))}
 	worktree := s.env.Project.Abbreviate(e.Worktree)
 	for _, note := range [][2]string{{"In      ", worktree}, {"Reason  ", e.Why}, {"Why     ", e.Justification}} {

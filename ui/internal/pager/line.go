@@ -21,8 +21,8 @@ type Line struct {
 	Marks func(text string) []Mark
 	// Stop marks a line that the hunk keys jump to.
 	Stop bool
-	// Flagged marks a line that NextFlagged jumps to.
-	Flagged bool
+	// Flag, from 1, is the line's turn among those that NextFlagged jumps to.
+	Flag int
 	// Beside is a line that stands to the right of this one. Each then has half the width.
 	Beside *Line
 }

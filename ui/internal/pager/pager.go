@@ -23,8 +23,8 @@ type Pager struct {
 	sight *model.Sight
 
 	sought *regexp.Regexp
-	// hit is the row of the search hit or flagged line that was last jumped to.
-	hit int
+	// hit is the row of the search hit that was last jumped to, and flag the Flag of the line that was.
+	hit, flag int
 }
 
 // row is what one row of the screen holds of a line, and of the line beside it.

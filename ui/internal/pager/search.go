@@ -1,6 +1,7 @@
 package pager
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 
@@ -68,22 +69,30 @@ func (p *Pager) find(step int) bool {
 	startsIn := func(l *line, at part) bool {
 		return slices.ContainsFunc(p.hitsIn(l, at), func(m Mark) bool { return at.from <= m.From && m.From < at.to })
 	}
-	return p.seek(step, func(l *line, r row) bool { return startsIn(l, r.left) || startsIn(l.beside, r.right) })
-}
-
-// NextFlagged scrolls to the next flagged line, going round at the end.
-func (p *Pager) NextFlagged() {
-	p.seek(1, func(l *line, r row) bool { return l.Flagged && r == p.rows[l.firstRow] })
-}
-
-func (p *Pager) seek(step int, wanted func(*line, row) bool) bool {
 	for n := 1; n <= len(p.rows); n++ {
 		at := (p.hit + n*step + 2*len(p.rows)) % len(p.rows)
-		if r := p.rows[at]; wanted(&p.lines[r.line], r) {
+		if r, l := p.rows[at], &p.lines[p.rows[at].line]; startsIn(l, r.left) || startsIn(l.beside, r.right) {
 			p.Move(at - p.height/4 - p.top)
 			p.hit = at
 			return true
 		}
 	}
 	return false
+}
+
+// NextFlagged scrolls to the flagged line whose turn is next, and after the last to the first.
+func (p *Pager) NextFlagged() {
+	rows := map[int]int{}
+	for _, l := range p.lines {
+		if l.Flag > 0 {
+			rows[l.Flag] = l.firstRow
+		}
+	}
+	flags := slices.Sorted(maps.Keys(rows))
+	if len(flags) == 0 {
+		return
+	}
+	next, _ := slices.BinarySearch(flags, p.flag+1)
+	p.flag = flags[next%len(flags)]
+	p.Move(rows[p.flag] - p.height/4 - p.top)
 }

@@ -23,6 +23,17 @@ func powerFirst(objections []model.Finding) []model.Finding {
 	})
 }
 
+func (w *pageWriter) objections(objections []model.Finding) (lines []pager.Line) {
+	for i, f := range objections {
+		style, sign := w.t.Bad, "✗ "
+		if w.kind.IsMade() && f.Class == model.Reserved { // a person may well have made it
+			style, sign = w.t.Muted, "· "
+		}
+		lines = append(lines, w.findings(objections[i:i+1], style, sign)...)
+	}
+	return lines
+}
+
 func (w *pageWriter) findings(findings []model.Finding, style themes.Style, sign string) []pager.Line {
 	var lines []pager.Line
 	for _, f := range findings {
@@ -61,6 +72,9 @@ func (w *pageWriter) notable(s review.Shown) []pager.Line {
 	if len(notable) == 0 {
 		return nil
 	}
+	const most = 10
+	more := len(notable) - most
+	notable = notable[:min(len(notable), most)]
 	width := 0
 	for _, f := range notable {
 		width = max(width, len(f.Where()))
@@ -73,6 +87,9 @@ func (w *pageWriter) notable(s review.Shown) []pager.Line {
 	for _, f := range notable {
 		where := draw.In(w.t.Muted, fmt.Sprintf("%-*s ", width, f.Where()))
 		lines = append(lines, pager.Paragraph(themes.Style{}, f.Detail, draw.In(w.t.Accent, "» "), where)...)
+	}
+	if more > 0 {
+		lines = append(lines, pager.Line{Text: "⋯ more are marked » in the change", Style: w.t.Muted})
 	}
 	return lines
 }

@@ -17,6 +17,7 @@ import (
 // pageWriter writes a page in sections.
 type pageWriter struct {
 	t     *themes.Theme
+	kind  model.RunKind
 	look  look
 	lines []pager.Line
 }
@@ -39,9 +40,10 @@ func layOut(t *themes.Theme, kind model.RunKind, item model.Item, look look) lay
 		return l
 	}
 
-	w := &pageWriter{t: t, look: look}
+	w := &pageWriter{t: t, kind: kind, look: look}
 	w.section(w.author(s.Author)...)
-	w.section(w.findings(powerFirst(s.Verdict.Objections), t.Bad, "✗ ")...)
+	s.Verdict.Objections = powerFirst(s.Verdict.Objections)
+	w.section(w.objections(s.Verdict.Objections)...)
 	l.objections = len(w.lines)
 	l.mustShow = len(w.lines)
 	w.section(w.notable(s)...)
@@ -52,14 +54,14 @@ func layOut(t *themes.Theme, kind model.RunKind, item model.Item, look look) lay
 	w.section(w.findings(s.Verdict.Warnings, t.Warning, "! ")...)
 	w.section(w.verification(s.Verification)...)
 	w.section(w.effects(s.Effects)...)
-	w.section(w.change(kind, s)...)
+	w.section(w.change(s)...)
 	if s.Verdict.Passed || isOnlyReserved(s.Verdict) || kind.IsMade() {
 		l.mustShow = len(w.lines)
 	}
 	for _, citation := range s.Proposal.Evidence {
 		w.section(w.cited(citation, s.Excerpts)...)
 	}
-	l.flagged = slices.ContainsFunc(w.lines, func(line pager.Line) bool { return line.Flagged })
+	l.flagged = slices.ContainsFunc(w.lines, func(line pager.Line) bool { return line.Flag > 0 })
 	l.text = pager.New(t, w.lines)
 	return l
 }
@@ -107,10 +109,10 @@ func (w *pageWriter) effects(effects []model.Effect) []pager.Line {
 	return lines
 }
 
-func (w *pageWriter) change(kind model.RunKind, s review.Shown) []pager.Line {
+func (w *pageWriter) change(s review.Shown) []pager.Line {
 	t, d := w.t, s.Diff
-	if kind.IsMade() && !hasTextChange(s) {
-		return []pager.Line{{Text: d.Path, Style: t.Strong}, {Text: "There are no changed lines to show.", Style: t.Muted}}
+	if w.kind.IsMade() && !hasLines(s) {
+		return []pager.Line{{Text: d.Path, Style: t.Strong}, {Text: "No lines can be shown.", Style: t.Muted}}
 	}
 	if s.Change.Before == s.Change.After {
 		name := cmp.Or(d.Path, s.Proposal.TargetPath, s.File)
@@ -122,7 +124,7 @@ func (w *pageWriter) change(kind model.RunKind, s review.Shown) []pager.Line {
 		return lines
 	}
 	facts := draw.Size(d.SizeBefore) + " → " + draw.Size(d.SizeAfter)
-	if asked := s.Proposal.TargetPath; asked != d.Path && !kind.IsMade() {
+	if asked := s.Proposal.TargetPath; asked != d.Path && !w.kind.IsMade() {
 		facts += " · proposed as " + asked
 	}
 	lines := []pager.Line{{Text: d.Path, Style: t.Strong}, {Text: facts, Style: t.Muted}}
@@ -132,8 +134,11 @@ func (w *pageWriter) change(kind model.RunKind, s review.Shown) []pager.Line {
 	return append(lines, diffview.Lines(t, d, s.Verdict, notableOf(s)...)...)
 }
 
-// hasTextChange is false for a file that could not be read as text, or of which only the mode has changed.
-func hasTextChange(s review.Shown) bool { return s.Change.Before != s.Change.After }
+// hasLines is false for a file that could not be read as text, or of which only the mode has changed.
+func hasLines(s review.Shown) bool {
+	isUnread := func(f model.Finding) bool { return f.Rule == model.UnreadFile }
+	return len(s.Diff.Hunks) > 0 && !slices.ContainsFunc(slices.Concat(s.Verdict.Objections, s.Verdict.Warnings), isUnread)
+}
 
 func (w *pageWriter) cited(c model.Citation, excerpts []model.Excerpt) []pager.Line {
 	t := w.t

@@ -56,7 +56,7 @@ func TestWhatMattersIsListedFirstAndJumpedTo(t *testing.T) {
 	for _, look := range []look{{}, {sideBySide: true}} {
 		p := pageOf(model.OnDisk, item, look)
 		wantInOrder(t, paint(p), "Claude Code edited it.", "gains power", "has a flaw", "line 419 runs rm -rf", "step-2;")
-		for _, want := range []string{"step-419;", "step-600;", "step-419;"} {
+		for _, want := range []string{"step-600;", "step-419;", "step-600;"} {
 			p.text.NextFlagged()
 			wantInOrder(t, paint(p), want)
 		}

@@ -90,8 +90,14 @@ func (p *page) unacceptable() string {
 func (p *page) title(t *themes.Theme, width int) draw.Spans {
 	s := p.shown
 	var facts draw.Spans
-	if s.Change.Before != s.Change.After {
+	switch {
+	case s.Change.Before == s.Change.After:
+	case !p.kind.IsMade() || hasLines(s):
 		facts = append(facts, draw.In(t.Muted, " · "+s.Diff.Stat()))
+	case s.Diff.Created:
+		facts = append(facts, draw.In(t.Muted, " · new"))
+	case s.Diff.Deleted:
+		facts = append(facts, draw.In(t.Muted, " · deleted"))
 	}
 	switch {
 	case s.Arriving || p.item.Pending:
