@@ -55,3 +55,17 @@ func TestTheFooterDoesNotOfferToAcceptARefusedProposal(t *testing.T) {
 	d.press("J")
 	d.shows("y accept")
 }
+
+func TestAReservedProposalOffersAnOwnEditAndIsShownWhole(t *testing.T) {
+	t.Parallel()
+	d := newDriver(t)
+	p := d.addition("build", "Last.", steps(40)...)
+	p.TargetPath = "CLAUDE.md"
+	d.write("root/CLAUDE.md", "Last.\n")
+	d.addRun("r1", p)
+	d.open(100, 30)
+	d.shows("Agents may not change CLAUDE.md. Press O to make this edit yourself.", "only a person may change this")
+	d.shows("O own edit", "not yet shown")
+	d.lacks("y accept")
+	d.pageUntil("all shown")
+}

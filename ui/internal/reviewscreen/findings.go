@@ -23,15 +23,13 @@ func powerFirst(objections []model.Finding) []model.Finding {
 	})
 }
 
-func (w *pageWriter) objections(objections []model.Finding) (lines []pager.Line) {
-	for i, f := range objections {
-		style, sign := w.t.Bad, "✗ "
-		if w.kind.IsMade() && f.Class == model.Reserved { // a person may well have made it
-			style, sign = w.t.Muted, "· "
-		}
-		lines = append(lines, w.findings(objections[i:i+1], style, sign)...)
+// objections says only briefly that a change which has been made is reserved, since a person may well have made it.
+func (w *pageWriter) objections(v model.Verdict) []pager.Line {
+	if !w.kind.IsMade() || !v.Has(model.Reserved) {
+		return w.findings(v.Objections, w.t.Bad, "✗ ")
 	}
-	return lines
+	others := slices.DeleteFunc(slices.Clone(v.Objections), func(f model.Finding) bool { return f.Class == model.Reserved })
+	return append(w.findings(others, w.t.Bad, "✗ "), pager.Line{Text: "Only a person may change this file.", Style: w.t.Muted})
 }
 
 func (w *pageWriter) findings(findings []model.Finding, style themes.Style, sign string) []pager.Line {

@@ -43,7 +43,7 @@ func layOut(t *themes.Theme, kind model.RunKind, item model.Item, look look) lay
 	w := &pageWriter{t: t, kind: kind, look: look}
 	w.section(w.author(s.Author)...)
 	s.Verdict.Objections = powerFirst(s.Verdict.Objections)
-	w.section(w.objections(s.Verdict.Objections)...)
+	w.section(w.objections(s.Verdict)...)
 	l.objections = len(w.lines)
 	l.mustShow = len(w.lines)
 	w.section(w.notable(s)...)
@@ -53,7 +53,7 @@ func layOut(t *themes.Theme, kind model.RunKind, item model.Item, look look) lay
 	}
 	w.section(w.findings(s.Verdict.Warnings, t.Warning, "! ")...)
 	w.section(w.verification(s.Verification)...)
-	w.section(w.effects(s.Effects)...)
+	w.section(w.effects(s.Effects, s.Verdict)...)
 	w.section(w.change(s)...)
 	if s.Verdict.Passed || isOnlyReserved(s.Verdict) || kind.IsMade() {
 		l.mustShow = len(w.lines)
@@ -99,10 +99,14 @@ func (w *pageWriter) verification(v model.Verification) []pager.Line {
 	}
 }
 
-func (w *pageWriter) effects(effects []model.Effect) []pager.Line {
+// effects leaves out what an objection has said in the same words.
+func (w *pageWriter) effects(effects []model.Effect, v model.Verdict) []pager.Line {
 	styles := map[model.EffectKind]themes.Style{model.Gains: w.t.Warning, model.Loses: w.t.Good, model.Changes: w.t.Keyword}
 	var lines []pager.Line
 	for _, e := range effects {
+		if slices.ContainsFunc(v.Objections, func(f model.Finding) bool { return f.Detail == e.Text }) {
+			continue
+		}
 		kind := draw.In(styles[e.Kind].With(w.t.Strong), fmt.Sprintf("%-6s", e.Kind))
 		lines = append(lines, pager.Paragraph(themes.Style{}, e.Text, kind)...)
 	}
