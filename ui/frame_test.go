@@ -51,7 +51,7 @@ func TestHelpListsEveryKeyAndWhyOneIsUnavailable(t *testing.T) {
 	t.Parallel()
 	d := newDriver(t)
 	d.addRun("r1", d.addition("build", "Last.", "More."))
-	d.open(200, 60)
+	d.open(200, 80)
 	table := d.console.keys()
 	d.press("?")
 	for _, b := range table {
@@ -79,7 +79,7 @@ func BenchmarkKeyToFrame(b *testing.B) {
 	p.Diff = "@@\n-" + strings.Join(before, "\n-") + "\n+" + strings.Join(after, "\n+") + "\n"
 	d.write("root/"+p.TargetPath, skillText("build")+strings.Join(before, "\n")+"\n")
 	d.addRun("r1", p)
-	d.open(200, 60)
+	d.open(200, 80)
 	d.shows("+5000 −5000")
 
 	// Most of these keys bring rows into view that have not been coloured yet.
@@ -89,7 +89,7 @@ func BenchmarkKeyToFrame(b *testing.B) {
 		key := keys[n%len(keys)]
 		if n%340 == 339 {
 			b.StopTimer()
-			d.open(200, 60)
+			d.open(200, 80)
 			b.StartTimer()
 		}
 		start := time.Now()
