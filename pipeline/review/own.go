@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 
@@ -48,7 +49,14 @@ type ownEdit struct {
 
 func (r *Runs) ownEditOf(from model.RunRef, proposal model.Hash) opened {
 	suffix := fmt.Sprintf("-own-%.8s", proposal)
-	return r.open(model.RunRef{ID: fmt.Sprintf("%.160s", from.ID) + suffix, Dir: from.Dir + suffix})
+	return r.open(model.RunRef{ID: from.ID + suffix, Dir: from.Dir + suffix})
+}
+
+var ownSuffix = regexp.MustCompile(`-own-[0-9a-f]{8}$`)
+
+// ProposedIn returns the run that an own edit was made from. For any other run it returns that run.
+func ProposedIn(ref model.RunRef) model.RunRef {
+	return model.RunRef{ID: ownSuffix.ReplaceAllString(ref.ID, ""), Dir: ownSuffix.ReplaceAllString(ref.Dir, "")}
 }
 
 // ownEdits returns the own edits that were made from a run, rolled back or not, by the hash of the proposal.

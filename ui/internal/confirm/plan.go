@@ -44,8 +44,7 @@ func questionOf(env screen.Env, plan review.Plan) Question {
 	t := env.Theme
 	warnings := warningsOf(t, plan)
 	lines := slices.Clone(warnings)
-	root := env.Project.Abbreviate(plan.Root)
-	heading := fmt.Sprintf("This writes %s in %s:", draw.Count(len(plan.Files), "file"), root)
+	heading := fmt.Sprintf("This writes %s in %s:", draw.Count(len(plan.Files), "file"), placesOf(env, plan))
 	lines = append(lines, pager.Line{Text: heading}, pager.Line{})
 	for _, f := range plan.Files {
 		lines = append(lines, fileLine(t, f))
@@ -63,6 +62,20 @@ func questionOf(env screen.Env, plan review.Plan) Question {
 		Title: w.title, Verb: w.verb, Outcome: outcome(plan), Lines: append(lines, changes...),
 		Whole: len(warnings) > 0 || plan.Action != model.ActionRollback && len(changes) > 0,
 	}
+}
+
+// placesOf says where the plan's files are.
+func placesOf(env screen.Env, plan review.Plan) string {
+	const personal = "your own folders, which every project loads"
+	root := env.Project.Abbreviate(plan.Root)
+	inRoot := slices.DeleteFunc(slices.Clone(plan.Files), func(f review.PlannedFile) bool { return strings.HasPrefix(f.Path, "~/") })
+	switch len(inRoot) {
+	case len(plan.Files):
+		return root
+	case 0:
+		return personal
+	}
+	return root + " and in " + personal
 }
 
 // warningsOf lays out what a person must know before confirming the plan.

@@ -59,7 +59,7 @@ func (s *Screen) set(events []model.Event, err error) {
 func (s *Screen) only(run model.RunRef, path string) {
 	s.onlyRun, s.onlyPath = run, path
 	s.events.Set(slices.DeleteFunc(slices.Clone(s.all), func(e model.Event) bool {
-		return run != model.RunRef{} && e.RunRef != run || path != "" && e.Path != path
+		return run != model.RunRef{} && review.ProposedIn(e.RunRef) != review.ProposedIn(run) || path != "" && e.Path != path
 	}))
 }
 
@@ -78,7 +78,7 @@ func (s *Screen) Keys() keys.Table {
 			Hinted("this file").Unless(empty),
 		keys.New(keys.Ordinary, "r", "list only this run's events", func() { s.only(e.RunRef, "") }).
 			Hinted("this run").Unless(empty),
-		keys.New(keys.Ordinary, "o", "open the run in Review", func() { s.env.ShowRun(e.RunRef) }).
+		keys.New(keys.Ordinary, "o", "open the run in Review", func() { s.env.ShowRun(review.ProposedIn(e.RunRef)) }).
 			Hinted("open run").Unless(notHere),
 		keys.New(keys.Deciding, "R", "preview a rollback of the run; Y then does it", rollBack).
 			Hinted("roll back").Unless(notHere),
