@@ -30,6 +30,7 @@ func NewJudge(runs *Runs, evidence *Evidence, history *History) *Judge {
 //
 // held are items that the caller keeps from an earlier judging. They decide nothing, but equal texts share their memory.
 func (j *Judge) Run(ref model.RunRef, held ...model.Item) (model.Run, error) {
+	defer j.runs.disk.Release()
 	in, err := j.readCurrent(ref)
 	if err != nil {
 		return model.Run{}, err

@@ -106,10 +106,12 @@ func (r *Runs) FirstWaiting() (model.RunRef, error) {
 			return s.RunRef, nil
 		}
 	}
+	r.disk.Hold() // until the run is judged
 	_, pinErr := r.Pin()
 	if s := r.Summary(r.disk.Waiting()); s.State.NeedsPerson() {
 		return s.RunRef, nil
 	}
+	r.disk.Release()
 	return model.RunRef{}, cmp.Or(err, pinErr)
 }
 

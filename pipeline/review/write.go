@@ -93,6 +93,7 @@ func (w *Writer) Rollback(ref model.RunRef, proposal int) (Plan, error) {
 }
 
 func (w *Writer) underLock(o opened, lock func() (*apply.Writer, error), intent Intent, then func(*prepared) error) (Plan, error) {
+	w.runs.disk.Release()
 	writer, err := lock()
 	if err != nil {
 		return Plan{}, err

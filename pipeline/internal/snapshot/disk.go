@@ -29,13 +29,17 @@ func Folder(root string) Snapshot {
 type folder struct {
 	root  string
 	names func() []string
+	// listed has the folders that the list went through, and so knows to be no links.
+	listed sync.Map
 }
 
 func (f *folder) Names() []string { return f.names() }
 
 func (f *folder) Read(name string) File {
 	file := filepath.Join(f.root, name)
-	if !filepath.IsLocal(name) || definition.IsPersonal(name) || store.Destination(filepath.Dir(file)) != filepath.Dir(file) {
+	dir := filepath.Dir(file)
+	_, listed := f.listed.Load(dir)
+	if !filepath.IsLocal(name) || definition.IsPersonal(name) || !listed && store.Destination(dir) != dir {
 		return File{}
 	}
 	return readFile(file)
@@ -43,6 +47,7 @@ func (f *folder) Read(name string) File {
 
 // list adds the files below dir, which is empty or ends in a slash.
 func (f *folder) list(dir string, names []string) []string {
+	f.listed.Store(filepath.Join(f.root, dir), true)
 	entries := store.Unsorted(filepath.Join(f.root, dir))
 	isApart := func(e fs.DirEntry) bool { return e.Name() == ".git" || e.Name() == "pyvenv.cfg" }
 	if dir != "" && slices.ContainsFunc(entries, isApart) && !hosts.InPlace(dir) {
@@ -148,7 +153,8 @@ func readFile(file string) File {
 	} else if err != nil || info.IsDir() {
 		return File{}
 	}
-	if to, err := os.Readlink(file); err == nil {
+	if info.Mode()&fs.ModeSymlink != 0 {
+		to, _ := os.Readlink(file) // if it has just gone, the next look tells
 		return File{Content: model.Present(to), Kind: Link}
 	}
 	kind := Regular

@@ -104,7 +104,8 @@ func (s *Screen) welcome() []pager.Line {
 	if s.problem != nil {
 		return pager.Failure(t, s.problem)
 	}
-	lines := pager.Placeholder(t, nil, "No runs yet.", "A run shows here as soon as an agent writes one to:")
+	lines := pager.Placeholder(t, nil, "No runs yet.",
+		"A run shows here as soon as an agent file changes on disk, or an agent writes one to:")
 	for _, dir := range s.env.Project.RunDirs() {
 		lines = append(lines, pager.Line{Text: "  " + s.env.Project.Abbreviate(dir), Style: t.Muted})
 	}

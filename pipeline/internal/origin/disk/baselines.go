@@ -26,6 +26,7 @@ type Baselines struct {
 	loaded  watch.Memo[loaded]
 	// followed has the agent files that the last look found.
 	followed atomic.Pointer[[]string]
+	held     atomic.Pointer[func() scan]
 }
 
 // places is where the two ledgers are.

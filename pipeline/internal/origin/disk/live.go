@@ -11,7 +11,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 	"github.com/refine-tui/refine-tui/pipeline/internal/snapshot"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // live is the project, the user's own folders and the installed plugins, as they are now.
@@ -29,17 +31,67 @@ type plugin struct {
 func (b *Baselines) live() live {
 	p := b.project
 	disk := live{snapshot.Folder(p.Root), snapshot.Personal(p.Env), map[string]plugin{}}
+	if b.isHome() {
+		disk.project = snapshot.Map{}
+	}
 	for _, installed := range hosts.InstalledPlugins(p.Root, p.Env) {
 		disk.plugins[installed.Name] = plugin{installed, snapshot.Folder(installed.Dir)}
 	}
 	return disk
 }
 
+// isHome reports whether the root is the home folder, or above it. That holds every project, and is none itself.
+func (b *Baselines) isHome() bool {
+	home := b.project.Env("HOME")
+	return home != "" && host.Holds(b.project.Root, store.Destination(home))
+}
+
+// scan is one reading of the disk.
+type scan struct {
+	disk  live
+	files snapshot.Snapshot
+	// followed lists the agent files, in order.
+	followed []string
+}
+
+// scan may leave out the project, which can be large, unless it is needed.
+func (b *Baselines) scan(needsProject bool) scan {
+	if held := b.held.Load(); held != nil {
+		return (*held)()
+	}
+	return b.scanAnew(needsProject)
+}
+
+func (b *Baselines) scanAnew(withProject bool) scan {
+	s := scan{disk: b.live()}
+	if !withProject {
+		s.disk.project = snapshot.Map{}
+	}
+	s.files = snapshot.Cached(s.disk)
+	parallel.Map(s.files.Names(), func(name string) bool { // most agent files, on every core
+		return hosts.InPlace(name) && s.files.Read(name).Exists
+	})
+	s.followed = agentFiles(s.files)
+	b.followed.Store(&s.followed)
+	return s
+}
+
+// Hold lets all who ask share one reading of the disk until Release. It is for the console's way to its first page.
+func (b *Baselines) Hold() {
+	b.held.Store(new(sync.OnceValue(func() scan { return b.scanAnew(true) })))
+}
+
+// Release ends a Hold, if there is one.
+func (b *Baselines) Release() { b.held.Store(nil) }
+
 // pluginOf splits the name of a plugin's file into that of the plugin, and the rest. Both are "" for another file.
 func pluginOf(name string) (plugin, rest string) {
 	const depth = 6 // ~/HOME/plugins/cache/MARKETPLACE/PLUGIN
+	if !definition.IsPersonal(name) {
+		return "", ""
+	}
 	parts := strings.SplitN(name, "/", depth+1)
-	if len(parts) <= depth || parts[0] != "~" || path.Join(parts[2:4]...) != host.PluginCache {
+	if len(parts) <= depth || path.Join(parts[2:4]...) != host.PluginCache {
 		return "", ""
 	}
 	return path.Join(parts[:depth]...), parts[depth]

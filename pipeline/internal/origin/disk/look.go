@@ -47,14 +47,8 @@ func (b *Baselines) look() (*look, error) {
 	if err != nil || !ls.project.isPinned() && !ls.personal.isPinned() {
 		return k, err
 	}
-	k.disk = b.live()
-	if !ls.project.isPinned() {
-		k.disk.project = snapshot.Map{}
-	}
-	k.after = snapshot.Cached(k.disk)
-	k.followed = agentFiles(k.after)
-	b.followed.Store(&k.followed)
-
+	s := b.scan(ls.project.isPinned())
+	k.disk, k.after, k.followed = s.disk, s.files, s.followed
 	differing := k.differing()
 	b.repository().rebase(k, differing)
 	for _, name := range k.unseen(differing) {

@@ -10,7 +10,6 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
 	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
-	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/snapshot"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
@@ -33,9 +32,8 @@ func (b *Baselines) Pin(earlier func() []Write) (count Pinned, err error) {
 	if ls, err := b.load(); err != nil || ls.project.isPinned() && ls.personal.isPinned() {
 		return count, err
 	}
-	at, disk := now(), snapshot.Cached(b.live())
-	found := agentFiles(disk)
-	parallel.Map(found, disk.Read)
+	at, s := now(), b.scan(true)
+	disk, found := s.files, slices.Clone(s.followed)
 	err = b.update(func(ls ledgers) {
 		for _, name := range found {
 			// What a project imports from ~ is first seen with that project.

@@ -28,7 +28,8 @@ type repository struct {
 func (b *Baselines) repository() repository {
 	root := b.project.Root
 	r := repository{root: root, top: git.WorkTree(root), head: func() string { return "" }}
-	if r.top == "" {
+	if r.top == "" || b.isHome() {
+		r.top = ""
 		return r
 	}
 	r.Repo, r.prefix = git.At(r.top, b.project.Env), strings.TrimPrefix(root+"/", r.top+"/")
