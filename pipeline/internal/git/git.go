@@ -6,6 +6,7 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -78,7 +79,7 @@ func IsUntrusted(err error) bool {
 
 // feed returns what a command prints for an input, without the last newline.
 func (r Repo) feed(ctx context.Context, input string, args ...string) (string, error) {
-	var out strings.Builder
+	var out bytes.Buffer // which grows faster than a strings.Builder
 	if err := r.stream(ctx, &out, strings.NewReader(input), args...); err != nil {
 		return "", err
 	}

@@ -4,37 +4,66 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
+	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/snapshot"
 )
 
-// Files is a Tree as a snapshot.Snapshot. It reads a blob when its file is asked for.
+// Files is a commit or the index as a snapshot.Snapshot. It reads a blob when its file is asked for.
+// Git lists files in order, so they stay in slices: on a large tree, a map and its sorting take longer than git does.
 type Files struct {
-	Tree Tree
-
-	blob  func(id string) Blob
-	names func() []string
+	names   []string
+	entries []Entry
+	blob    func(id string) Blob
 }
 
 // FilesOf returns the files of a tree, whose blobs come from blob.
 func FilesOf(tree Tree, blob func(id string) Blob) Files {
-	return Files{tree, blob, sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(tree)) })}
+	f := Files{names: slices.Sorted(maps.Keys(tree)), blob: blob}
+	for _, name := range f.names {
+		f.entries = append(f.entries, tree[name])
+	}
+	return f
 }
 
 // Snapshot returns the files of a commit, given by its id.
 func (r Repo) Snapshot(ctx context.Context, commit string) (Files, error) {
-	tree, err := r.Tree(ctx, commit)
-	return FilesOf(tree, r.Objects()), err
+	out, err := r.run(ctx, "ls-tree", "-r", "-z", "--full-tree", commit)
+	f := Files{records(out), nil, r.Objects()}
+	f.entries = make([]Entry, len(f.names))
+	for i, record := range f.names {
+		about, name, _ := strings.Cut(record, "\t") // mode, type, id
+		f.names[i], f.entries[i] = name, Entry{about[:len(modeFile)], about[strings.LastIndexByte(about, ' ')+1:]}
+	}
+	if !slices.IsSorted(f.names) { // a tree that was made by hand, in which a search would miss files
+		f = FilesOf(f.tree(), f.blob)
+	}
+	return f, err
+}
+
+func (f Files) tree() Tree {
+	tree := make(Tree, len(f.names))
+	for i, name := range f.names {
+		tree[name] = f.entries[i]
+	}
+	return tree
+}
+
+// Entry returns what git has at name.
+func (f Files) Entry(name string) (Entry, bool) {
+	if i, found := slices.BinarySearch(f.names, name); found {
+		return f.entries[i], true
+	}
+	return Entry{}, false
 }
 
 // Names implements snapshot.Snapshot.
-func (f Files) Names() []string { return f.names() }
+func (f Files) Names() []string { return f.names }
 
 // Read implements snapshot.Snapshot.
 func (f Files) Read(name string) snapshot.File {
-	entry, exists := f.Tree[name]
+	entry, exists := f.Entry(name)
 	if !exists {
 		return snapshot.File{}
 	}
@@ -63,9 +92,9 @@ func (e Entry) kind() snapshot.Kind {
 
 // Submodules lists the submodules.
 func (f Files) Submodules() (names []string) {
-	for name, entry := range f.Tree {
+	for i, entry := range f.entries {
 		if entry.Mode == modeSubmodule {
-			names = append(names, name)
+			names = append(names, f.names[i])
 		}
 	}
 	return names

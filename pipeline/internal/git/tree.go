@@ -55,14 +55,8 @@ func (t Tree) ModeFor(name string) string { return cmp.Or(t[name].Mode, modeFile
 
 // Tree lists a commit, given by its id.
 func (r Repo) Tree(ctx context.Context, commit string) (Tree, error) {
-	out, err := r.run(ctx, "ls-tree", "-r", "-z", "--full-tree", commit)
-	listed := records(out)
-	tree := make(Tree, len(listed))
-	for _, record := range listed {
-		about, name, _ := strings.Cut(record, "\t") // mode, type, id
-		tree[name] = Entry{about[:len(modeFile)], about[strings.LastIndexByte(about, ' ')+1:]}
-	}
-	return tree, err
+	files, err := r.Snapshot(ctx, commit)
+	return files.tree(), err
 }
 
 // Has reports whether a commit has a file or a folder at name.

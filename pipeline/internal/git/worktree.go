@@ -19,7 +19,7 @@ import (
 
 // index is what is staged. sparse has the files that need not be checked out, and unmerged those in conflict.
 type index struct {
-	tree     Tree
+	files    Files
 	sparse   map[string]bool
 	unmerged []string
 }
@@ -27,11 +27,11 @@ type index struct {
 func (r Repo) index(ctx context.Context) (index, error) {
 	out, err := r.run(ctx, "ls-files", "-z", "--stage", "-t")
 	listed := records(out)
-	in := index{tree: make(Tree, len(listed)), sparse: map[string]bool{}}
-	for _, record := range listed {
+	in := index{files: Files{listed, make([]Entry, len(listed)), r.Objects()}, sparse: map[string]bool{}}
+	for i, record := range listed {
 		about, name, _ := strings.Cut(record, "\t") // tag, mode, id, stage
 		mode, id, _ := strings.Cut(about[len("H "):len(about)-len(" 0")], " ")
-		in.tree[name] = Entry{mode, id}
+		in.files.names[i], in.files.entries[i] = name, Entry{mode, id}
 		switch about[0] {
 		case 'S':
 			in.sparse[name] = true
@@ -52,7 +52,7 @@ func (r Repo) Staged(ctx context.Context) (Files, error) {
 	if len(in.unmerged) > 0 {
 		return Files{}, fmt.Errorf("%s is in conflict, so the index has no one version of it; resolve that first", in.unmerged[0])
 	}
-	return FilesOf(in.tree, r.Objects()), err
+	return in.files, err
 }
 
 // Working is the files of a work tree as git would stage them, less what it ignores. They are read from the disk by
@@ -80,10 +80,7 @@ func (r Repo) Working(ctx context.Context) (*Working, error) {
 	in, err := r.index(ctx)
 	listing.Wait()
 
-	w := &Working{
-		repo: r, disk: snapshot.Folder(r.dir), staged: FilesOf(in.tree, r.Objects()), sparse: in.sparse,
-		added: map[string]string{},
-	}
+	w := &Working{repo: r, disk: snapshot.Folder(r.dir), staged: in.files, sparse: in.sparse, added: map[string]string{}}
 	w.names = slices.Clone(w.staged.Names())
 	for _, record := range records(untracked) {
 		name, isRepository := strings.CutSuffix(record, "/")
@@ -93,6 +90,7 @@ func (r Repo) Working(ctx context.Context) (*Working, error) {
 		}
 	}
 	slices.Sort(w.names)
+	w.names = slices.Compact(w.names) // a file in conflict is staged several times
 	w.converted = sync.OnceValue(func() map[string]bool { return r.converted(ctx, w.names) })
 	w.keepsModes = sync.OnceValue(func() bool {
 		value, _ := r.run(ctx, "config", "--type=bool", "core.fileMode") // unset, it is true
@@ -117,7 +115,7 @@ func (w *Working) Submodules() []string {
 
 // Read implements snapshot.Snapshot.
 func (w *Working) Read(name string) snapshot.File {
-	entry, isTracked := w.staged.Tree[name]
+	entry, isTracked := w.staged.Entry(name)
 	addedMode, isAdded := w.added[name]
 	switch {
 	case !isTracked && !isAdded:
@@ -128,7 +126,7 @@ func (w *Working) Read(name string) snapshot.File {
 
 	file := w.disk.Read(name)
 	switch {
-	case !file.Exists && w.sparse[name], file.Problem != "" && isTracked && w.isAsStaged(name):
+	case !file.Exists && w.sparse[name], file.Problem != "" && isTracked && w.isAsStaged(name, entry):
 		return w.staged.Read(name)
 	case !file.Exists || file.Kind == snapshot.Link:
 		return file
@@ -153,14 +151,14 @@ func (w *Working) submodule(name string, staged Entry) snapshot.File {
 }
 
 // isAsStaged compares a file that has no text with its blob, which may be Git LFS's pointer to it.
-func (w *Working) isAsStaged(name string) bool {
+func (w *Working) isAsStaged(name string, staged Entry) bool {
 	f, info, err := store.Open(filepath.Join(w.repo.dir, name))
 	if err != nil {
 		return false
 	}
 	defer f.Close()
-	id, blob, content := w.staged.Tree[name].ID, sha1.New(), sha256.New()
-	if len(id) == 2*sha256.Size {
+	blob, content := sha1.New(), sha256.New()
+	if len(staged.ID) == 2*sha256.Size {
 		blob = sha256.New()
 	}
 	fmt.Fprintf(blob, "blob %d\x00", info.Size())
@@ -168,7 +166,7 @@ func (w *Working) isAsStaged(name string) bool {
 		return false
 	}
 	const pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n"
-	return id == fmt.Sprintf("%x", blob.Sum(nil)) || w.staged.Tree[name].Holds(fmt.Sprintf(pointer, content.Sum(nil), info.Size()))
+	return staged.ID == fmt.Sprintf("%x", blob.Sum(nil)) || staged.Holds(fmt.Sprintf(pointer, content.Sum(nil), info.Size()))
 }
 
 // converted returns those of some files whose line ends git turns into LF as it stages them.
