@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -47,7 +46,11 @@ comment. It never approves a pull request, and writes nothing in the work tree.`
 		}
 		if report := w.Branches.Given(); report != nil {
 			a.out.Raw(report.Text)
-			a.out.Notef("the report is at %s", cmp.Or(report.Pull, report.File))
+			if report.Pull != "" {
+				a.out.Notef("this is posted as a comment on %s", report.Pull)
+			} else {
+				a.out.Notef("this is saved as %s", report.File)
+			}
 		}
 		return err
 	})

@@ -23,7 +23,7 @@ func (r Result) comment() string {
 	for _, file := range r.Files {
 		counts[file.Mark.Choice]++
 	}
-	decided := fmt.Sprintf(" The reviewer accepted %d, rejected %d and left %d open. This report is not an approval.",
+	decided := fmt.Sprintf("\n\nThe reviewer found %d fine, objected to %d and left %d open. This is not an approval.",
 		counts[model.Accepted], counts[model.Rejected], len(r.Files)-counts[model.Accepted]-counts[model.Rejected])
 	return r.markdown(decided, forge.MaxComment)
 }
@@ -51,9 +51,9 @@ func (f File) markdown() string {
 	fmt.Fprintf(&b, "- **%s** %s (%s)\n", f.Level(), code(f.Path), f.Change)
 	switch {
 	case f.Mark.Choice == model.Accepted:
-		b.WriteString("  - **Accepted.**\n")
+		b.WriteString("  - **Looks fine.**\n")
 	case f.Mark.Choice == model.Rejected:
-		b.WriteString(strings.TrimRight("  - **Rejected.** "+prose(f.Mark.Reason), " ") + "\n")
+		b.WriteString(strings.TrimRight("  - **Objection.** "+prose(f.Mark.Reason), " ") + "\n")
 	case f.Mark.Choice != "":
 		b.WriteString("  - **Left open.**\n")
 	}

@@ -124,7 +124,7 @@ func TestDecisionsLastUntilTheirFileChanges(t *testing.T) {
 	report, err := w.Branches.Report(judged.RunRef)
 	storetest.Must(t, err)
 	storetest.Must(t, w.Branches.Give(t.Context(), report))
-	if saved, _ := os.ReadFile(report.File); !strings.Contains(string(saved), "**Rejected.** Too soon") {
+	if saved, _ := os.ReadFile(report.File); !strings.Contains(string(saved), "**Objection.** Too soon") {
 		t.Errorf("the report is:\n%s", saved)
 	}
 	if after := f.run("git", "status", "--porcelain", "--ignored"); after != before {
