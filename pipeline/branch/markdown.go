@@ -58,7 +58,11 @@ func (f File) markdown() string {
 		b.WriteString("  - **Left open.**\n")
 	}
 	for _, finding := range f.Findings() {
-		fmt.Fprintf(&b, "  - %s, %s%s (`%s`)\n", finding.Level, finding.place(), prose(finding.Detail), finding.Rule)
+		detail := prose(finding.Detail)
+		if finding.Level == Notable { // it quotes the file
+			detail = code(finding.Detail)
+		}
+		fmt.Fprintf(&b, "  - %s · %s%s (`%s`)\n", finding.Level, finding.place(), detail, finding.Rule)
 	}
 	return b.String()
 }
@@ -76,6 +80,9 @@ func prose(text string) string {
 	return word.ReplaceAllStringFunc(Inert(text), func(w string) string {
 		if plainWord.MatchString(w) || quotation.MatchString(w) {
 			return w
+		}
+		if bare := strings.TrimRight(w, ".,;:"); bare != "" {
+			return code(bare) + w[len(bare):]
 		}
 		return code(w)
 	})
