@@ -23,9 +23,29 @@ type Comparison struct {
 	Before, After snapshot.Snapshot
 }
 
+// Compare returns a Comparison for one look at two snapshots. However much it is asked, it goes through each only once,
+// and always meets the same bytes.
+func Compare(before, after snapshot.Snapshot) Comparison {
+	return Comparison{inventoried(before), inventoried(after)}
+}
+
+// withInventory is a cached snapshot, and its agent files.
+type withInventory struct {
+	snapshot.Snapshot
+	inventory func() *inventory
+}
+
+func inventoried(s snapshot.Snapshot) withInventory {
+	if already, ok := s.(withInventory); ok {
+		return already
+	}
+	s = snapshot.Cached(s)
+	return withInventory{s, sync.OnceValue(func() *inventory { return takeInventory(s) })}
+}
+
 // Changed lists, in order, the files that differ and are agent files on either side.
 func (c Comparison) Changed() []string {
-	before, after := snapshot.Cached(c.Before), snapshot.Cached(c.After)
+	before, after := inventoried(c.Before), inventoried(c.After)
 	names := union(parallel.Map([]snapshot.Snapshot{before, after}, AgentFiles)...)
 	return slices.DeleteFunc(names, func(name string) bool { return before.Read(name) == after.Read(name) })
 }

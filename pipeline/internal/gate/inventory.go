@@ -18,7 +18,7 @@ import (
 
 // AgentFiles lists, in order, the files of a snapshot that a host loads or runs.
 func AgentFiles(s snapshot.Snapshot) []string {
-	inv := takeInventory(snapshot.Cached(s))
+	inv := inventoried(s).inventory()
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(inv.names)), func(name string) bool { return !inv.files.Read(name).Exists })
 }
 

@@ -70,7 +70,7 @@ func NewSkillsTree(root string, surface []string, earlier map[string]model.Conte
 
 // treeOf returns the tree that holds a snapshot's files. It never looks at the disk.
 func treeOf(s snapshot.Snapshot) *Tree {
-	t, inv := newTree(), takeInventory(snapshot.Cached(s))
+	t, inv := newTree(), inventoried(s).inventory()
 	t.around, t.hosted = inv, sync.OnceValue(inv.hosted)
 	t.inventory = func() *inventory { return inv }
 	return t

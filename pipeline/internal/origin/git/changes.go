@@ -30,7 +30,7 @@ type Changes struct {
 const maxTitle = 300
 
 func newChanges(title string, before, after snapshot.Snapshot) *Changes {
-	c := &Changes{Comparison: gate.Comparison{Before: before, After: after}, Title: scrub.Cut(title, maxTitle)}
+	c := &Changes{Comparison: gate.Compare(before, after), Title: scrub.Cut(title, maxTitle)}
 	c.Names, c.author = c.Changed(), func(string) string { return "" }
 	for _, name := range slices.Concat(submodules(before), submodules(after)) {
 		if before.Read(name) != after.Read(name) && !slices.Contains(c.Names, name) {
