@@ -68,7 +68,8 @@ func (l *Outliner) Outlines(summaries []model.RunSummary) map[model.RunRef]model
 		o, was := open(s.RunRef), earlier[s.RunRef]
 		if s.Kind.IsMade() { // it has no diff that could go stale, or stand in another's way
 			files, _ := o.Files() // judging the run reports it
-			return outlined{Outline: model.Outline{Targets: parallel.Map(files, Mask)}, ref: s.RunRef}
+			outline := model.Outline{Targets: parallel.Map(files, Mask), Summary: maskedLine(o.Summary(), maxSummary)}
+			return outlined{Outline: outline, ref: s.RunRef}
 		}
 		if s.State.NeedsPerson() && (o.Lags() || o.Source() != "" && o.mayHaveMoved(was)) {
 			_, _ = o.current() // judging the run reports it

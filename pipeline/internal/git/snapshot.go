@@ -50,12 +50,12 @@ func (f Files) tree() Tree {
 	return tree
 }
 
-// Entry returns what git has at name.
-func (f Files) Entry(name string) (Entry, bool) {
+// Entry returns what git has at name, or the zero Entry.
+func (f Files) Entry(name string) Entry {
 	if i, found := slices.BinarySearch(f.names, name); found {
-		return f.entries[i], true
+		return f.entries[i]
 	}
-	return Entry{}, false
+	return Entry{}
 }
 
 // Names implements snapshot.Snapshot.
@@ -63,8 +63,8 @@ func (f Files) Names() []string { return f.names }
 
 // Read implements snapshot.Snapshot.
 func (f Files) Read(name string) snapshot.File {
-	entry, exists := f.Entry(name)
-	if !exists {
+	entry := f.Entry(name)
+	if entry.ID == "" {
 		return snapshot.File{}
 	}
 	if entry.Mode == modeSubmodule {

@@ -115,7 +115,8 @@ func (w *Working) Submodules() []string {
 
 // Read implements snapshot.Snapshot.
 func (w *Working) Read(name string) snapshot.File {
-	entry, isTracked := w.staged.Entry(name)
+	entry := w.staged.Entry(name)
+	isTracked := entry.ID != ""
 	addedMode, isAdded := w.added[name]
 	switch {
 	case !isTracked && !isAdded:

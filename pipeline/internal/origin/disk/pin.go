@@ -98,7 +98,7 @@ func (p *pinning) readHead(repo repository, found []string) []string {
 			continue
 		}
 		onDisk := p.disk.Read(name)
-		f := repo.checkedOut(head.Tree[name], onDisk)
+		f := repo.checkedOut(head.Entry(name), onDisk)
 		if f.Exists && f.Content == onDisk.Content && f.ID == onDisk.ID {
 			p.committed[name] = onDisk // not every file system keeps the mode
 			continue

@@ -123,7 +123,7 @@ func (r repository) rebase(k *look, names []string) {
 		case definition.IsPersonal(name):
 		case len(l.Files[name]) == 0:
 			if !hosts.InPlace(name) { // it may be an old file that a hook or an import has only now come to name
-				k.before.instead[name] = r.checkedOut(atFirst().Tree[name], k.after.Read(name))
+				k.before.instead[name] = r.checkedOut(atFirst().Entry(name), k.after.Read(name))
 			}
 		case last.Worktree != k.ledgers.worktree, switchedAt.After(last.At) && r.wasSwitchedOut(name, l.file(last), switchedAt):
 			switched = append(switched, name)
@@ -138,7 +138,7 @@ func (r repository) rebase(k *look, names []string) {
 	}
 	revisions := r.revisions(l.Commit, switched)
 	for _, name := range switched {
-		history := []git.Entry{head.Tree[name]}
+		history := []git.Entry{head.Entry(name)}
 		for _, rev := range revisions(name) {
 			history = append(history, rev.New, rev.Old)
 		}
