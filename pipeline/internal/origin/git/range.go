@@ -155,18 +155,18 @@ func (e end) String() string {
 
 // authors returns a way to say who changed a file. It asks git only when it is called, which a check never does.
 func (c clone) authors(ctx context.Context, base, head, folder string, after snapshot.Snapshot) func(string) string {
-	history := sync.OnceValues(func() (git.Files, map[string]git.Authorship) {
+	history := sync.OnceValues(func() (git.Files, map[string][]git.Revision) {
 		committed, _ := c.Snapshot(ctx, head) // without them, the changes are still worth showing
-		authors, _ := c.Authors(ctx, base, head)
-		return committed, authors
+		revisions, _ := c.Revisions(ctx, head, base, nil)
+		return committed, revisions
 	})
 	return func(name string) string {
-		committed, authors := history()
-		by, known := authors[folder+name]
+		committed, revisions := history()
 		switch {
 		case committed.Read(folder+name) != after.Read(folder+name):
 			return "This is not committed yet."
-		case known:
+		case len(revisions[folder+name]) > 0:
+			by := revisions[folder+name][0]
 			return fmt.Sprintf("%s changed it in commit %.7s, “%s”.", by.Author, by.Commit, by.Subject)
 		}
 		return ""
