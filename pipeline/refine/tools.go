@@ -60,7 +60,7 @@ func (s *Service) scopeOf(ref model.RunRef, manifest model.Manifest) propose.Sco
 // agentFilesBeyond returns the path of each reserved or personal agent file that a proposal could aim at, by its name.
 func (s *Service) agentFilesBeyond(root string, onSurface func(string) bool) map[string]string {
 	env, files := s.project.Env, map[string]string{}
-	for _, name := range gate.AgentFiles(snapshot.Folder(root)) {
+	for _, name := range gate.AgentFiles(withoutLinks{snapshot.Folder(root)}) {
 		if resolved, err := store.Within(root, name); err == nil && resolved == name && !onSurface(name) {
 			files[name] = filepath.Join(root, name)
 		}
@@ -74,6 +74,16 @@ func (s *Service) agentFilesBeyond(root string, onSurface func(string) bool) map
 	}
 	maps.DeleteFunc(files, func(_, path string) bool { return hosts.IsLogin(env, path) })
 	return files
+}
+
+// withoutLinks hides a snapshot's links, so that one which an agent has planted opens no other file to a model.
+type withoutLinks struct{ snapshot.Snapshot }
+
+func (w withoutLinks) Read(name string) snapshot.File {
+	if file := w.Snapshot.Read(name); file.Kind != snapshot.Link {
+		return file
+	}
+	return snapshot.File{}
 }
 
 // isPrivate reports whether a resolved path is of our settings or state, this root's turns and review history aside.

@@ -150,5 +150,5 @@ func (s Scope) names(ctx context.Context, wanted func(file) bool) (string, error
 		}
 		return p.rest == ""
 	})
-	return p.or("no source, and no file on the surface, is there"), err
+	return p.or("no source, and no agent file, is there"), err
 }
