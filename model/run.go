@@ -92,6 +92,17 @@ type RunSummary struct {
 	Reason string `json:"reason,omitempty"`
 }
 
+// Standing is what a person would call the run's state.
+func (s RunSummary) Standing() RunState {
+	if s.Kind == OnDisk && s.State == RunApplied {
+		return RunConfirmed
+	}
+	return s.State
+}
+
+// RunConfirmed is the Standing of changes on disk that have been kept or put back.
+const RunConfirmed RunState = "confirmed"
+
 // Outline is what a list of runs shows beyond a RunSummary.
 type Outline struct {
 	Targets []string

@@ -115,7 +115,7 @@ func TestAnotherLookDoesNotUnlockAccept(t *testing.T) {
 	d.open(160, 24)
 	d.press("| + f esc y")
 	d.shows("not yet shown", "· unread")
-	for range 60 {
+	for range 120 {
 		d.send(tea.MouseMsg{Button: tea.MouseButtonWheelDown})
 	}
 	d.press("| y")

@@ -93,7 +93,7 @@ func (a statusCommand) announceRuns(service *inbox.Service) {
 func (a statusCommand) printRuns(runs []model.RunSummary) {
 	rows := [][]string{{"RUN", "STATE", "PROPOSALS", "UNDECIDED", "CREATED"}}
 	for _, run := range runs {
-		rows = append(rows, []string{run.ID, string(run.State), strconv.Itoa(run.Proposals), strconv.Itoa(run.Undecided), humanize.Time(run.CreatedAt)})
+		rows = append(rows, []string{run.ID, string(run.Standing()), strconv.Itoa(run.Proposals), strconv.Itoa(run.Undecided), humanize.Time(run.CreatedAt)})
 	}
 	a.out.Table(rows)
 	for _, run := range runs {

@@ -23,7 +23,7 @@ func (s *Screen) stateOf(r model.RunSummary) model.RunState {
 	if r.State.NeedsPerson() && !r.Kind.IsMade() && s.outlines[r.RunRef].Stale {
 		return stale
 	}
-	return r.State
+	return r.Standing()
 }
 
 // relist lists the runs anew, with the cursor on a run if that is listed.

@@ -66,8 +66,8 @@ func stateOf(t *themes.Theme, state model.RunState) draw.Span {
 		return draw.In(t.Bad, "○ stale")
 	case model.RunReady:
 		return draw.In(t.Accent, "▶ ready")
-	case model.RunApplied:
-		return draw.In(t.Good, "✓ applied")
+	case model.RunApplied, model.RunConfirmed:
+		return draw.In(t.Good, "✓ "+string(state))
 	case model.RunRequested:
 		return draw.In(t.Keyword, "» pull request")
 	case model.RunRolledBack:

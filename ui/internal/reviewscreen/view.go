@@ -97,7 +97,7 @@ func (v *runView) status() draw.Spans {
 	case !v.judged && !v.run.Partial || v.problem != nil || v.run.State == model.RunDismissed:
 		return nil
 	case v.run.State == model.RunApplied || v.run.State == model.RunInterrupted:
-		return draw.Spans{stateOf(t, v.run.State), draw.In(t.Accent, "  R"), draw.Plain(" roll back")}
+		return draw.Spans{stateOf(t, v.run.Standing()), draw.In(t.Accent, "  R"), draw.Plain(" roll back")}
 	case v.run.State == model.RunRequested:
 		return draw.Spans{stateOf(t, v.run.State), draw.Plain(" " + v.run.Request.State)}
 	}
