@@ -59,7 +59,7 @@ func TestTools(t *testing.T) {
 		{"find", `{"pattern": "*.md"}`, "file\tskills/a/SKILL.md\n"},
 		{"ls", ``, "source\tlog\nfile\tskills/a/SKILL.md\n"},
 		{"ls", `{"path": "skills/"}`, "file\tskills/a/SKILL.md\n"},
-		{"ls", `{"path": "src"}`, "[no source, and no file on the surface, is there]"},
+		{"ls", `{"path": "src"}`, "[no source, and no agent file, is there]"},
 	} {
 		if got := call(c[0], c[1]); got != c[2] {
 			t.Errorf("%s %s = %q, want %q", c[0], c[1], got, c[2])
