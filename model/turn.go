@@ -11,14 +11,24 @@ type Turn struct {
 	// Channel is the channel's name, or for a host that has none the host's.
 	Channel, User, Thread string
 	Request, Answer       string
-	Steps                 []Step
-	Lessons               []Lesson
+	// Session is the same for a session and for all that resume it, fork it or are its subagents. Cwd is where the agent worked.
+	Session, Cwd string
+	// Remarks are what the person typed while the turn was under way.
+	Remarks []Remark
+	Steps   []Step
+	Lessons []Sign
 	// LastLine is the last line of File that belongs to the turn.
 	LastLine int
 	// Skills names the skills that were loaded without a tool call, as by a typed /name.
 	Skills []string
 	// Extra is a JSON object of a captured turn's other fields, such as calls, or "".
 	Extra string
+}
+
+// Remark is something said in the middle of a turn, at a line of its log.
+type Remark struct {
+	Text string
+	Line int
 }
 
 // TurnRef locates a turn by its first line, which counts from 1.
@@ -74,21 +84,21 @@ func (d Disposition) Kind() Disposition {
 // IsProblem reports whether the step did not go as the agent meant.
 func (d Disposition) IsProblem() bool { return d.Kind() != Ran && d.Kind() != Unknown }
 
-// Lesson is a reason to think that a turn is worth learning from.
-type Lesson struct {
-	Kind LessonKind
+// Sign is a reason to think that a turn is worth learning from.
+type Sign struct {
+	Kind SignKind
 	// Detail is a sentence that says what happened.
 	Detail string
 }
 
-// LessonKind names a pattern that marks a turn.
-type LessonKind string
+// SignKind names a pattern that marks a turn.
+type SignKind string
 
-// The kinds of Lesson.
+// The kinds of Sign.
 const (
-	FailedThenWorked LessonKind = "failed-then-worked"
-	RefusedWithWords LessonKind = "refused-with-reason"
-	RepeatedFailure  LessonKind = "repeated-failure"
+	FailedThenWorked SignKind = "failed-then-worked"
+	RefusedWithWords SignKind = "refused-with-reason"
+	RepeatedFailure  SignKind = "repeated-failure"
 )
 
 // SkippedLine is a line of a log that could not be read.

@@ -55,7 +55,7 @@ func (fs *Failures) Repeated(f Failure) bool {
 }
 
 // Lessons returns all the lessons of a turn.
-func (fs *Failures) Lessons(t *model.Turn) []model.Lesson {
+func (fs *Failures) Lessons(t *model.Turn) []model.Sign {
 	lessons := Lessons(t)
 	if fs.Repeats == 0 {
 		return lessons

@@ -11,7 +11,7 @@ import (
 )
 
 // Lessons returns what a turn teaches on its own. Failures adds what takes other turns to see.
-func Lessons(t *model.Turn) (lessons []model.Lesson) {
+func Lessons(t *model.Turn) (lessons []model.Sign) {
 	for i := range t.Steps {
 		switch step := &t.Steps[i]; step.Disposition.Kind() {
 		case model.Denied:
@@ -29,8 +29,8 @@ func Lessons(t *model.Turn) (lessons []model.Lesson) {
 }
 
 // withLesson adds a lesson that is not there yet.
-func withLesson(lessons []model.Lesson, kind model.LessonKind, format string, args ...any) []model.Lesson {
-	if l := (model.Lesson{Kind: kind, Detail: fmt.Sprintf(format, args...)}); !slices.Contains(lessons, l) {
+func withLesson(lessons []model.Sign, kind model.SignKind, format string, args ...any) []model.Sign {
+	if l := (model.Sign{Kind: kind, Detail: fmt.Sprintf(format, args...)}); !slices.Contains(lessons, l) {
 		return append(lessons, l)
 	}
 	return lessons

@@ -53,8 +53,8 @@ type RecordStep struct {
 
 // RecordLesson is a lesson of a Record.
 type RecordLesson struct {
-	Kind   model.LessonKind `json:"kind"`
-	Detail string           `json:"detail"`
+	Kind   model.SignKind `json:"kind"`
+	Detail string         `json:"detail"`
 }
 
 // MaskedRecord returns the record of a turn, with every text masked and then cut to the format's limit.
