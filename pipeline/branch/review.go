@@ -71,7 +71,7 @@ func (s *Service) Report(ref model.RunRef) (Report, error) {
 	}
 	r := Report{Run: ref, Text: resultOf(changes, judged.Items).comment(), File: run.State(ref.Dir).Path(run.ReportFile)}
 	if r.offer = changes.Offer; r.offer != nil {
-		r.Pull = r.offer.Pull.String()
+		r.Pull = r.offer.String()
 		if last, _ := store.Read(r.File, store.MaxFile); last.Text == r.Text { // with none, nothing was posted
 			return Report{}, model.Refuse("this report is on %s already", r.Pull)
 		}
