@@ -9,6 +9,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
 	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
+	"github.com/refine-tui/refine-tui/pipeline/internal/git"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/snapshot"
@@ -91,19 +92,19 @@ func (p *pinning) readHead(repo repository, found []string) []string {
 	if !ok {
 		return nil
 	}
-	inHead := gate.AgentFiles(head)
+	files := snapshot.Cached(checkout{repo, head, p.disk})
+	inHead := gate.AgentFiles(files)
 	var followed map[string]bool
 	for _, name := range slices.Concat(found, inHead) {
 		if _, done := p.committed[name]; done {
 			continue
 		}
-		onDisk := p.disk.Read(name)
-		f := repo.checkedOut(head.Entry(name), onDisk)
+		f, onDisk := files.Read(name), p.disk.Read(name)
 		if f.Exists && f.Content == onDisk.Content && f.ID == onDisk.ID {
 			p.committed[name] = onDisk // not every file system keeps the mode
 			continue
 		}
-		if followed == nil {
+		if followed == nil && (!f.Exists || !onDisk.Exists) {
 			followed, _ = repo.Followed(context.Background())
 		}
 		isFollowed, listed := followed[repo.prefix+name]
@@ -112,6 +113,18 @@ func (p *pinning) readHead(repo repository, found []string) []string {
 		}
 	}
 	return inHead
+}
+
+// checkout is a commit as git would write it here. It asks git only for the files that differ from those on disk.
+type checkout struct {
+	repo repository
+	git.Files
+	disk snapshot.Snapshot
+}
+
+// Read implements snapshot.Snapshot.
+func (c checkout) Read(name string) snapshot.File {
+	return c.repo.checkedOut(c.Entry(name), c.disk.Read(name))
 }
 
 func (p *pinning) pin(name string) {
