@@ -43,10 +43,10 @@ func newRepository(t *testing.T, files ...string) onDisk {
 	return p
 }
 
-func (p onDisk) git(args ...string) string {
+func (p onDisk) git(args ...string) {
 	p.T.Helper()
 	time.Sleep(10 * time.Millisecond) // files are stamped by a coarser clock than a review
-	return pipelinetest.Cataloged{Fixture: p.Fixture, Dir: p.Project.Root}.Git(args...)
+	pipelinetest.Cataloged{Fixture: p.Fixture, Dir: p.Project.Root}.Git(args...)
 }
 
 func (p onDisk) commit(subject string) {
@@ -94,13 +94,12 @@ func (p onDisk) wantWaiting(names ...string) (judged model.Run) {
 	return judged
 }
 
-func (p onDisk) confirmAll(choice model.Choice, names ...string) model.RunRef {
+func (p onDisk) confirmAll(choice model.Choice, names ...string) {
 	p.T.Helper()
 	ref := p.wantWaiting(names...).RunRef
 	p.Decide(ref, slices.Repeat([]model.Choice{choice}, len(names))...)
 	storetest.Must(p.T, p.Confirm(model.ActionApply, ref))
 	p.wantWaiting()
-	return ref
 }
 
 func TestTheFirstBaselinesAreHeadAndTheRestAsFound(t *testing.T) {
