@@ -1,7 +1,10 @@
 package snapshot
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -163,10 +166,24 @@ func readFile(file string) File {
 	}
 	content, err := store.Read(file, store.MaxFile)
 	if err != nil {
-		id := model.HashOf(fmt.Sprint(info.Size(), info.ModTime().UnixNano()))
-		return File{Content: model.Present(""), Kind: kind, Problem: "unreadable: " + store.Cause(err).Error(), ID: id}
+		return File{Content: model.Present(""), Kind: kind, Problem: "unreadable: " + store.Cause(err).Error(), ID: identify(file, info)}
 	}
 	return FileOf(kind, content.Text)
+}
+
+// identify tells apart the versions of a file that has no text: by its bytes, so that a copy is no change, or where
+// those cannot be read in a moment by its size and time.
+func identify(file string, info fs.FileInfo) model.Hash {
+	const mostHashed = 256 << 20
+	if f, _, err := store.Open(file); err == nil {
+		defer f.Close()
+		if sum := sha256.New(); info.Size() <= mostHashed {
+			if _, err := io.Copy(sum, io.LimitReader(f, mostHashed)); err == nil {
+				return model.Hash(hex.EncodeToString(sum.Sum(nil)))
+			}
+		}
+	}
+	return model.HashOf(fmt.Sprint(info.Size(), info.ModTime().UnixNano()))
 }
 
 // Binary is the Problem of a file that holds a NUL byte.
