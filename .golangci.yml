@@ -138,7 +138,7 @@ linters:
           deny:
             - { pkg: github.com/refine-tui/refine-tui/pipeline/internal/host, desc: apply states the surface itself }
 
-        # The services, lowest first: project, channel, logs, cards, review, branch, refine, draft, skills, inbox, setup.
+        # The services, lowest first: project, channel, logs, cards, review, branch, refine, draft, skills, lessons, inbox, setup.
         # Each rule keeps one of them out of all that come before it. agent stands beside review, and neither imports the other.
         below-channel:
           files: ["${base-path}/pipeline/{internal,project}/**", "!$test", "!**/pipelinetest/**"]
@@ -164,17 +164,20 @@ linters:
         below-skills:
           files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,review,refine,draft,agent}/**", "!$test", "!**/pipelinetest/**"]
           deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/skills, desc: skills is a higher layer }]
-        below-inbox:
+        below-lessons:
           files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,review,refine,draft,skills,agent}/**", "!$test", "!**/pipelinetest/**"]
+          deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/lessons, desc: lessons is a higher layer }]
+        below-inbox:
+          files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,review,refine,draft,skills,lessons,agent}/**", "!$test", "!**/pipelinetest/**"]
           deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/inbox, desc: inbox is a higher layer }]
         below-setup:
-          files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,review,refine,draft,skills,inbox,agent}/**", "!$test", "!**/pipelinetest/**"]
+          files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,review,refine,draft,skills,lessons,inbox,agent}/**", "!$test", "!**/pipelinetest/**"]
           deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/setup, desc: setup is a higher layer }]
         below-agent:
-          files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,review,refine,draft,skills,inbox}/**", "!$test", "!**/pipelinetest/**"]
+          files: ["${base-path}/pipeline/{internal,project,channel,logs,cards,review,refine,draft,skills,lessons,inbox}/**", "!$test", "!**/pipelinetest/**"]
           deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline/agent, desc: only the commands call agent }]
         below-the-wiring:
-          files: ["${base-path}/pipeline/{internal,agent,project,channel,logs,cards,review,refine,draft,skills,inbox}/**", "!$test", "!**/pipelinetest/**"]
+          files: ["${base-path}/pipeline/{internal,agent,project,channel,logs,cards,review,refine,draft,skills,lessons,inbox}/**", "!$test", "!**/pipelinetest/**"]
           deny: [{ pkg: github.com/refine-tui/refine-tui/pipeline$, desc: a service is handed what it uses }]
         only-review-writes-targets:
           files: ["${base-path}/pipeline/**", "!$test", "!${base-path}/pipeline/review/**"]

@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Lesson is something that keeps happening across sessions, and that an instruction could change. All of it is masked.
 type Lesson struct {
@@ -59,6 +62,9 @@ type Place struct {
 	Line int    `json:"line"`
 	Text string `json:"text"`
 }
+
+// String returns the place as path:line.
+func (p Place) String() string { return fmt.Sprint(p.Path, ":", p.Line) }
 
 // Example is one time that a Lesson happened. Line is that of the call or the prompt.
 type Example struct {

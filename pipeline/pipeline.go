@@ -19,6 +19,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin/hermes"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin/session"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
+	"github.com/refine-tui/refine-tui/pipeline/lessons"
 	"github.com/refine-tui/refine-tui/pipeline/logs"
 	"github.com/refine-tui/refine-tui/pipeline/project"
 	"github.com/refine-tui/refine-tui/pipeline/refine"
@@ -47,6 +48,7 @@ type Workspace struct {
 	Drafts    *draft.Service
 	Skills    *skills.Service
 	Rechecker *skills.Rechecker
+	Lessons   *lessons.Service
 	Inbox     *inbox.Service
 }
 
@@ -93,6 +95,7 @@ func Wire(p *project.Project) (*Workspace, error) {
 	w.Drafts = draft.New(w.Channels, w.Cards, w.Runs, w.Collector, w.Refiner, toCatalog)
 	w.Skills = skills.New(p, w.Channels, w.Logs, w.Cards, w.Runs, w.History)
 	w.Rechecker = skills.NewRechecker(w.Skills, w.Drafts)
+	w.Lessons = lessons.New(p, w.Logs, w.Runs, w.Collector, w.Refiner)
 	w.Inbox = inbox.New(w.Runs, w.Cards, notices)
 	return w, p.FindSessions(sessionDir)
 }

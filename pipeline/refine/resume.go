@@ -98,6 +98,12 @@ func refiningOf(state run.State) (note refining, found bool) {
 	return note, found && err == nil
 }
 
+// IsFinished reports whether Refine has taken a run through all its stages.
+func (s *Service) IsFinished(ref model.RunRef) bool {
+	note, _ := refiningOf(s.runs.StateOf(ref))
+	return note.Finished == stageVerify
+}
+
 // unfinishedRefining looks among the runs of our sessions that still wait for proposals or for a review.
 func (s *Service) unfinishedRefining(evidence string) (refining, bool) {
 	refs, _ := s.project.Refs() // Collect says why they cannot be listed

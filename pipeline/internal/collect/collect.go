@@ -24,6 +24,9 @@ const (
 	Suite      = "test-outcome"
 )
 
+// LessonLabel is the label of the artifact that tells of the lesson from which a run was made.
+const LessonLabel = "lesson"
+
 // Candidate is a source that a run should have.
 type Candidate struct {
 	// Path is absolute, or empty for a source that never reached the disk.

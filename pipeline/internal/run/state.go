@@ -40,6 +40,7 @@ const (
 	HermesFile        File = "hermes.json"
 	BranchFile        File = "branch.json"
 	PullFile          File = "pull.json"
+	LessonFile        File = "lesson.json"
 	ReportFile        File = "report.md"
 	// PendingFile is the record of a write that is not finished.
 	PendingFile File = "pending.json"
