@@ -38,6 +38,8 @@ type (
 	Progress = index.Progress
 	// Selection is the turns of an Index that matched a query at one moment.
 	Selection = index.Selection
+	// Stamp changes when some logs do.
+	Stamp = watch.Stamp
 )
 
 // Open returns at once. Until ctx ends it indexes the logs at paths, which may be folders, and follows their changes.
@@ -95,7 +97,7 @@ func (s *Service) Latest() (string, error) {
 }
 
 // Stamp changes with the root's logs.
-func (s *Service) Stamp() watch.Stamp { return watch.StampOf(s.Since(time.Time{}, "")...) }
+func (s *Service) Stamp() Stamp { return watch.StampOf(s.Since(time.Time{}, "")...) }
 
 // EachOutline yields the turns of some logs without their text, and returns what could not be read.
 // It reads a log again only once that has changed.

@@ -59,7 +59,7 @@ func Demo(dir string) (project.Options, error) {
 func buildDemo(home string, options project.Options) error {
 	runs, err := demo.Write(home, time.Now())
 	if err == nil {
-		err = demo.WriteHome(home)
+		err = errors.Join(demo.WriteHome(home), demo.WriteClaudeLogs(home, time.Now()))
 	}
 	if err != nil {
 		return err

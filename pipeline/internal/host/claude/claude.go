@@ -68,15 +68,20 @@ func Home(env settings.Env) string { return host.Dir(env, cmp.Or(env("CLAUDE_CON
 
 var notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]`)
 
+// LogFolder names the folder that holds the logs of a root.
+func LogFolder(root string) string {
+	const longestName = 200
+	name := notAlphanumeric.ReplaceAllString(root, "-")
+	return name[:min(len(name), longestName)]
+}
+
 // logPlaces returns the root's own folder, and those that may be of folders inside the root.
 func logPlaces(root string, env settings.Env) []host.Place {
-	const longestName = 200
 	projects := host.Dir(env, Home(env), "projects")
 	if projects == "" {
 		return nil
 	}
-	name := notAlphanumeric.ReplaceAllString(root, "-")
-	name = name[:min(len(name), longestName)]
+	name := LogFolder(root)
 	places := []host.Place{{Path: filepath.Join(projects, name)}}
 	entries, _ := os.ReadDir(projects) // Claude Code need not be installed
 	for _, e := range entries {
