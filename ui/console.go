@@ -19,6 +19,7 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/cardsscreen"
 	"github.com/refine-tui/refine-tui/ui/internal/historyscreen"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
+	"github.com/refine-tui/refine-tui/ui/internal/lessonsscreen"
 	"github.com/refine-tui/refine-tui/ui/internal/logsscreen"
 	"github.com/refine-tui/refine-tui/ui/internal/reviewscreen"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
@@ -35,13 +36,14 @@ type console struct {
 	// watchRecords starts to follow what only the screens other than Review show. It may be called again.
 	watchRecords func()
 
-	review *reviewscreen.Screen
-	logs   *logsscreen.Screen
-	cards  *cardsscreen.Screen
-	tabs   []tab
-	active tab
-	dialog screen.Pane
-	footer footer
+	review  *reviewscreen.Screen
+	logs    *logsscreen.Screen
+	cards   *cardsscreen.Screen
+	lessons *lessonsscreen.Screen
+	tabs    []tab
+	active  tab
+	dialog  screen.Pane
+	footer  footer
 
 	width, height int
 	terminal      *terminal.Terminal
@@ -77,12 +79,14 @@ func newConsole(ctx context.Context, o Options, theme *themes.Theme, tty *termin
 	c.cards = cardsscreen.New(c.env, cardsscreen.Services{Cards: w.Cards, Drafts: w.Drafts})
 	skills := skillsscreen.New(c.env, skillsscreen.Services{Skills: w.Skills, Rechecker: w.Rechecker, Logs: w.Logs})
 	history := historyscreen.New(c.env, historyscreen.Services{History: w.History, Writer: w.Writer})
+	c.lessons = lessonsscreen.New(c.env, lessonsscreen.Services{Lessons: w.Lessons, Logs: w.Logs, Refiner: w.Refiner})
 	c.tabs = []tab{
 		{"1", "Review", c.review},
 		{"2", "Logs", c.logs},
 		{"3", "Cards", c.cards},
 		{"4", "Skills", skills},
 		{"5", "History", history},
+		{"6", "Lessons", c.lessons},
 	}
 	c.active = c.tabs[max(slices.IndexFunc(c.tabs, func(t tab) bool { return t.title == o.Screen }), 0)]
 	return c
@@ -91,6 +95,7 @@ func newConsole(ctx context.Context, o Options, theme *themes.Theme, tty *termin
 func (c *console) Init() tea.Cmd {
 	c.Changed()
 	c.keepFresh()
+	c.After(time.Second, c.lessons.Follow) // the host deletes old logs, whether or not anyone looks at Lessons
 	release := c.env.Queue.Hold()
 	work.Background(c.env.Queue, func() (struct{}, error) {
 		defer release()
@@ -113,7 +118,11 @@ func (c *console) keepFresh() {
 
 // recordsChanged refreshes the screen in view, unless it is one that follows the disk by itself.
 func (c *console) recordsChanged() {
-	if c.active.screen != c.review && c.active.screen != c.logs {
+	switch c.active.screen {
+	case c.review, c.logs:
+	case c.lessons:
+		c.lessons.Follow()
+	default:
 		c.active.screen.Refresh()
 	}
 }

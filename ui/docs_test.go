@@ -53,6 +53,7 @@ func TestKeysPageIsTheCode(t *testing.T) {
 	section("Cards", "3")
 	section("Skills", "4")
 	section("History", "5", "enter")
+	section("Lessons", "6")
 
 	page, err := os.ReadFile(path)
 	d.must(err)

@@ -105,7 +105,9 @@ func (s *Screen) welcome() []pager.Line {
 		return pager.Failure(t, s.problem)
 	}
 	lines := pager.Placeholder(t, nil, "No runs yet.",
-		"A run shows here as soon as an agent file changes on disk, or an agent writes one to:")
+		"Press 6 for the mistakes that your agent keeps making, and their fixes.")
+	lines = append(lines, pager.Line{},
+		pager.Line{Text: "A run also shows here as soon as an agent file changes on disk, or an agent writes one to:"})
 	for _, dir := range s.env.Project.RunDirs() {
 		lines = append(lines, pager.Line{Text: "  " + s.env.Project.Abbreviate(dir), Style: t.Muted})
 	}

@@ -1,0 +1,75 @@
+package lessonsscreen
+
+import (
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/ui/internal/keys"
+	"github.com/refine-tui/refine-tui/ui/internal/work"
+)
+
+// Keys returns the keys that work now.
+func (s *Screen) Keys() keys.Table {
+	l := s.lessons.Selected()
+	none := keys.When(s.lessons.Len() == 0, "there is no lesson")
+	dismissed := keys.When(isDismissed(l), "this lesson is dismissed; x reopens it")
+	decide, decideHint := s.dismiss, "dismiss"
+	viewHint := keys.When(len(s.dismissed) > 0, "dismissed")
+	if s.showsDismissed {
+		decide, decideHint, viewHint = s.reopen, "reopen", "open ones"
+	}
+	own := keys.Table{
+		keys.New(keys.Deciding, "f", "draft the fix and open it in Review, or show the text to copy", func() { s.fix(l) }).
+			Hinted("fix").Unless(none, dismissed),
+		keys.New(keys.Deciding, "m", "ask the model for a fix, with all the lesson's evidence", func() { s.askModel(l) }).
+			Hinted("ask model").Unless(none, dismissed),
+		keys.New(keys.Deciding, "x", "dismiss the lesson with a reason, or reopen it", func() { decide(l) }).
+			Hinted(decideHint).Unless(none),
+		keys.New(keys.Ordinary, "v", "list the dismissed lessons, and back", s.switchList).
+			Hinted(viewHint).Unless(keys.When(len(s.dismissed) == 0, "no lesson is dismissed")),
+		keys.New(keys.Ordinary, "r", "look at the logs again", s.load),
+	}
+	for i, ordinal := range []string{"first", "second", "third", "fourth", "fifth"} {
+		open := func() { s.openExample(l.Examples[i]) }
+		own = append(own, keys.New(keys.Ordinary, exampleKeys[i:i+1], "open the "+ordinal+" example in Logs", open).
+			Unless(none, keys.When(i >= len(l.Examples), "this lesson has no "+ordinal+" example")))
+	}
+	return s.lessons.Keys(own...)
+}
+
+func (s *Screen) switchList() {
+	s.showsDismissed = !s.showsDismissed
+	s.list()
+}
+
+func (s *Screen) openExample(example model.Example) {
+	work.Background(s.env.Queue, func() (bool, error) {
+		return isThere(s.services.Logs, example), nil
+	}, func(there bool, _ error) {
+		if !there {
+			s.env.Warn("That log is gone. What the lesson shows of it was kept.")
+			return
+		}
+		s.env.ShowLog(model.TurnRef{File: example.File, Line: example.Line})
+		s.env.Say("6 goes back to the lesson.")
+	})
+}
+
+func (s *Screen) dismiss(l model.Lesson) {
+	s.env.Ask("Dismiss. Reason: ", "", func(reason string) {
+		s.record("Dismissed. v lists the dismissed lessons.", func() error { return s.services.Lessons.Dismiss(l.ID, reason) })
+	})
+}
+
+func (s *Screen) reopen(l model.Lesson) {
+	s.record("Reopened.", func() error { return s.services.Lessons.Reopen(l.ID) })
+}
+
+func (s *Screen) record(outcome string, write func() error) {
+	work.Write(s.env.Queue, func() (struct{}, error) { return struct{}{}, write() }, func(_ struct{}, err error) {
+		if err != nil {
+			s.env.Fail(err)
+			return
+		}
+		s.env.Say(outcome)
+		s.load()
+	})
+}

@@ -1,0 +1,97 @@
+package ui
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/refine-tui/refine-tui/ui/internal/work"
+)
+
+const wrongInstruction = "Read `config/rates.yml` before you change a rate."
+
+// claudeLogs is the folder in which Claude Code keeps the root's sessions.
+func (d *driver) claudeLogs() string {
+	root, err := filepath.EvalSymlinks(filepath.Join(d.dir, "root"))
+	d.must(err)
+	return "home/.claude/projects/" + regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(root, "-")
+}
+
+// missFile logs a session that looks for the rates where the instruction says, and then finds them.
+func (d *driver) missFile(session int) {
+	root := filepath.Join(d.dir, "root")
+	var log strings.Builder
+	add := func(role, content string) {
+		fmt.Fprintf(&log, `{"type":%q,"sessionId":"s%d","uuid":"%[2]d-%d","cwd":%q,"timestamp":"2026-03-0%[2]dT10:00:00Z",`+
+			`"message":{"role":%[1]q,"content":%[5]s}}`+"\n", role, session, log.Len(), root, content)
+	}
+	read := func(file, result string, failed bool) {
+		id := fmt.Sprint(file, session)
+		add("assistant", fmt.Sprintf(`[{"type":"tool_use","id":%q,"name":"Read","input":{"file_path":%q}}]`,
+			id, filepath.Join(root, "config", file)))
+		add("user", fmt.Sprintf(`[{"type":"tool_result","tool_use_id":%q,"content":%q,"is_error":%t}]`, id, result, failed))
+	}
+	add("user", fmt.Sprintf("%q", []string{"Ship to Norway", "Why is France free?", "Raise all prices", "Drop Spain"}[session-1]))
+	read("rates.yml", "File does not exist.", true)
+	read("rates.yaml", "zones: []", false)
+	d.write(fmt.Sprintf("%s/s%d.jsonl", d.claudeLogs(), session), log.String())
+}
+
+func newLessonDriver(t *testing.T) *driver {
+	d := newDriver(t)
+	d.write("root/CLAUDE.md", "# Shop\n\n"+wrongInstruction+"\n")
+	d.write("root/config/rates.yaml", "zones: []\n")
+	for session := range 3 {
+		d.missFile(session + 1)
+	}
+	d.open(80, 24)
+	return d
+}
+
+func TestADismissedLessonFoldsAwayAndIsReopened(t *testing.T) {
+	t.Parallel()
+	d := newLessonDriver(t)
+	d.press("6 x renamed enter")
+	d.shows("0 open · 1 dismissed", "No open lessons")
+
+	d.open(80, 24)
+	d.press("6 v f")
+	d.shows("renamed", "f: this lesson is dismissed")
+	d.press("x")
+	d.shows("1 open", "3 sessions")
+	d.lacks("renamed")
+}
+
+func TestLessonsFollowTheLogs(t *testing.T) {
+	t.Parallel()
+	d := newDriver(t)
+	d.missFile(1)
+	d.missFile(2)
+	d.open(80, 24)
+	d.press("6")
+	d.shows("No lessons yet", "three")
+	d.missFile(3)
+	d.send(work.Done(d.console.recordsChanged))
+	d.shows("1 open", "3 sessions")
+}
+
+func TestALessonOutlivesItsLogsThoughItWasNeverInView(t *testing.T) {
+	t.Parallel()
+	d := newLessonDriver(t)
+	d.send(work.Done(d.console.lessons.Follow))
+	d.must(os.RemoveAll(filepath.Join(d.dir, d.claudeLogs())))
+
+	d.open(80, 24)
+	d.press("6 A")
+	d.shows("[6 Lessons]", "3 sessions", "its log is gone", "That log is gone")
+}
+
+func TestAskingAboutALessonWithNoModelSaysHowToChooseOne(t *testing.T) {
+	t.Parallel()
+	d := newLessonDriver(t)
+	d.press("6 m")
+	d.shows("Choose a model")
+}
