@@ -15,6 +15,14 @@ type Turn struct {
 	Session, Cwd string
 	// Remarks are what the person typed while the turn was under way.
 	Remarks []Remark
+	// Notes are what the agent said before its Answer.
+	Notes []Remark
+	// Relayed is set if no person typed the Request: an agent handed it to a subagent, or the host passed on a plan.
+	Relayed bool
+	// Error is the host's report of why the agent could not answer.
+	Error string
+	// Undone is set if the person took the turn back.
+	Undone  bool
 	Steps   []Step
 	Lessons []Sign
 	// LastLine is the last line of File that belongs to the turn.
@@ -29,6 +37,8 @@ type Turn struct {
 type Remark struct {
 	Text string
 	Line int
+	// After counts the steps that came before it.
+	After int
 }
 
 // TurnRef locates a turn by its first line, which counts from 1.

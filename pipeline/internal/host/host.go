@@ -116,6 +116,8 @@ type Logs struct {
 	ShowsSkills bool
 	// RepeatsPrompts is set if a prompt is logged twice, in two forms.
 	RepeatsPrompts bool
+	// Rewinds is set if a later line can take turns back, and a fork copies turns with nothing to say that they are copies.
+	Rewinds bool
 }
 
 // Place is a file or a folder in which to look for logs.

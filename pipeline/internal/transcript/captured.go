@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"strconv"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -42,6 +43,9 @@ func (r *reader) record(v jsonline.Value) (logline.Entry, error) {
 		Request: r.TextAt(logline.Brief, v.Get("request")), Answer: r.TextAt(logline.Full, v.Get("answer")),
 	}
 	t.Channel = cmp.Or(t.Channel, t.Host)
+	for key, value := range v.Members() {
+		r.addition(t, key, value)
+	}
 	for skill := range v.Get("skills").Items() {
 		t.Skills = append(t.Skills, skill.Text())
 	}
@@ -55,7 +59,7 @@ func (r *reader) record(v jsonline.Value) (logline.Entry, error) {
 		t.Steps = append(t.Steps, r.recordedStep(step, &troubled))
 	}
 	if r.Detail == logline.Full {
-		t.Extra = otherFields(v)
+		t.Extra = r.otherFields(v)
 	}
 	return logline.Entry{Host: t.Host, At: t.At, Record: t}, nil
 }
@@ -87,13 +91,51 @@ func (r *reader) recordedStep(v jsonline.Value, troubled *bool) model.Step {
 	return step
 }
 
-func otherFields(v jsonline.Value) string {
+// addition reads a member that we add to shmobster's format, and reports whether it is one.
+// A member of the same name and another shape is the user's own.
+func (r *reader) addition(t *model.Turn, key, value jsonline.Value) bool {
+	switch name := key.Bytes(); {
+	case string(name) == "remarks":
+		t.Remarks = remarksIn(value)
+		return t.Remarks != nil
+	case string(name) == "notes" && r.Detail == logline.Full:
+		t.Notes = remarksIn(value)
+		return t.Notes != nil
+	case string(name) == "session" && value.IsString():
+		t.Session = r.Name(value)
+	case string(name) == "cwd" && value.IsString():
+		t.Cwd = r.Name(value)
+	case string(name) == "api_error" && value.IsString():
+		t.Error = value.Text()
+	case string(name) == "relayed" && value.IsTrue():
+		t.Relayed = true
+	case string(name) == "undone" && value.IsTrue():
+		t.Undone = true
+	default:
+		return false
+	}
+	return true
+}
+
+func remarksIn(list jsonline.Value) (remarks []model.Remark) {
+	for item := range list.Items() {
+		if text := item.Get("text"); text.IsString() {
+			after, _ := strconv.Atoi(item.Get("after").Text()) // without it, it comes first
+			remarks = append(remarks, model.Remark{Text: text.Text(), After: after})
+		}
+	}
+	return remarks
+}
+
+func (r *reader) otherFields(v jsonline.Value) string {
 	var fields []string
 	for key, value := range v.Members() {
 		switch string(key.Bytes()) {
 		case "v", "ts", "host", "channel", "user", "thread_ts", "request", "steps", "answer", "skills", "file", "line", "lessons":
 		default:
-			fields = append(fields, string(key.Raw())+":"+string(value.Raw()))
+			if !r.addition(new(model.Turn), key, value) {
+				fields = append(fields, string(key.Raw())+":"+string(value.Raw()))
+			}
 		}
 	}
 	if fields == nil {

@@ -24,6 +24,9 @@ func Describe(text []byte) (string, bool) {
 	}
 	if t := e.Record; t != nil {
 		add("user", short(t.Request))
+		for _, remark := range t.Remarks {
+			add("user", short(remark.Text))
+		}
 		for _, step := range t.Steps {
 			add(short(step.Tool), short(string(step.Disposition)), describeStep(step))
 		}
@@ -33,8 +36,15 @@ func Describe(text []byte) (string, bool) {
 	}
 	for _, event := range e.Events {
 		switch step := event.Step; event.Kind {
-		case logline.Prompt:
-			add("user", short(event.Text))
+		case logline.Prompt, logline.Remark, logline.Queued:
+			if event.Text != "" {
+				add("user", short(event.Text))
+			}
+		case logline.Error:
+			add("error", short(event.Text))
+		case logline.Thought:
+			add("thinking", short(event.Text))
+		case logline.Withdrawn, logline.Absorbed, logline.Dequeued, logline.Undo:
 		case logline.Answer:
 			add("agent", short(event.Text))
 		case logline.SkillLoad:

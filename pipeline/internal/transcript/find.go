@@ -26,6 +26,7 @@ type File struct {
 // head is what the first lines of a file say of it. Host is "" if it is no log.
 type head struct {
 	Host, Thread, Cwd string
+	parent            string
 	captured          bool
 }
 
@@ -36,7 +37,7 @@ func sniff(r io.Reader) (h head) {
 		if l.err == nil {
 			h.Host, h.Cwd, h.captured = l.Host, l.Cwd, l.Record != nil
 			if l.Header {
-				h.Thread = l.Thread
+				h.Thread, h.parent = l.Thread, l.Parent
 			}
 		}
 		return h.Cwd == "" && !h.captured && l.Line < mostLines

@@ -31,7 +31,8 @@ func LastTurn(path string) (model.Turn, error) {
 		if start, err = lastTurnStart(s.File, size); err != nil {
 			return model.Turn{}, err
 		}
-		r.Thread = sniff(io.NewSectionReader(s.File, 0, start)).Thread
+		h := sniff(io.NewSectionReader(s.File, 0, start))
+		r.Thread, r.Parent, r.Cwd = h.Thread, h.parent, h.Cwd
 		text, size = io.NewSectionReader(s.File, start, size-start), size-start
 	}
 	var last *Span

@@ -77,6 +77,8 @@ type Reading struct {
 	Detail logline.Detail
 	// Thread is the one that the log's header names. Read sets it when it meets the header.
 	Thread string
+	// Parent and Cwd are the header's too. A later pass needs all three.
+	Parent, Cwd string
 	// From is where the text starts. Read moves it to where a later pass must start, once the log has grown.
 	From Position
 	// Unended is set by Read to the number of the line after the last line end.
@@ -96,7 +98,7 @@ func (r *Reading) IsNoLog() bool { return r.foreign && !r.recognised }
 func (r *Reading) Read(text io.Reader, size int64, yield func(*Span) bool) error {
 	lines := lineReader{detail: r.Detail, wanted: r.Wanted, size: size, next: Position{r.From.Offset, max(r.From.Line, 1)}}
 	name, _, _ := strings.Cut(filepath.Base(r.File), ".jsonl")
-	a := assembler{file: r.File, thread: cmp.Or(r.Thread, name)}
+	a := assembler{file: r.File, thread: cmp.Or(r.Thread, name), parent: r.Parent, cwd: r.Cwd}
 	more := true
 	err := lines.each(text, func(l *line) bool {
 		if l.err != nil {
@@ -109,6 +111,7 @@ func (r *Reading) Read(text io.Reader, size int64, yield func(*Span) bool) error
 		r.recognised = true
 		if l.Header && r.Thread == "" && l.Thread != "" {
 			r.Thread, a.thread = l.Thread, l.Thread
+			r.Parent, a.parent, r.Cwd, a.cwd = l.Parent, l.Parent, l.Cwd, l.Cwd
 		}
 		more = a.add(l, yield)
 		return more

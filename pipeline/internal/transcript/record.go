@@ -33,6 +33,15 @@ type Record struct {
 	Answer  string       `json:"answer"`
 	Skills  []string     `json:"skills,omitempty"`
 
+	Remarks []RecordRemark `json:"remarks,omitempty"`
+	Notes   []RecordRemark `json:"notes,omitempty"`
+	// Session is left out where it is the thread.
+	Session string `json:"session,omitempty"`
+	Cwd     string `json:"cwd,omitempty"`
+	Error   string `json:"api_error,omitempty"`
+	Relayed bool   `json:"relayed,omitempty"`
+	Undone  bool   `json:"undone,omitempty"`
+
 	// These say where a turn was found, and why. MaskedRecord leaves them empty.
 	File    string         `json:"file,omitempty"`
 	Line    int            `json:"line,omitempty"`
@@ -49,6 +58,19 @@ type RecordStep struct {
 	Result      string `json:"result"`
 	Words       string `json:"words,omitempty"`
 	Skill       string `json:"skill,omitempty"`
+}
+
+// RecordRemark is something said in the middle of a Record, after that many of its steps.
+type RecordRemark struct {
+	Text  string `json:"text"`
+	After int    `json:"after"`
+}
+
+func maskedRemarks(remarks []model.Remark) (masked []RecordRemark) {
+	for _, r := range remarks {
+		masked = append(masked, RecordRemark{scrub.Cut(r.Text, maxText), r.After})
+	}
+	return masked
 }
 
 // RecordLesson is a lesson of a Record.
@@ -69,6 +91,11 @@ func MaskedRecord(t model.Turn) Record {
 	r := Record{
 		V: 1, Host: name(t.Host), Channel: name(t.Channel), User: orNull(name(t.User)), Thread: orNull(name(t.Thread)),
 		Request: scrub.Cut(t.Request, maxText), Answer: scrub.Cut(t.Answer, maxText), Steps: make([]RecordStep, len(t.Steps)),
+		Remarks: maskedRemarks(t.Remarks), Notes: maskedRemarks(t.Notes),
+		Cwd: name(t.Cwd), Error: name(t.Error), Relayed: t.Relayed, Undone: t.Undone,
+	}
+	if t.Session != t.Thread {
+		r.Session = name(t.Session)
 	}
 	if !t.At.IsZero() {
 		r.TS = orNull(t.At.Format("2006-01-02T15:04:05.999999999-07:00"))
@@ -165,7 +192,13 @@ func Masked(t model.Turn, limit int) model.Turn {
 		}
 	}
 	t.Steps, t.Lessons, t.Skills, t.Extra = slices.Clone(t.Steps), slices.Clone(t.Lessons), slices.Clone(t.Skills), ""
-	mask(scrub.Cut, &t.Host, &t.Channel, &t.User, &t.Thread, &t.Request, &t.Answer)
+	mask(scrub.Cut, &t.Host, &t.Channel, &t.User, &t.Thread, &t.Request, &t.Answer, &t.Session, &t.Cwd, &t.Error)
+	t.Remarks, t.Notes = slices.Clone(t.Remarks), slices.Clone(t.Notes)
+	for _, said := range [][]model.Remark{t.Remarks, t.Notes} {
+		for i := range said {
+			mask(scrub.Cut, &said[i].Text)
+		}
+	}
 	for i := range t.Steps {
 		s := &t.Steps[i]
 		mask(scrub.Cut, &s.Tool, &s.Summary, &s.Result, &s.Words, &s.Skill, (*string)(&s.Disposition))
@@ -187,7 +220,7 @@ func MaskedRow(t model.Turn) model.Turn {
 	for i, s := range t.Steps {
 		steps[i] = model.Step{Tool: s.Tool, Disposition: s.Disposition}
 	}
-	t.Request, t.Answer, t.Steps = "", "", steps
+	t.Request, t.Answer, t.Steps, t.Remarks, t.Notes = "", "", steps, nil, nil
 	t = Masked(t, detailLength)
 	t.Request = scrub.Cut(strings.TrimSpace(request), requestLength)
 	return t

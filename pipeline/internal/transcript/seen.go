@@ -1,15 +1,19 @@
 package transcript
 
 import (
+	"cmp"
+	"sort"
 	"strconv"
 
+	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
 // Seen knows which turn first had each prompt and call, since a fork or a capture repeats them. The zero Seen is empty.
 type Seen struct {
 	// The key is in halves so that a slot needs no padding.
-	owners map[[2]uint32]uint32
+	owners   map[[2]uint32]uint32
+	sessions sessions
 }
 
 func halves(key uint64) [2]uint32 { return [2]uint32{uint32(key), uint32(key >> 32)} }
@@ -28,14 +32,19 @@ func (seen *Seen) Admit(s *Span) bool {
 		seen.owners = map[[2]uint32]uint32{}
 	}
 	me := uint32(logline.Hash(s.File) + uint64(s.Line))
-	claim := func(key uint64) bool {
+	claimFor := func(me uint32, key uint64) bool {
 		owner, taken := seen.owners[halves(key)]
 		if !taken && key != 0 {
 			seen.owners[halves(key)] = me
 		}
 		return !taken || owner == me
 	}
+	claim := func(key uint64) bool { return claimFor(me, key) }
 	claim(captureKey(s))
+	seen.sessions.join(s)
+	if s.rewinds && !claimFor(uint32(logline.Hash(s.File)), contentKey(s)) {
+		return false
+	}
 	newPrompt, had, kept := claim(s.key), len(s.Steps), 0
 	for i, c := range s.calls {
 		if claim(c.key) {
@@ -44,7 +53,54 @@ func (seen *Seen) Admit(s *Span) bool {
 		}
 	}
 	s.Steps, s.calls = s.Steps[:kept], s.calls[:kept]
-	return kept > 0 || newPrompt && had == 0
+	if !newPrompt || kept < had {
+		s.Notes = placed(s.Notes, s.Steps, func(r model.Remark) bool { return kept > 0 && r.Line >= s.Steps[0].Line })
+	}
+	if s.key != 0 && len(s.Remarks) > 0 {
+		s.Remarks = placed(s.Remarks, s.Steps, func(r model.Remark) bool { return claim(logline.Mix(s.key, logline.Hash(r.Text))) })
+	}
+	return kept > 0 || newPrompt && had == 0 || s.key != 0 && len(s.Remarks) > 0
+}
+
+// placed returns the remarks to keep, each in its place among the steps that are left.
+func placed(remarks []model.Remark, steps []model.Step, keep func(model.Remark) bool) (kept []model.Remark) {
+	for _, r := range remarks {
+		if keep(r) {
+			r.After = sort.Search(len(steps), func(i int) bool { return steps[i].Line >= r.Line })
+			kept = append(kept, r)
+		}
+	}
+	return kept
+}
+
+// contentKey is the same for a turn and for a copy of it under other times, in another log of its session.
+func contentKey(s *Span) uint64 {
+	key := logline.Mix(logline.Hash(s.Session), s.requestHash)
+	for _, c := range s.calls {
+		key = logline.Mix(key, c.id)
+	}
+	return logline.Mix(key, s.answerSize)
+}
+
+// sessions knows which threads go on from which. A fork need not name its parent, but it repeats its prompts.
+type sessions struct {
+	ofThread, ofFile map[string]string
+	ofPrompt         map[uint64]string
+}
+
+// join names a turn's session after the first thread that is known of it.
+func (all *sessions) join(s *Span) {
+	if all.ofThread == nil {
+		*all = sessions{map[string]string{}, map[string]string{}, map[uint64]string{}}
+	}
+	if first, repeated := all.ofPrompt[s.key]; repeated {
+		all.ofFile[s.File] = cmp.Or(all.ofFile[s.File], first)
+	}
+	s.Session = cmp.Or(all.ofFile[s.File], all.ofThread[s.Session], s.Session)
+	all.ofThread[s.Thread] = s.Session
+	if s.key != 0 {
+		all.ofPrompt[s.key] = s.Session
+	}
 }
 
 // captureKey is the same for a turn of a transcript and for the line that captured it.

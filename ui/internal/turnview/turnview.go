@@ -2,7 +2,9 @@
 package turnview
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -44,17 +46,56 @@ func Of(t *themes.Theme, turn model.Turn, whole bool) Layout {
 	for _, lesson := range turn.Lessons {
 		w.add(t.Warning, lesson.Detail, draw.In(t.Warning, "★ "))
 	}
-	if turn.Request != "" {
+	if turn.Undone {
+		w.add(t.Warning, "The person took this turn back.", draw.In(t.Warning, "Undone   "))
+	}
+	if turn.Relayed {
+		w.add(themes.Style{}, turn.Request, draw.In(t.Muted, "Task     "))
+	} else if turn.Request != "" {
 		w.add(t.Strong, turn.Request, draw.In(t.Accent, "Request  "))
 	}
-	for _, step := range turn.Steps {
+	said := saidIn(t, turn)
+	for i, step := range turn.Steps {
+		for ; len(said) > 0 && said[0].After <= i; said = said[1:] {
+			w.paragraph(said[0])
+		}
 		w.step(step)
+	}
+	for _, p := range said {
+		w.paragraph(p)
 	}
 	if turn.Answer != "" {
 		w.Lines = append(w.Lines, pager.Line{})
 		w.add(themes.Style{}, turn.Answer, draw.In(t.Accent, "Answer   "))
 	}
+	if turn.Error != "" {
+		w.paragraph(paragraph{model.Remark{Text: turn.Error}, t.Bad, draw.In(t.Bad, "Error    ")})
+	}
 	return w.Layout
+}
+
+// paragraph is something said, and how it is drawn.
+type paragraph struct {
+	model.Remark
+	style themes.Style
+	label draw.Span
+}
+
+// saidIn returns what the person and the agent said in the middle of a turn, in order.
+func saidIn(t *themes.Theme, turn model.Turn) (said []paragraph) {
+	for _, r := range turn.Notes {
+		said = append(said, paragraph{r, themes.Style{}, draw.In(t.Muted, "Agent    ")})
+	}
+	for _, r := range turn.Remarks {
+		said = append(said, paragraph{r, t.Strong, draw.In(t.Accent, "Person   ")})
+	}
+	slices.SortStableFunc(said, func(a, b paragraph) int { return cmp.Or(a.After-b.After, a.Line-b.Line) })
+	return said
+}
+
+func (w *writer) paragraph(p paragraph) {
+	w.Lines = append(w.Lines, pager.Line{})
+	w.add(p.style, p.Text, p.label)
 }
 
 type writer struct {

@@ -36,7 +36,7 @@ func Host() host.Host {
 
 		Logs: host.Logs{
 			Places: logPlaces, Folders: []string{"~/.codex/sessions", "~/.codex/archived_sessions"},
-			Read: readLine, Envelope: []string{"payload"}, RepeatsPrompts: true,
+			Read: readLine, Envelope: []string{"payload"}, RepeatsPrompts: true, Rewinds: true,
 			Tools: logline.Tools{
 				"shell": logline.RunsShell, "shell_command": logline.RunsShell, "exec_command": logline.RunsShell,
 				"local_shell": logline.RunsShell, "apply_patch": logline.EditsFile,

@@ -33,7 +33,7 @@ func ExpectLog(t *testing.T, lines []string, want ...string) {
 }
 
 // ExpectTurns checks that every line of the logs reads, and that their turns are those wanted. A turn is written as in
-// "host: request [skill] | tool summary disposition “words” [skill] > answer".
+// "host: request [skill] | tool summary disposition “words” [skill] (note) «remark» > answer".
 func ExpectTurns(t *testing.T, logs []string, want ...string) {
 	t.Helper()
 	var got []string
@@ -59,13 +59,34 @@ func outline(turn model.Turn) string {
 	add("", turn.Host, ":")
 	add("", turn.Request, "")
 	add("[", strings.Join(turn.Skills, " "), "]")
-	for _, step := range turn.Steps {
+	said := func(after int) {
+		for _, r := range turn.Notes {
+			if r.After == after {
+				add("(", r.Text, ")")
+			}
+		}
+		for _, r := range turn.Remarks {
+			if r.After == after {
+				add("«", r.Text, "»")
+			}
+		}
+	}
+	for i, step := range turn.Steps {
+		said(i)
 		add("| ", step.Tool, "")
 		add("", step.Summary, "")
 		add("", string(step.Disposition), "")
 		add("“", step.Words, "”")
 		add("[", step.Skill, "]")
 	}
+	said(len(turn.Steps))
 	add("> ", turn.Answer, "")
+	add("error: ", turn.Error, "")
+	if turn.Relayed {
+		add("", "relayed", "")
+	}
+	if turn.Undone {
+		add("", "undone", "")
+	}
 	return strings.Join(words, " ")
 }

@@ -24,6 +24,8 @@ const (
 // Entry is what a line says.
 type Entry struct {
 	Host, Thread, Cwd string
+	// Parent is the thread that this one was forked from or started by.
+	Parent string
 	// Header is set on a line that names the thread for its whole file.
 	Header bool
 	At     time.Time
@@ -38,11 +40,19 @@ type Kind uint8
 // The kinds of Event.
 const (
 	Prompt    Kind = iota
-	Answer         // Text
+	Answer         // Text, and in ID its length as it was logged
 	Call           // Step, without its outcome
 	Result         // the outcome of the Step with the same ID
 	Completed      // a call and its outcome at once, which may repeat a Call and a Result
 	SkillLoad      // Text names a skill loaded without a call
+	Remark         // Text, which a person typed and the agent got in the middle of a turn
+	Queued         // Text, which a person typed during a turn and which may yet become a Remark or a Prompt
+	Withdrawn      // the person took the Queued Text back
+	Absorbed       // something that was queued went to the turn under way
+	Dequeued       // something that was queued is to start a turn
+	Error          // Text says why there is no answer
+	Undo           // the person took back the last Count turns
+	Thought        // Text, only if the Reader asks for Thoughts
 )
 
 // Event is a part of a turn.
@@ -50,6 +60,13 @@ type Event struct {
 	Kind Kind
 	// Echo is set on a Prompt that the host also logs in another form.
 	Echo bool
+	// Relayed is set on a Prompt that no person typed.
+	Relayed bool
+	// Script is set on a Call that runs a program of the agent's, whose own calls are logged too.
+	Script bool
+	Count  int
+	// Process names a command that outlives its call: on the Result that says so, and on each Call that waits for it.
+	Process uint64
 	// ID ties a Result to its Call. Key is the same for a Prompt or a Call and its copy in a forked session. Either may be 0.
 	ID, Key uint64
 	Text    string
@@ -60,6 +77,8 @@ type Event struct {
 type Reader struct {
 	Detail Detail
 	Tools  Tools
+	// Thoughts asks for the agent's reasoning, which is no part of a turn.
+	Thoughts bool
 
 	inner jsonline.Parser
 	names map[string]string

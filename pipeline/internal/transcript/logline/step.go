@@ -148,7 +148,27 @@ func (r *Reader) Answer(events []Event, text jsonline.Value) []Event {
 	if len(bytes.TrimSpace(text.Bytes())) == 0 {
 		return events
 	}
-	return append(events, Event{Kind: Answer, Text: r.TextAt(Full, text)})
+	return append(events, Event{Kind: Answer, ID: uint64(len(text.Bytes())), Text: r.TextAt(Full, text)})
+}
+
+// Thought appends the event for an agent's reasoning, if that was asked for.
+func (r *Reader) Thought(events []Event, text jsonline.Value) []Event {
+	if !r.Thoughts {
+		return events
+	}
+	return append(events, Event{Kind: Thought, Text: TextOf(text)})
+}
+
+// OwnCommand is the tool of a command that a person ran themselves, by starting a message with it.
+const OwnCommand = "!"
+
+// OwnRun returns the events of a command that a person ran themselves. Its output is the Result whose ID is Hash(OwnCommand).
+func OwnRun(command string, key uint64) []Event {
+	step := model.Step{Tool: OwnCommand, Summary: command, Disposition: model.Unknown}
+	return []Event{
+		{Kind: Prompt, Key: key, Text: OwnCommand + command},
+		{Kind: Call, ID: Hash(OwnCommand), Key: Mix(key, key), Step: step},
+	}
 }
 
 // HasAnyPrefix reports whether text starts with one of the prefixes.

@@ -115,6 +115,10 @@ func (t *term) match(f *Facts, text Text) bool {
 		s = strings.ToValidUTF8(s, "\uFFFD")
 		return scrub.Shows(s, lower(s), t.word)
 	}
+	said := func(r model.Remark) bool { return has(r.Text) }
+	if slices.ContainsFunc(turn.Remarks, said) || slices.ContainsFunc(turn.Notes, said) || has(turn.Error) {
+		return true
+	}
 	return has(turn.Request) || has(turn.Answer) || slices.ContainsFunc(turn.Steps, func(s model.Step) bool {
 		return has(s.Summary) || has(s.Result) || has(s.Words) || has(jsonline.Unescape([]byte(s.Args)))
 	})
