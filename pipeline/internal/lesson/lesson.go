@@ -5,7 +5,7 @@ package lesson
 import "github.com/refine-tui/refine-tui/model"
 
 // Version changes whenever Observe would say something else of a turn, so that cached observations are made again.
-const Version = 1
+const Version = 2
 
 // Observation is one thing that a turn shows. All of it is masked.
 type Observation struct {
@@ -17,9 +17,26 @@ type Observation struct {
 	// Form is the command, path or words as they were, and Right what then worked in the same turn, if anything did.
 	Form  string `json:"form,omitempty"`
 	Right string `json:"right,omitempty"`
-	// Worked marks a try that went well, which tells how often the operation is tried at all.
+	// Fault narrows Kind down, and Message is what the program or the host said of it.
+	Fault   Fault  `json:"fault,omitempty"`
+	Message string `json:"message,omitempty"`
+	// Worked marks a try that went well. It has no Text. For a MissingPath, Key is a folder in which a file was found.
 	Worked bool `json:"worked,omitempty"`
 }
+
+// Fault is a way to get a kind of lesson wrong that has its own wording or weight.
+type Fault string
+
+// The faults. The misuses of a host's tools add their own.
+const (
+	unknownWord    Fault = "unknown-word" // an option, subcommand or target
+	refusedRequest Fault = "refused-request"
+	unmatchedGlob  Fault = "unmatched-glob"
+	needsMore      Fault = "needs-more" // it worked once something was put before or after it
+	otherError     Fault = "other-error"
+	unformatted    Fault = "unformatted"
+	blockedByRule  Fault = "blocked"
+)
 
 // Found is a lesson with all that it rests on, oldest first.
 type Found struct {

@@ -2,22 +2,159 @@ package lesson
 
 import (
 	"cmp"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 )
 
+// The most characters that an observation keeps of a form and of a message.
+const longestForm, longestMessage = 300, 160
+
+// mistake is an Observation before it is masked and placed.
+type mistake struct {
+	kind                      model.LessonKind
+	fault                     Fault
+	key, form, right, message string
+}
+
+// attempt is a step, with what is needed to judge it.
+type attempt struct {
+	*model.Step
+	cwd   string
+	later []model.Step
+}
+
+func attemptAt(t *model.Turn, i int) attempt { return attempt{&t.Steps[i], t.Cwd, t.Steps[i+1:]} }
+
+// next returns the steps that could still be an answer to this one.
+func (a attempt) next() []model.Step { return a.later[:min(len(a.later), 6)] }
+
+func (a attempt) failed() bool { return a.Disposition.Kind() == model.Failed }
+
 // Observe returns what a turn shows. The turn must have been read in full.
-func Observe(t *model.Turn) (all []Observation) {
-	for _, step := range t.Steps {
-		if step.Disposition.Kind() == model.Failed && hosts.IsRead(step.Tool) {
-			path := scrub.Cut(step.Summary, 200)
-			all = append(all, Observation{
-				Example: model.Example{File: t.File, Line: step.Line, At: t.At, Text: path},
-				Session: cmp.Or(t.Session, t.Thread), Kind: model.MissingPath, Key: path, Form: path,
-			})
+func Observe(t *model.Turn) []Observation {
+	o := observer{turn: t}
+	if !isSubagentLog(t.File) {
+		o.hear(t.Request, t.Line, model.RepeatedRequest)
+		for _, remark := range t.Remarks {
+			o.hear(remark.Text, remark.Line, model.RepeatedRequest)
 		}
 	}
-	return all
+	for i := range t.Steps {
+		a := attemptAt(t, i)
+		for _, m := range a.mistakes() {
+			o.add(m, a.Line, a.Summary)
+		}
+		o.hear(a.Words, a.Line, model.Correction)
+		if a.Disposition.Kind() == model.Ran && (hosts.IsRead(a.Tool) || hosts.IsEdit(a.Tool)) {
+			o.noteFolder(path.Dir(inProject(a.Summary, t.Cwd)), a.Line)
+		}
+	}
+	return o.all
 }
+
+// isSubagentLog reports whether the prompts of a log are an agent's.
+func isSubagentLog(file string) bool {
+	return strings.HasPrefix(path.Base(file), "agent-") || path.Base(path.Dir(file)) == "subagents"
+}
+
+// mistakes returns what an instruction could have prevented in a step.
+func (a attempt) mistakes() []mistake {
+	switch kind := a.Disposition.Kind(); {
+	case kind != model.Ran && wasStopped(a.Result):
+		return nil
+	case kind == model.Denied || kind == model.Blocked:
+		return a.denial()
+	case hosts.IsShell(a.Tool) && (kind == model.Ran || kind == model.Failed):
+		return a.shellMistakes()
+	case kind == model.Failed:
+		return a.toolMistakes()
+	default:
+		return nil
+	}
+}
+
+// wasStopped reports whether a step ended for no fault of its own.
+func wasStopped(result string) bool {
+	ending := result[max(0, len(result)-100):]
+	return containsAny(ending, "Command aborted", "aborted by user", "interrupted by user", "Sibling tool call errored") ||
+		strings.HasPrefix(result, "<tool_use_error>Cancelled")
+}
+
+// observer gathers the observations of one turn.
+type observer struct {
+	turn    *model.Turn
+	all     []Observation
+	folders []string
+}
+
+func (o *observer) at(line int, kind model.LessonKind) Observation {
+	return Observation{
+		Example: model.Example{File: o.turn.File, Line: line, At: o.turn.At},
+		Session: cmp.Or(o.turn.Session, o.turn.Thread, o.turn.File),
+		Kind:    kind,
+	}
+}
+
+func (o *observer) add(m mistake, line int, call string) {
+	seen := o.at(line, m.kind)
+	seen.Fault = m.fault
+	seen.Key, seen.Form, seen.Right = masked(m.key, longestForm), masked(m.form, longestForm), masked(m.right, longestForm)
+	seen.Message = masked(m.message, longestMessage)
+	seen.Text = masked(call, longestMessage)
+	if seen.Message != "" {
+		seen.Text += " → " + seen.Message
+	}
+	o.all = append(o.all, seen)
+}
+
+// hear notes what a person said, if it could be said again.
+func (o *observer) hear(text string, line int, kind model.LessonKind) {
+	if !isTyped(text) {
+		return
+	}
+	if _, _, ok := gist(text, kind); !ok {
+		return
+	}
+	// A secret can span sentences, so the text is masked before one is picked.
+	text, kind, ok := gist(scrub.Mask(text), kind)
+	if !ok {
+		return
+	}
+	seen := o.at(line, kind)
+	seen.Form = oneLine(scrub.Cut(text, longestForm))
+	seen.Text, seen.Key = seen.Form, strings.Join(contentWords(seen.Form), " ")
+	o.all = append(o.all, seen)
+}
+
+// noteFolder notes, once a turn, that a folder of the project exists.
+func (o *observer) noteFolder(folder string, line int) {
+	if folder == "." || !isInProject(folder) || slices.Contains(o.folders, folder) {
+		return
+	}
+	o.folders = append(o.folders, folder)
+	seen := o.at(line, model.MissingPath)
+	seen.Key, seen.Worked = masked(folder, longestForm), true
+	o.all = append(o.all, seen)
+}
+
+// masked returns one short line that shares no memory with the turn.
+func masked(text string, limit int) string {
+	if text == "" {
+		return ""
+	}
+	return strings.Clone(oneLine(scrub.Cut(text, limit)))
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func containsAny(text string, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}
+
+// isOneOf reports whether a word is in a list of words that has a space around each.
+func isOneOf(word, list string) bool { return word != "" && strings.Contains(list, " "+word+" ") }

@@ -1,34 +1,89 @@
 package lesson
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
 )
 
-// Rank returns the lessons in some observations, best first.
-func Rank(all []Observation) (found []Found) {
-	groups := map[string][]Observation{}
-	for _, o := range all {
-		groups[o.Key] = append(groups[o.Key], o)
+// Rank returns the lessons in some observations, best first. The order of the observations does not matter.
+func Rank(all []Observation) []Found {
+	// Each further lesson of a kind counts for less, so that the top of the list is not all lint rules.
+	const discount = 0.88
+	oldestFirst := make([]*Observation, len(all))
+	for i := range all {
+		oldestFirst[i] = &all[i]
 	}
-	for key, group := range groups {
-		l := model.Lesson{ID: fmt.Sprintf("%.4x", sha256.Sum256([]byte(key))), Kind: group[0].Kind, State: model.LessonOpen}
-		l.Title, l.Remedy, l.Wrong = key+" does not exist", "There is no `"+key+"`.", key
-		l.Occurrences, l.First, l.Last = len(group), group[0].At, group[len(group)-1].At
-		sessions := map[string]bool{}
-		for _, o := range group {
-			if !sessions[o.Session] && len(l.Examples) < 5 {
-				l.Examples = append(l.Examples, o.Example)
-			}
-			sessions[o.Session] = true
-		}
-		if l.Sessions = len(sessions); l.Sessions >= 3 {
-			found = append(found, Found{l, group})
-		}
+	slices.SortFunc(oldestFirst, byAge)
+
+	var found []Found
+	scores := map[string]float64{}
+	for _, g := range groupsOf(oldestFirst) {
+		f, weight := g.lesson()
+		found = append(found, f)
+		scores[f.ID] = weight * math.Log2(float64(f.Sessions))
 	}
-	slices.SortFunc(found, func(a, b Found) int { return b.Sessions - a.Sessions })
+	bestFirst := func(a, b Found) int { return cmp.Or(cmp.Compare(scores[b.ID], scores[a.ID]), cmp.Compare(a.ID, b.ID)) }
+	slices.SortFunc(found, bestFirst)
+	above := map[model.LessonKind]float64{}
+	for _, f := range found {
+		scores[f.ID] *= math.Pow(discount, above[f.Kind])
+		above[f.Kind]++
+	}
+	slices.SortFunc(found, bestFirst)
 	return found
+}
+
+func byAge(a, b *Observation) int {
+	if order := a.At.Compare(b.At); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Key, b.Key))
+}
+
+// lesson returns the group's lesson, and a weight for how surely an instruction would help.
+func (g *group) lesson() (Found, float64) {
+	slices.SortFunc(g.members, byAge)
+	sum := sha256.Sum256([]byte(string(g.kind) + " " + g.key))
+	f := Found{Lesson: model.Lesson{
+		ID: fmt.Sprintf("%x", sum[:4]), Kind: g.kind, State: model.LessonOpen,
+		Sessions: sessionsIn(g.members), Occurrences: len(g.members), Last: g.members[len(g.members)-1].At,
+		Examples: g.examples(),
+	}}
+	for _, m := range g.members {
+		f.Observations = append(f.Observations, *m)
+		if f.First.IsZero() {
+			f.First = m.At
+		}
+	}
+	weight := g.describe(&f.Lesson)
+	return f, weight
+}
+
+// examples returns the first time in each of the latest sessions, whose logs will be there the longest.
+func (g *group) examples() (examples []model.Example) {
+	const most = 5
+	shown := map[string]bool{}
+	for _, m := range g.members {
+		if !shown[m.Session] {
+			shown[m.Session] = true
+			examples = append(examples, m.Example)
+		}
+	}
+	slices.Reverse(examples)
+	return slices.Clone(examples[:min(len(examples), most)])
+}
+
+// focus returns how much of what was said, on average, is the group's topic.
+func (g *group) focus() float64 {
+	sum, words := 0.0, float64(len(strings.Fields(g.key)))
+	for _, m := range g.members {
+		sum += min(1, words/float64(max(1, len(strings.Fields(m.Key)))))
+	}
+	return sum / float64(len(g.members))
 }

@@ -1,0 +1,131 @@
+package lesson
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/refine-tui/refine-tui/model"
+)
+
+// fewestSessions is how many sessions make a lesson.
+const fewestSessions = 3
+
+// group is the observations of one lesson, oldest first, and the topic that they share.
+type group struct {
+	topic
+	members []*Observation
+}
+
+// topic is something that observations can have in common.
+type topic struct {
+	// kind is RepeatedRequest for all that people say, since a correction and a request can ask for the same.
+	kind model.LessonKind
+	key  string
+}
+
+// grouping puts each observation in at most one group. It takes them oldest first, and the first topic to reach three
+// sessions founds a group for good. So a group keeps its topic as logs grow, and topics are never chained together.
+type grouping struct {
+	groups  []*group
+	founded map[topic]*group
+	waiting map[topic][]*Observation
+	taken   map[*Observation]bool
+}
+
+func groupsOf(oldestFirst []*Observation) []*group {
+	g := grouping{founded: map[topic]*group{}, waiting: map[topic][]*Observation{}, taken: map[*Observation]bool{}}
+	paths := pathTopics{existing: map[string]bool{}, missed: map[string]bool{}}
+	for _, o := range oldestFirst {
+		switch {
+		case o.Kind == model.MissingPath:
+			g.add(o, o.Kind, paths.of(o))
+		case o.Worked:
+		case o.Kind == model.Correction || o.Kind == model.RepeatedRequest:
+			g.add(o, model.RepeatedRequest, topicsOf(o.Form, o.Kind))
+		default:
+			g.add(o, o.Kind, []string{o.Key})
+		}
+	}
+	return g.groups
+}
+
+func (g *grouping) add(o *Observation, kind model.LessonKind, keys []string) {
+	for _, key := range keys {
+		if known := g.founded[topic{kind, key}]; known != nil {
+			known.members = append(known.members, o)
+			return
+		}
+	}
+	for _, key := range keys {
+		t := topic{kind, key}
+		members := append(slices.DeleteFunc(g.waiting[t], func(m *Observation) bool { return g.taken[m] }), o)
+		g.waiting[t] = members
+		if sessionsIn(members) >= fewestSessions {
+			g.found(t, members)
+			return
+		}
+	}
+}
+
+func (g *grouping) found(t topic, members []*Observation) {
+	home := g.alreadySaying(t)
+	if home == nil {
+		home = &group{topic: t}
+		g.groups = append(g.groups, home)
+	}
+	home.members = append(home.members, members...)
+	g.founded[t] = home
+	delete(g.waiting, t)
+	for _, m := range members {
+		g.taken[m] = true
+	}
+}
+
+// alreadySaying returns the group in which half of what was said has the words of a new topic too, or nil.
+func (g *grouping) alreadySaying(t topic) *group {
+	words := strings.Fields(t.key)
+	if t.kind != model.RepeatedRequest || len(words) < 2 {
+		return nil
+	}
+	for _, known := range g.groups {
+		if known.kind != t.kind {
+			continue
+		}
+		count := 0
+		for _, m := range known.members {
+			if len(without(words, strings.Fields(m.Key))) == 0 {
+				count++
+			}
+		}
+		if 2*count >= len(known.members) {
+			return known
+		}
+	}
+	return nil
+}
+
+func sessionsIn(members []*Observation) int {
+	sessions := map[string]bool{}
+	for _, m := range members {
+		sessions[m.Session] = true
+	}
+	return len(sessions)
+}
+
+// commonest returns the value that the most sessions have, the shortest of equals, and how many have it. "" is no value.
+func (g *group) commonest(value func(*Observation) string) (best string, sessions int) {
+	type vote struct{ value, session string }
+	voted, counts := map[vote]bool{}, map[string]int{}
+	for _, m := range g.members {
+		v := value(m)
+		if v == "" || voted[vote{v, m.Session}] {
+			continue
+		}
+		voted[vote{v, m.Session}] = true
+		counts[v]++
+		if counts[v] > sessions || counts[v] == sessions && len(v) < len(best) {
+			best, sessions = v, counts[v]
+		}
+	}
+	return best, sessions
+}

@@ -1,0 +1,93 @@
+package lesson
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/refine-tui/refine-tui/model"
+)
+
+// runsChecks reports whether a command line may run a linter, whose failure a pipe would hide.
+func runsChecks(line string) bool {
+	first, _, _ := strings.Cut(line, "\n")
+	if !containsAny(first, "lint", "check", "clippy", "cop", "ruff", "flake", "fmt", "format", "vet", "verify", " ci") {
+		return false
+	}
+	c, ok := mainCommand(commandsIn(line))
+	return ok && !c.isLook() && (c.program() != "git" || c.operation() == "git commit")
+}
+
+var (
+	// finding splits a line into a place in a file and what is said of it.
+	finding = regexp.MustCompile(`^(?:\S+ ){0,2}?\S+\.\w+:\d+(?::\d+)?:? (.+)`)
+	// A rule's tag opens a finding as a code or a path, or closes it in brackets.
+	openingTag = regexp.MustCompile(`^(?:(?:error|warning|[A-Z]:) )?(?:\[Correctable\] )?([A-Z]{1,4}\d{3,4}\b|[A-Za-z]+(?:/[A-Za-z]+)+\b)`)
+	closingTag = regexp.MustCompile(` (?:\(([a-z][\w-]{2,})\)|\[([A-Za-z][\w./-]{2,})\])$`)
+	// Some linters name the file on a line of its own, before or after.
+	tableRow = regexp.MustCompile(`^\s+\d+:\d+\s+(?:error|warning)\s+.+\s\s([@\w/-]+)$`)
+	heading  = regexp.MustCompile(`^(?:\s*\^-*\^? )?([A-Z]{1,4}\d{3,4}) \S+ \S`)
+	docsLink = regexp.MustCompile(`^\s*= help: .*/index\.html#(\w+)$`)
+
+	compilerTag = regexp.MustCompile(`^(?:typecheck|compile|syntax|nil|string|int|bool|error|(?:TS|CS)\d+|E999)$`)
+	formatTag   = regexp.MustCompile(`fmt$|fumpt$|^goimports$|^gci$|^prettier/`)
+)
+
+// brokenRules returns a mistake for each lint rule that some output names.
+func brokenRules(output string, failed bool) (broken []mistake) {
+	const mostRules, longest = 8, 600
+	for line := range strings.Lines(output) {
+		if len(line) > longest {
+			continue
+		}
+		line = strings.TrimRight(plain(line), " \r\n━")
+		tag, message := ruleIn(line)
+		m := mistake{kind: model.LintRule, key: tag, form: tag, message: message}
+		switch {
+		case formatTag.MatchString(tag) || saysUnformatted(line):
+			m = mistake{kind: model.LintRule, fault: unformatted, key: string(unformatted), message: line}
+		case tag == "" || compilerTag.MatchString(tag):
+			continue
+		case !failed && strings.Contains(line, " warning "): // which stopped nothing, and may be as old as the file
+			continue
+		}
+		if !slices.ContainsFunc(broken, func(b mistake) bool { return b.key == m.key }) {
+			broken = append(broken, m)
+		}
+		if len(broken) == mostRules {
+			break
+		}
+	}
+	return broken
+}
+
+// ruleIn returns the tag of the rule that a line reports, if any, and what it says.
+func ruleIn(line string) (tag, message string) {
+	if !strings.ContainsAny(line, "0123456789#") {
+		return "", ""
+	}
+	if match := finding.FindStringSubmatch(line); match != nil {
+		said := match[1]
+		if tagged := openingTag.FindStringSubmatch(said); tagged != nil {
+			return tagged[1], strings.TrimLeft(strings.TrimSuffix(said[len(tagged[0]):], " FIXABLE"), ":/ ")
+		}
+		isTypeError := strings.HasPrefix(said, "error: ") || strings.HasPrefix(said, "note: ")
+		if tagged := closingTag.FindStringSubmatch(said); tagged != nil && !isTypeError {
+			return cmp.Or(tagged[1:]...), strings.TrimSuffix(said, tagged[0])
+		}
+		return "", ""
+	}
+	for _, shape := range []*regexp.Regexp{tableRow, heading, docsLink} {
+		if match := shape.FindStringSubmatch(line); match != nil {
+			return match[1], line
+		}
+	}
+	return "", ""
+}
+
+func saysUnformatted(line string) bool {
+	return strings.HasPrefix(line, "Diff in ") || strings.Contains(line, "Code style issues") ||
+		strings.Contains(line, "ormat") && containsAny(strings.ToLower(line), "would reformat", "formatter would", "not formatted",
+			"not properly formatted", "format violations", "need formatting", "needs formatting")
+}

@@ -1,0 +1,267 @@
+package lesson
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+)
+
+// shellMistakes reads what a command printed. Short output counts even if the command succeeded, since a pipe hides a failure.
+func (a attempt) shellMistakes() []mistake {
+	const short = 1500
+	if a.failed() || runsChecks(a.Summary) {
+		if broken := brokenRules(a.Result, a.failed()); broken != nil {
+			return broken
+		}
+	}
+	if !a.failed() && (len(a.Result) > short || !hintsAtError(strings.ToLower(a.Result))) {
+		return nil
+	}
+	r := run{attempt: a, commands: commandsIn(a.Summary), lines: edgesOf(a.Result)}
+	var ok bool
+	if r.main, ok = mainCommand(r.commands); !ok {
+		return nil
+	}
+	for _, line := range r.lines {
+		lowered := strings.ToLower(line)
+		if !hintsAtError(lowered) || sourceLine.MatchString(line) {
+			continue
+		}
+		for _, find := range []func(line, lowered string) (mistake, bool){
+			r.missingProgram, r.unknownWord, r.unmatchedGlob, r.missingPath, r.refusedRequest,
+		} {
+			if m, ok := find(line, lowered); ok {
+				m.message = line
+				return []mistake{m}
+			}
+		}
+	}
+	return r.otherFailure()
+}
+
+// run is a command line and the lines that it printed first and last.
+type run struct {
+	attempt
+	commands []command
+	main     command
+	lines    []string
+}
+
+func hintsAtError(lowered string) bool {
+	return containsAny(lowered, "not ", "no ", "n't ", "unknown", "unrecogni", "unexpected", "invalid", "illegal", "missing",
+		"error", "fatal", "http 4")
+}
+
+var (
+	// sourceLine is a line of a diff, a search or a compiler's report, which may quote any error.
+	sourceLine = regexp.MustCompile(`^(?:[+-]\s|\d+[:-]|\S+\.\w+[:-]\d+[:-]|//|#)`)
+	colour     = regexp.MustCompile("\x1b\\[[0-9;]*m")
+)
+
+func plain(text string) string {
+	if !strings.Contains(text, "\x1b") {
+		return text
+	}
+	return colour.ReplaceAllString(text, "")
+}
+
+// edgesOf returns the lines with which some output starts and ends, less what the host says of the process.
+func edgesOf(output string) (lines []string) {
+	const kept, longest = 12, 1000
+	for line := range strings.Lines(output) {
+		if line = strings.TrimSpace(line); line != "" && len(line) <= longest {
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) > 2*kept {
+		lines = slices.Delete(lines, kept, len(lines)-kept)
+	}
+	for i := range lines {
+		lines[i] = plain(lines[i])
+	}
+	return slices.DeleteFunc(lines, status.MatchString)
+}
+
+var status = regexp.MustCompile(`(?i)^(?:error: )?(?:exit (?:code|status)|(?:command|process) exited|wall time|chunk id|output:$|original token)`)
+
+var notInstalled = regexp.MustCompile(`command not found: (\S+)|([^\s:]+): command not found$|sh: (?:\d+: )?([^\s:]+): not found$|` +
+	`Command "(\S+)" not found|'(\S+)' is not recognized as|"(\S+)": executable file not found|^env: ([^\s:]+): No such file|` +
+	`No module named '?([\w.]+)|^make\S*: ([\w-]+): No such file`)
+
+func (r run) missingProgram(line, _ string) (mistake, bool) {
+	match := notInstalled.FindStringSubmatch(line)
+	if match == nil {
+		return mistake{}, false
+	}
+	name := cmp.Or(match[1:]...)
+	// A script that was run may call the program too, but a module that tests lack is theirs to mend.
+	if !strings.Contains(r.Summary, name) && (!r.failed() || strings.Contains(line, "module")) {
+		return mistake{}, false
+	}
+	m := mistake{kind: model.MissingProgram, key: name, form: name}
+	for _, c := range r.commands {
+		if i := slices.Index(c.words, name); i >= 0 {
+			m.right = r.rightForm(c, i)
+			return m, !c.isProbe()
+		}
+	}
+	return m, true
+}
+
+// usageError matches how programs say that they lack an option, a subcommand or a target.
+var usageError = regexp.MustCompile(`(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|no such|missing|not a valid) ` +
+	`(?:\w+ )?(?:option|flag|switch|argument|(?:sub)?command|task|target|script|recipe|choice|field|phase|goal|primary|predicate)|` +
+	`(?:script|task|target|recipe|command|option)\b.{0,50}(?:not found|does not exist)|no task .* found|no rule to make target|` +
+	`provided but not defined|is not a \S+ command|how to build task|not contain recipe|could(?: not|n't) find (?:command|task|a script)`)
+
+func (r run) unknownWord(line, lowered string) (mistake, bool) {
+	if !usageError.MatchString(lowered) {
+		return mistake{}, false
+	}
+	for _, name := range namesIn(line) {
+		for _, c := range r.commands {
+			i := c.indexOf(name, strings.Contains(lowered, "option") || strings.Contains(lowered, "flag"))
+			if i < 0 || slices.Contains(c.words, "--help") {
+				continue
+			}
+			form := c.wrongForm(i, name)
+			return mistake{kind: model.WrongCommand, fault: unknownWord, key: form, form: form, right: r.rightForm(c, i)}, true
+		}
+	}
+	return mistake{}, false
+}
+
+var quoted = regexp.MustCompile("(?:^|\\W)[\"'`‘“]([^\\s\"'`’”]+)[\"'`’”]")
+
+// namesIn returns the words of a message, with those that it most likely blames first: the quoted ones, then from its end.
+func namesIn(message string) (names []string) {
+	for _, match := range quoted.FindAllStringSubmatch(message, -1) {
+		names = append(names, match[1])
+	}
+	for _, word := range slices.Backward(strings.Fields(message)) {
+		if word = strings.TrimRight(strings.Trim(word, "\"'`,;:()"), "."); strings.Trim(word, "-") != "" {
+			names = append(names, word)
+		}
+	}
+	return names
+}
+
+// indexOf finds the argument that a message names. Messages drop an option's dashes, or name one letter of several.
+func (c command) indexOf(name string, isOption bool) int {
+	if i := slices.Index(c.words[1:], name); i >= 0 && (!isOption || isFlag(name)) {
+		return i + 1
+	}
+	bare, _, _ := strings.Cut(strings.TrimLeft(name, "-"), "=")
+	for i, word := range c.words {
+		flag, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
+		isAmongLetters := len(bare) == 1 && !strings.HasPrefix(word, "--") && strings.Contains(flag, bare)
+		isInList := !isOption && strings.Contains(word, ",") && slices.Contains(strings.Split(word, ","), name)
+		if i > 0 && (isFlag(word) && (flag == bare || isAmongLetters) || isInList) {
+			return i
+		}
+	}
+	return -1
+}
+
+// wrongForm returns as much of a command as shows what is wrong with one of its arguments.
+func (c command) wrongForm(i int, name string) string {
+	// A wrapper passes the message on, so the program that it names counts.
+	before := command{words: c.words[:i]}
+	if j := slices.IndexFunc(before.words, func(w string) bool { return w != "test" && isOneOf(w, looks) }); j > 0 {
+		before.words = before.words[j:]
+	}
+	switch word := c.words[i]; {
+	case isFlag(word):
+		flag, _, _ := strings.Cut(word, "=")
+		return before.operation() + " " + flag
+	case i > 1 && isFlag(c.words[i-1]):
+		return before.operation() + " " + c.words[i-1] + " " + name
+	default:
+		return before.operation() + " " + name
+	}
+}
+
+// unmatchedGlob finds zsh refusing a whole command for a pattern that other shells would pass on.
+func (r run) unmatchedGlob(_, lowered string) (mistake, bool) {
+	return mistake{kind: model.WrongCommand, fault: unmatchedGlob, key: string(unmatchedGlob)},
+		strings.Contains(lowered, ": no matches found: ")
+}
+
+func (r run) missingPath(line, lowered string) (mistake, bool) {
+	if !containsAny(lowered, "no such file", "not exist", "did not match any file", "directory not found", "file not found") {
+		return mistake{}, false
+	}
+	dir := ""
+	for _, c := range r.commands {
+		for i, word := range c.words {
+			name := strings.TrimSuffix(strings.TrimPrefix(word, "./"), "/...")
+			isPath := strings.ContainsAny(name, "./") || i > 0 && c.program() == "cd"
+			if isPath && len(name) > 2 && strings.Contains(line, name) {
+				return r.attempt.missingPath(within(dir, name))
+			}
+		}
+		if c.program() == "cd" && len(c.words) == 2 {
+			dir = within(dir, c.words[1])
+		}
+	}
+	return mistake{}, false
+}
+
+// within returns a path as seen from before a cd. An agent that goes to an absolute folder mostly goes to its checkout.
+func within(dir, name string) string {
+	if !isInProject(dir) || !isInProject(name) {
+		return name
+	}
+	return path.Join(dir, name)
+}
+
+var (
+	clientError = regexp.MustCompile(`(?:http(?:/[\d.]+)? |returned error: |"status(?:code)?": ?"?)(4\d\d)\b`)
+	origin      = regexp.MustCompile(`^(?:\w+://[^/]*)?/?`)
+	identifier  = regexp.MustCompile(`/(?:[0-9a-f-]*\d[0-9a-f-]*|\$[^/]+)(/|$)`)
+)
+
+// refusedRequest keys an HTTP 4xx on the shape of the address.
+func (r run) refusedRequest(_, lowered string) (mistake, bool) {
+	match := clientError.FindStringSubmatch(lowered)
+	if match == nil || match[1] == "429" || r.main.isLook() || isOrdinary(r.Result) {
+		return mistake{}, false
+	}
+	form := r.main.operation()
+	if i := slices.IndexFunc(r.main.words[1:], func(w string) bool { return strings.Contains(w, "/") && !strings.Contains(w, " ") }); i >= 0 {
+		address, _, _ := strings.Cut(r.main.words[i+1], "?")
+		form += " " + identifier.ReplaceAllString(origin.ReplaceAllString(address, ""), "/ID$1")
+	}
+	return mistake{kind: model.WrongCommand, fault: refusedRequest, key: form, form: form}, true
+}
+
+// denial keys a refusal on the operation. A refused plan, question or edit is about its content, and is no lesson.
+func (a attempt) denial() []mistake {
+	m := mistake{kind: model.DeniedCommand, message: a.Words}
+	switch {
+	case hosts.IsShell(a.Tool):
+		c, ok := mainCommand(commandsIn(a.Summary))
+		if !ok {
+			return nil
+		}
+		m.form = c.operation()
+		if i := slices.IndexFunc(c.words, func(w string) bool { return isOneOf(w, riskyFlags) }); i > 0 {
+			m.form += " " + c.words[i]
+		}
+	case strings.HasPrefix(a.Tool, "mcp__") || strings.HasPrefix(strings.ToLower(a.Tool), "web"):
+		m.form = a.Tool
+	default:
+		return nil
+	}
+	if m.key = m.form; a.Disposition.Kind() == model.Blocked {
+		m.fault, m.message = blockedByRule, a.Result
+	}
+	return []mistake{m}
+}
+
+const riskyFlags = " --force --force-with-lease --hard --amend --no-verify -rf "

@@ -1,0 +1,103 @@
+package lesson
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+)
+
+// misuse is a way to call a file tool wrongly that every host has, each in its own words.
+type misuse struct {
+	fault         Fault
+	said          *regexp.Regexp
+	title, remedy string
+	weight        float64
+}
+
+var misuses = []misuse{
+	{
+		"not-read", regexp.MustCompile(`not been read|must read`),
+		"Files are edited before they are read", "Read a file with the read tool before you edit or overwrite it.", 0.9,
+	},
+	{
+		"changed-since-read", regexp.MustCompile(`modified since|unexpectedly modified`),
+		"Files are edited after something else changed them", "After a formatter or a generator has run, read a file again before you edit it.", 0.9,
+	},
+	{
+		"too-large", regexp.MustCompile(`exceeds maximum|too large`),
+		"Files that are too large are read whole", "Search a large file, or read it with an offset and a limit.", 0.9,
+	},
+	{
+		"folder-read", regexp.MustCompile(`eisdir|is a directory`),
+		"Folders are read as if they were files", "List a folder first, then read the files in it.", 0.9,
+	},
+	{
+		"ambiguous-edit", regexp.MustCompile(`found \d+ (?:matches|occurrences)`),
+		"Edits match more than one place", "Give an edit enough surrounding lines to match only one place.", 0.55,
+	},
+	{
+		"unmatched-edit", regexp.MustCompile(`to replace not found|(?:not|failed to) find (?:the exact text|the string|expected lines)`),
+		"Edits quote text that is not in the file", "Copy the text to replace from a fresh read, with its exact tabs and spaces.", 0.5,
+	},
+}
+
+var (
+	noSuchSkill = regexp.MustCompile(`(?i)unknown (?:skill|slash command):? ['"/]?([\w:.-]*\w)|skill ['"]?([\w:.-]+)['"]? (?:was )?not found`)
+	noSuchAgent = regexp.MustCompile(`(?i)agent(?: type)? ['"]([^'"]+)['"] not found|unknown agent(?:[ _]type)?:? ['"]?([\w:.-]*\w)`)
+	noSuchTool  = regexp.MustCompile(`No such tool available: (\w+)`)
+	noSuchPath  = regexp.MustCompile(`(?i)(?:file|path|directory) (?:does not exist|not found)(?:: (\S*[^\s.]))?|no such file`)
+	errorTags   = strings.NewReplacer("<tool_use_error>", "", "</tool_use_error>", "", "### Error", "")
+	// notTheCall matches a failure of the network, a page or the host itself.
+	notTheCall = regexp.MustCompile(`timeout|timed out|spawn|status code 5|econn|interrupt|abort|rate limit|overloaded|api error`)
+)
+
+// toolMistakes reads the error of any tool but the shell.
+func (a attempt) toolMistakes() []mistake {
+	message := oneLine(errorTags.Replace(a.Result[:min(len(a.Result), 2000)]))
+	lowered := strings.ToLower(message[:min(len(message), longestMessage)])
+	named := func(kind model.LessonKind, match []string) []mistake {
+		name := cmp.Or(match[1:]...)
+		return []mistake{{kind: kind, key: name, form: name, message: message}}
+	}
+	for _, use := range misuses {
+		if use.said.MatchString(lowered) {
+			return []mistake{{kind: model.ToolMisuse, fault: use.fault, key: string(use.fault), message: message}}
+		}
+	}
+	if match := noSuchSkill.FindStringSubmatch(message); match != nil {
+		return named(model.MissingSkill, match)
+	}
+	if match := noSuchAgent.FindStringSubmatch(message); match != nil {
+		return named(model.MissingAgent, match)
+	}
+	if match := noSuchTool.FindStringSubmatch(message); match != nil {
+		return named(model.ToolMisuse, match)
+	}
+	if notTheCall.MatchString(lowered) {
+		return nil
+	}
+	if match := noSuchPath.FindStringSubmatch(message); match != nil {
+		m, ok := a.missingPath(cmp.Or(a.pathArgument(), match[1]))
+		if !ok {
+			return nil
+		}
+		m.message = message
+		return []mistake{m}
+	}
+	shape := shapeOf(message)
+	if shape == "" {
+		return nil
+	}
+	return []mistake{{kind: model.ToolMisuse, fault: otherError, key: a.Tool + " " + shape, form: a.Tool, message: message}}
+}
+
+// pathArgument returns the file that a tool was called on, or "".
+func (a attempt) pathArgument() string {
+	if hosts.IsRead(a.Tool) || hosts.IsEdit(a.Tool) {
+		return a.Summary
+	}
+	return ""
+}
