@@ -23,6 +23,7 @@ type refineCommand struct{ *app }
 
 func (a refineCommand) command() *cobra.Command {
 	var request refine.Request
+	var lesson string
 	cmd := a.reports(&cobra.Command{
 		Use:   "refine [LOG]",
 		Short: "Take an agent's log all the way to a review",
@@ -30,18 +31,29 @@ func (a refineCommand) command() *cobra.Command {
 settings propose changes, gate and verify them, and open the console at the run.
 Without a terminal, or with --json, print the verdicts instead.
 
+With --lesson, the evidence is every time that the lesson happened: in the root's
+logs, or in LOG, which may then be a folder.
+
 Ctrl-C cancels. The same command then resumes after the last finished stage.`,
 		Example: `  refine-tui refine
-  refine-tui refine session.jsonl --deliberate 3`,
+  refine-tui refine session.jsonl --deliberate 3
+  refine-tui refine --lesson 3f9a1c07`,
 		Args: asInUse,
-		RunE: a.inWorkspace(func(w *pipeline.Workspace, args []string) error {
-			if slices.Contains(args, "") {
-				return errors.New("the path of the log is empty")
-			}
-			request.Log = cmp.Or(args...)
-			return a.refine(w, request)
-		}),
 	})
+	cmd.RunE = a.inWorkspace(func(w *pipeline.Workspace, args []string) (err error) {
+		if slices.Contains(args, "") {
+			return errors.New("the path of the log is empty")
+		}
+		if !cmd.Flags().Changed("lesson") {
+			request.Log = cmp.Or(args...)
+		} else if _, err = a.listLessons(w.Lessons, args); err != nil {
+			return err
+		} else if request.Run, err = w.Lessons.Collect(lesson); err != nil {
+			return err
+		}
+		return a.refine(w, request)
+	})
+	cmd.Flags().StringVar(&lesson, "lesson", "", "ask about the lesson of this `ID`, with all its evidence")
 	cmd.Flags().IntVar(&request.Deliberate, "deliberate", 0, deliberateUsage)
 	return cmd
 }
@@ -84,8 +96,8 @@ func (a *app) withProgress(work func(context.Context, func(model.Progress)) erro
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process
 
-	const clearLine, wrapOff, wrapOn = "\r\x1b[K", "\x1b[?7l", "\x1b[?7h"
-	updating := isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb"
+	const wrapOff, wrapOn = "\x1b[?7l", "\x1b[?7h"
+	updating := isUpdating()
 	var last model.Progress
 	err := work(ctx, func(p model.Progress) {
 		if updating {
@@ -106,6 +118,11 @@ func (a *app) withProgress(work func(context.Context, func(model.Progress)) erro
 	}
 	return err
 }
+
+const clearLine = "\r\x1b[K"
+
+// isUpdating reports whether progress can be one line that updates.
+func isUpdating() bool { return isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" }
 
 func tokens(p model.Progress) string {
 	return fmt.Sprintf("%s tokens in, %s out", humanize.Comma(int64(p.TokensIn)), humanize.Comma(int64(p.TokensOut)))

@@ -53,7 +53,7 @@ Exit status: 0 fine, 1 something was refused or found, 2 could not run.`,
 	addGroup(root, "Make proposals from a log",
 		refineCommand{a}, collectCommand{a}, proposeCommand{a}, gateCommand{a}, verifyCommand{a})
 	addGroup(root, "Learn from agents' work",
-		logsCommand{a}, flagCommand{a}, cardsCommand{a}, skillsCommand{a}, recheckCommand{a}, explainCommand{a}, statsCommand{a})
+		lessonsCommand{a}, logsCommand{a}, flagCommand{a}, cardsCommand{a}, skillsCommand{a}, recheckCommand{a}, explainCommand{a}, statsCommand{a})
 	addGroup(root, "Serve an agent",
 		hookCommand{a}, mcpCommand{a}, captureCommand{a})
 	a.addCompletion(root)

@@ -25,6 +25,7 @@ func (s *Service) Collect(id string) (model.RunRef, error) {
 	if err != nil {
 		return model.RunRef{}, err
 	}
+	f = readInstructions(s.project).explain(f).Found
 	made := run.Lesson{ID: id, Kind: f.Kind, Wrong: f.Wrong, Right: f.Right, Asked: true}
 	if ref, _, found := s.waitingRun(made); found {
 		return ref, nil

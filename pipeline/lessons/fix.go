@@ -2,13 +2,15 @@ package lessons
 
 import (
 	"fmt"
+	"regexp"
+	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/lesson"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/propose"
 	"github.com/refine-tui/refine-tui/pipeline/internal/run"
+	"github.com/refine-tui/refine-tui/pipeline/internal/snapshot"
 )
 
 // Fix is what comes of fixing a lesson: a run to review, text to copy, or both.
@@ -25,12 +27,80 @@ func (s *Service) Fix(id string) (Fix, error) {
 	if err != nil {
 		return Fix{}, err
 	}
-	before, err := hosts.Disk(s.project.Root, s.project.Env).Read("CLAUDE.md")
-	if err != nil {
-		return Fix{}, err
+	in := readInstructions(s.project)
+	e := in.explain(f)
+	fix, words := Fix{}, commandWords(e.Found)
+	if limits := e.host.Limits; e.Kind == model.DeniedCommand && words != nil && limits.Allow != nil {
+		fix.Copy, fix.Advice = limits.Allow(words), "If the agent should run it after all, add this rule to "+limits.File+" yourself."
 	}
-	ref, err := s.propose(f, model.Change{Path: "CLAUDE.md", Before: before, After: model.Present(before.Text + "- " + f.Remedy + "\n")})
-	return Fix{Run: ref}, err
+
+	var target string
+	var edit func(before model.Content) (string, error)
+	switch {
+	case e.isOver:
+		return Fix{}, model.Refuse("%s is there now, so there is nothing to change; dismiss the lesson", e.Wrong)
+	case e.canCorrect():
+		target = e.slips[0].file
+		edit = func(before model.Content) (string, error) { return corrected(before.Text, e.slips), nil }
+	case e.Ignored != nil && e.Kind == model.DeniedCommand && words != nil && e.host.Limits.Deny != nil:
+		target = e.host.Limits.File
+		edit = func(before model.Content) (string, error) { return e.host.Limits.Deny(before.Text, words) }
+	case e.Ignored != nil:
+		return e.enforcement(words)
+	case e.Kind == model.RepeatedRequest:
+		target = e.skillPath()
+		edit = func(model.Content) (string, error) { return e.skill(), nil }
+	default:
+		target = in.sharedPrompt(e.host)
+		edit = func(before model.Content) (string, error) { return withLine(before, e.instruction), nil }
+	}
+
+	change, err := in.change(target, edit)
+	if err == nil {
+		fix.Run, err = s.propose(e.Found, change)
+	}
+	return fix, err
+}
+
+// change returns what an edit makes of an agent file, as that was when the lesson was explained.
+func (in *instructions) change(target string, edit func(model.Content) (string, error)) (model.Change, error) {
+	way := snapshot.Follow(in.files, target)
+	file := in.files.Read(way.End)
+	switch {
+	case way.Outside:
+		return model.Change{}, model.Refuse("%s leads out of the project, to %s; make the change there yourself", target, way.End)
+	case file.Problem != "":
+		return model.Change{}, fmt.Errorf("%s cannot be changed: it is %s", target, file.Problem)
+	}
+	after, err := edit(file.Content)
+	if err != nil {
+		return model.Change{}, fmt.Errorf("%s cannot be changed: %w", target, err)
+	}
+	if after == file.Text {
+		return model.Change{}, model.Refuse("%s has the fix already", target)
+	}
+	return model.Change{Path: way.End, Before: file.Content, After: model.Present(after)}, nil
+}
+
+var ruleWords = regexp.MustCompile(`^[\w./:=@+-]+(?: [\w./:=@+-]+)*$`)
+
+// commandWords returns the words of a lesson's wrong command, or nil unless they are plain enough for a rule.
+func commandWords(l lesson.Found) []string {
+	isCommand := l.Kind == model.WrongCommand || l.Kind == model.MissingProgram || l.Kind == model.DeniedCommand
+	if !isCommand || !l.RulesOut() || !ruleWords.MatchString(l.Wrong) || strings.HasPrefix(l.Right, l.Wrong+" ") {
+		return nil
+	}
+	return strings.Fields(l.Wrong)
+}
+
+// enforcement returns the hook that stops a command, for a lesson whose instruction is ignored.
+func (e explained) enforcement(words []string) (Fix, error) {
+	limits := e.host.Limits
+	if words == nil || limits.Hook == nil {
+		return Fix{}, model.Refuse("%s says so already, so no line is added; reword it, or ask the model", e.Ignored)
+	}
+	advice := fmt.Sprintf("%s says so already. To stop the command, add this hook, which needs jq, to %s yourself.", e.Ignored, limits.File)
+	return Fix{Copy: limits.Hook(words, e.instruction), Advice: advice}, nil
 }
 
 // propose makes a change the one proposal of the lesson's run. A run that waits is made anew only if its target has changed.

@@ -64,8 +64,9 @@ func (s *Service) List(ctx context.Context, paths []string, progress func(done, 
 	s.mu.Unlock()
 
 	all := make([]model.Lesson, len(found))
+	instructions := sync.OnceValue(func() *instructions { return readInstructions(s.project) })
 	for i, f := range found {
-		all[i] = f.Lesson
+		all[i] = instructions().explain(f).Lesson
 	}
 	dismissalsErr := s.markDismissed(all)
 	return all, model.Warning(unread, keptErr, dismissalsErr)

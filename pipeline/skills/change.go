@@ -7,6 +7,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/draft"
+	"github.com/refine-tui/refine-tui/pipeline/internal/recheck"
 	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
@@ -25,6 +26,9 @@ func (k *Rechecker) Edit(s model.Skill, concerns []model.Concern, before, after 
 // Retire makes a run that proposes to delete a skill's file, and cites the concerns.
 // It refuses if the text has changed since it was listed.
 func (k *Rechecker) Retire(s model.Skill, concerns []model.Concern) (model.RunRef, error) {
+	if s.Kind == recheck.Instructions {
+		return model.RunRef{}, model.Refuse("%s holds standing instructions, so edit it instead", s.Name)
+	}
 	return k.change(s, concerns, "Retired", s.Revision, model.Content{})
 }
 

@@ -97,6 +97,9 @@ func (k *Rechecker) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 				concerns = append(concerns, s.Unused(checks[path], usage)...)
 			}
 		}
+		if r.Channel == "" {
+			concerns = append(concerns, k.deadInInstructions(baselines)...)
+		}
 		return changed && uncompared == nil // the file may hold texts of release 14e7508 that are yet to be taken over
 	})
 	if err != nil {
@@ -167,6 +170,9 @@ func (k *Rechecker) MarkChecked(s model.Skill) error {
 		return model.Refuse("%s may not mark a skill as checked; trusted_users allows %s", k.project.Who, strings.Join(users, ", "))
 	}
 	now := time.Now().UTC()
+	if s.Kind == recheck.Instructions {
+		return k.acceptDeadPaths(s, now)
+	}
 	claude, claudeErr := claims.ClaudeRules(k.project.Root, k.project.Env)
 	skills, err := k.skillsToRecheck("", claude)
 	if err != nil {

@@ -68,10 +68,25 @@ type Host struct {
 	// Guarded is all else that it loads or runs, and that no command may therefore change. A folder covers what is in it.
 	Guarded []string
 
+	// Limits words its rules about shell commands.
+	Limits Limits
+
 	// Sessions returns the folders in which it keeps a project's runs, beside their logs.
 	Sessions func(root string, env settings.Env) []string
 	Logs     Logs
 	Wiring   wiring.Host
+}
+
+// Limits says how a project tells a host which commands to run. Each function may be nil. A command is given by its first
+// words, none of which needs quoting.
+type Limits struct {
+	// File is where a project keeps them.
+	File string
+	// Deny returns that file's text with a rule that forbids a command.
+	Deny func(text string, words []string) (string, error)
+	// Allow returns a rule that lets a command run unasked, and Hook one that stops it and tells the agent why.
+	Allow func(words []string) string
+	Hook  func(words []string, why string) string
 }
 
 // Plugin is what a host loads from a plugin.

@@ -2,16 +2,22 @@
 // kept, and Rank makes lessons of them. Neither does any I/O.
 package lesson
 
-import "github.com/refine-tui/refine-tui/model"
+import (
+	"slices"
+
+	"github.com/refine-tui/refine-tui/model"
+)
 
 // Version changes whenever Observe would say something else of a turn, so that cached observations are made again.
-const Version = 2
+const Version = 3
 
 // Observation is one thing that a turn shows. All of it is masked.
 type Observation struct {
 	model.Example
-	Session string           `json:"session"`
-	Kind    model.LessonKind `json:"kind"`
+	Session string `json:"session"`
+	// Host is the id of the host whose log it is from.
+	Host string           `json:"host,omitempty"`
+	Kind model.LessonKind `json:"kind"`
 	// Key is the same for the same operation, wherever and however it was tried.
 	Key string `json:"key"`
 	// Form is the command, path or words as they were, and Right what then worked in the same turn, if anything did.
@@ -42,4 +48,16 @@ const (
 type Found struct {
 	model.Lesson
 	Observations []Observation
+}
+
+// RulesOut reports whether Wrong is a path, a command or a name that is never right, and not only what the lesson is about.
+func (f Found) RulesOut() bool {
+	switch f.Kind {
+	case model.MissingPath, model.MissingProgram, model.MissingSkill, model.MissingAgent, model.DeniedCommand:
+		return true
+	case model.WrongCommand:
+		return f.Right != "" || slices.ContainsFunc(f.Observations, func(o Observation) bool { return o.Fault == unknownWord })
+	default:
+		return false
+	}
 }

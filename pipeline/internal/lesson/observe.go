@@ -95,6 +95,7 @@ type observer struct {
 func (o *observer) at(line int, kind model.LessonKind) Observation {
 	return Observation{
 		Example: model.Example{File: o.turn.File, Line: line, At: o.turn.At},
+		Host:    o.turn.Host,
 		Session: cmp.Or(o.turn.Session, o.turn.Thread, o.turn.File),
 		Kind:    kind,
 	}

@@ -3,9 +3,12 @@ package propose
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 )
 
@@ -38,6 +41,10 @@ func (s Scope) describe() string {
 	}
 	if len(s.Manifest.Present) == 0 {
 		text.WriteString("- nothing\n")
+	}
+	if slices.ContainsFunc(s.Manifest.Present, func(source model.Source) bool { return source.Label == collect.LessonLabel }) {
+		fmt.Fprintf(&text, "\nThe source %q lists the times that one thing went wrong, each with its log and line. "+
+			"Read it first, and propose only what would stop that.\n", collect.LessonLabel)
 	}
 	if len(s.Manifest.Missing) > 0 {
 		text.WriteString("\nMissing, and not to be cited:\n\n")

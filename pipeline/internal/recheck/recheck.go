@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/deadpath"
 	"github.com/refine-tui/refine-tui/pipeline/internal/recheck/claims"
 )
 
@@ -76,7 +75,7 @@ func (s Skill) Loading() (found []model.Concern) {
 
 // DeadPaths returns the files that the skill clearly expects, and that are not there.
 func (s Skill) DeadPaths() (found []model.Concern) {
-	for _, f := range deadpath.Find(s.Text, deadpath.OnDisk(s.Skill.Path, s.Trees, s.exists)) {
+	for _, f := range s.findDeadPaths() {
 		found = append(found, s.concern(f.Rule, f.Line, "%s", f.Detail))
 	}
 	return found

@@ -42,6 +42,22 @@ func JSONServer(run Invocation, path ...string) Part {
 	}
 }
 
+// AddToList returns JSON with a string added to the array that path leads to, unless it is there. The rest keeps its layout.
+func AddToList(text, item string, path ...string) (string, error) {
+	p := jsonPart{path: path, entry: item, starts: func(entry []byte) string {
+		var other string
+		if json.Unmarshal(entry, &other) != nil || other != item {
+			return ""
+		}
+		return other
+	}}
+	if found, err := p.Find(text); err != nil || found != "" {
+		return text, err
+	}
+	text, _, err := p.Add(text)
+	return text, err
+}
+
 func (p jsonPart) String() string { return p.name }
 
 // emptyDocument stands in for a file that is blank or missing.

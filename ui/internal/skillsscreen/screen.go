@@ -63,6 +63,8 @@ type snapshot struct {
 type report struct {
 	uses   map[string]model.Use
 	funnel []model.FunnelStage
+	// instructions are the standing instructions that have concerns.
+	instructions []model.Skill
 	// concerns and aftereffects are by path.
 	concerns     map[string][]model.Concern
 	aftereffects map[string][]model.Aftereffect
@@ -118,6 +120,7 @@ func (s *Screen) recheck() {
 		_, found.uses, errs[1] = s.services.Logs.Uses(ctx)
 		found.funnel, errs[2] = s.services.Skills.Funnel(ctx)
 		found.aftereffects, errs[3] = s.services.Rechecker.Aftereffects(ctx)
+		found.instructions = s.services.Rechecker.Instructions(concerns)
 		found.concerns = map[string][]model.Concern{}
 		for _, c := range concerns {
 			found.concerns[c.Path] = append(found.concerns[c.Path], c)
@@ -136,7 +139,7 @@ func (s *Screen) filter(query string) {
 	s.query = query
 	words, r := strings.Fields(strings.ToLower(query)), s.report
 	var listed []entry
-	for _, skill := range s.all {
+	for _, skill := range slices.Concat(r.instructions, s.all) {
 		e := entry{skill, r.uses[skill.Name], r.uses != nil, r.concerns[skill.Path], r.aftereffects[skill.Path]}
 		about := strings.ToLower(fmt.Sprintln(e.Name, e.Kind, e.Description, e.Path, loadedBy(skill), rulesOf(e.concerns)))
 		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(about, word) }) {

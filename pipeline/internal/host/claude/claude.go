@@ -48,6 +48,7 @@ func Host() host.Host {
 			"~/.claude/{settings.json,hooks,output-styles}",
 		},
 		Remembered: rememberedRules,
+		Limits:     host.Limits{File: ".claude/settings.json", Deny: denyRule, Allow: allowRule, Hook: stoppingHook},
 		Guarded:    []string{"**/{.claude,.claude-plugin,.mcp.json,MEMORY.md}", "plugins/*/" + pluginParts},
 
 		Logs: host.Logs{

@@ -32,6 +32,7 @@ func Host() host.Host {
 			"~/.codex/{config.toml,hooks.json,hooks,rules,agents,prompts}",
 		},
 		Remembered: rememberedRules,
+		Limits:     host.Limits{File: ".codex/rules/default.rules", Deny: denyRule, Allow: allowRule},
 		Guarded:    []string{"**/{.agents,.codex,.codex-plugin}"},
 
 		Logs: host.Logs{

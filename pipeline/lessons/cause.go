@@ -1,0 +1,182 @@
+package lessons
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+	"github.com/refine-tui/refine-tui/pipeline/internal/lesson"
+)
+
+// explained is a lesson held against the agent files as they are now.
+type explained struct {
+	lesson.Found
+	host host.Host
+	// instruction is the one short line that would teach it to an agent.
+	instruction string
+	// slips are all the places in the file of its Cause that name the wrong form.
+	slips []slip
+	// isOver marks a missing path that is there now.
+	isOver bool
+}
+
+// slip is a mention of a wrong form, and what should stand there, if that is known.
+type slip struct {
+	mention
+	right string
+	// isFound is set if that is a path which the project has.
+	isFound bool
+}
+
+// explain finds a lesson's cause, or the line that says the right thing already, and words its remedy to match.
+func (in *instructions) explain(f lesson.Found) explained {
+	e := explained{Found: f, host: hostOf(f)}
+	if e.Kind == model.MissingPath {
+		if e.isOver = in.exists(e.Wrong); e.isOver {
+			e.Remedy = fmt.Sprintf("%s is there now, so there is nothing to change.", code(e.Wrong))
+			return e
+		}
+		if meant := in.meant(e.Wrong); meant != "" && !in.exists(e.Right) {
+			e.Right, e.Remedy = meant, fmt.Sprintf("There is no %s; use %s.", code(e.Wrong), code(meant))
+		}
+	}
+	e.instruction = inert(e.Remedy, maxLine)
+	for _, name := range in.suspects(e.host) {
+		if e.slips = in.slipsIn(name, e.Found); len(e.slips) > 0 {
+			e.Cause = e.slips[0].place()
+			break
+		}
+	}
+	e.Ignored = in.saidAlready(e)
+
+	switch {
+	case e.canCorrect():
+		e.Remedy = fmt.Sprintf("In %s, write %s for %s.", e.Cause, code(e.slips[0].right), code(e.slips[0].text[e.slips[0].start:e.slips[0].end]))
+	case e.Cause != nil:
+		e.Remedy = fmt.Sprintf("Take %s out of %s.", code(e.Wrong), e.Cause)
+	case e.Ignored != nil && e.Kind == model.RepeatedRequest:
+		e.Remedy = fmt.Sprintf("There is a skill for this already: type /%s.", path.Base(path.Dir(e.Ignored.Path)))
+	case e.Ignored != nil:
+		e.Remedy = fmt.Sprintf("%s says so already, and saying it again will not help.", e.Ignored)
+	}
+	return e
+}
+
+// hostOf returns the host in which a lesson happened most.
+func hostOf(f lesson.Found) host.Host {
+	counts, most := map[string]int{}, ""
+	for _, o := range f.Observations {
+		if counts[o.Host]++; counts[o.Host] >= counts[most] {
+			most = o.Host
+		}
+	}
+	return hosts.Get(most)
+}
+
+// slipsIn returns where a file names the wrong form of a lesson, and does not warn against it.
+func (in *instructions) slipsIn(name string, l lesson.Found) (found []slip) {
+	first, _, _ := strings.Cut(path.Base(l.Wrong), " ")
+	if !l.RulesOut() || !strings.Contains(in.files.Read(name).Text, first) {
+		return nil
+	}
+	forms := [][2]string{{l.Wrong, l.Right}}
+	if l.Kind == model.MissingPath {
+		forms = in.spellings(l.Wrong, l.Right, path.Dir(name))
+	}
+	for _, line := range in.linesOf(name) {
+		for _, form := range forms {
+			right := line.mentionsOf(form[1], l.Kind) // which may have the wrong form in it
+			for _, m := range line.mentionsOf(form[0], l.Kind) {
+				if !m.warns() && !slices.ContainsFunc(right, m.within) {
+					found = append(found, slip{m, form[1], l.Kind == model.MissingPath && in.exists(l.Right)})
+				}
+			}
+		}
+		if l.Kind == model.WrongCommand {
+			found = append(found, line.wrongOptions(l.Wrong, l.Right)...)
+		}
+	}
+	return found
+}
+
+// wrongOptions returns where a line has the wrong option of a command, with other arguments before it.
+func (l line) wrongOptions(wrong, right string) (found []slip) {
+	operation, option, hasOption := strings.Cut(wrong, " -")
+	if !hasOption {
+		return nil
+	}
+	rightOption, isSameOperation := strings.CutPrefix(right, operation+" ")
+	if !isSameOperation {
+		rightOption = ""
+	}
+	for _, command := range l.mentionsOf(operation, model.WrongCommand) {
+		for _, m := range l.mentionsOf("-"+option, model.WrongCommand) {
+			if m.start <= command.end+1 || !command.isCode() || strings.ContainsAny(l.text[command.end:m.start], "`|;&#") {
+				continue
+			}
+			if !command.warns() && !slices.ContainsFunc(l.mentionsOf(rightOption, model.WrongCommand), m.within) {
+				found = append(found, slip{mention: m, right: rightOption})
+			}
+		}
+	}
+	return found
+}
+
+// saidAlready returns the line that teaches the lesson to its host in every session, or the skill that does, or nil.
+func (in *instructions) saidAlready(e explained) *model.Place {
+	if e.Kind == model.RepeatedRequest {
+		if lines := in.linesOf(e.skillPath()); len(lines) > 0 {
+			return lines[len(lines)-1].place()
+		}
+		return nil
+	}
+	for _, name := range in.standingFor(e.host) {
+		for _, l := range in.linesOf(name) {
+			if strings.Contains(l.text, e.instruction) || l.teaches(e.Found) {
+				return l.place()
+			}
+		}
+	}
+	return nil
+}
+
+func (l line) teaches(about lesson.Found) bool {
+	wrong := l.mentionsOf(about.Wrong, about.Kind)
+	switch {
+	case about.Kind == model.LintRule:
+		return len(wrong) > 0
+	case about.Kind == model.Correction:
+		return hasMostWords(l.text, about.Wrong)
+	case !about.RulesOut():
+		return false
+	}
+	isAdvised := func(m mention) bool { return !m.warns() && !slices.ContainsFunc(wrong, m.within) }
+	return slices.ContainsFunc(wrong, mention.warns) || slices.ContainsFunc(l.mentionsOf(about.Right, about.Kind), isAdvised)
+}
+
+// hasMostWords reports whether a line has at least three, and three quarters, of the longer words of a text.
+func hasMostWords(line, text string) bool {
+	wanted, has, n := stems(text), stems(line), 0
+	for _, stem := range wanted {
+		if slices.Contains(has, stem) {
+			n++
+		}
+	}
+	return n >= 3 && 4*n >= 3*len(wanted)
+}
+
+// stems returns the first letters of each longer word, which its forms mostly share.
+func stems(text string) (found []string) {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if letters := []rune(word); len(letters) > 3 {
+			found = append(found, string(letters[:4]))
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}

@@ -1,0 +1,147 @@
+package lessons
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
+	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/snapshot"
+	"github.com/refine-tui/refine-tui/pipeline/internal/standing"
+	"github.com/refine-tui/refine-tui/pipeline/project"
+)
+
+// instructions are the agent files that tell an agent something in words, among the files of the project and the user.
+type instructions struct {
+	root  string
+	files snapshot.Snapshot
+	// names has the project's agent files first, and then the user's own.
+	names []string
+	// standing has, by the id of a host, the files that it reads in every session.
+	standing map[string][]string
+}
+
+func readInstructions(p *project.Project) *instructions {
+	files := snapshot.Cached(snapshot.WithPersonal(snapshot.Folder(p.Root), snapshot.Personal(p.Env)))
+	in := &instructions{root: p.Root, files: files, standing: map[string][]string{}}
+	in.names = slices.DeleteFunc(gate.AgentFiles(files), func(name string) bool {
+		return files.Read(name).IsWay() || strings.Contains(name, "/"+host.PluginCache+"/")
+	})
+	return in
+}
+
+// standingFor lists the files that a host reads in every session, with their imports.
+func (in *instructions) standingFor(h host.Host) []string {
+	if names, known := in.standing[h.ID]; known {
+		return names
+	}
+	var found []string
+	var add func(name string, hops int)
+	add = func(name string, hops int) {
+		way := snapshot.Follow(in.files, name)
+		if way.Outside || slices.Contains(found, way.End) || !slices.Contains(in.names, way.End) {
+			return
+		}
+		found = append(found, way.End)
+		if hops == standing.MaxHops {
+			return
+		}
+		for _, imported := range standing.Imports(in.files.Read(way.End).Text) {
+			if !definition.IsPersonal(imported) {
+				imported = path.Join(path.Dir(way.End), imported)
+			}
+			add(imported, hops+1)
+		}
+	}
+	for _, name := range promptsOf(h) {
+		add(name, 0)
+	}
+	for _, name := range in.names {
+		if slices.ContainsFunc(h.Rules, func(folder string) bool { return host.Holds(folder, name) }) {
+			add(name, 0)
+		}
+	}
+	in.standing[h.ID] = found
+	return found
+}
+
+// suspects lists the files that may have misled a host's agent, the likeliest first.
+func (in *instructions) suspects(h host.Host) []string {
+	always := in.standingFor(h)
+	others := slices.DeleteFunc(slices.Clone(in.names), func(name string) bool {
+		isProse := standing.Named(name) || strings.EqualFold(path.Ext(name), ".md")
+		return !isProse || slices.Contains(always, name)
+	})
+	rank := func(name string) int {
+		switch {
+		case slices.Contains(hosts.Loading(name).Hosts, h.ID):
+			return 0
+		case definition.IsPersonal(name):
+			return 2
+		}
+		return 1
+	}
+	slices.SortStableFunc(others, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	return slices.Concat(always, others)
+}
+
+// promptsOf returns the names of a host's standing instructions. Most hosts whose record names none read AGENTS.md.
+func promptsOf(h host.Host) []string {
+	if len(h.Prompts) == 0 {
+		return []string{"AGENTS.md"}
+	}
+	return h.Prompts
+}
+
+// sharedPrompt returns the file of the project to which a line for a host is added. It need not exist.
+func (in *instructions) sharedPrompt(h host.Host) string {
+	names := promptsOf(h)
+	for _, name := range slices.Backward(names) { // a later one may take the place of an earlier one
+		if !definition.IsPersonal(name) && !strings.Contains(name, ".local.") && in.files.Read(name).Exists {
+			return name
+		}
+	}
+	return names[0]
+}
+
+// line is a line of an agent file below its frontmatter, with its line end.
+type line struct {
+	file, text string
+	number     int
+	// fence is the line that opened the block of code which it is in, or "".
+	fence string
+}
+
+func (in *instructions) linesOf(name string) (lines []line) {
+	whole := in.files.Read(name).Text
+	all := slices.Collect(strings.Lines(whole))
+	body := 0
+	isRule := func(text string) bool { return strings.Trim(text, "\ufeff \r\n") == "---" }
+	if len(all) > 0 && isRule(all[0]) {
+		body = slices.IndexFunc(all[1:], isRule) + 2
+	}
+	fence := ""
+	for i, text := range all[body:] {
+		trimmed := strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
+		isFence := strings.HasPrefix(trimmed, "~~~") || strings.HasPrefix(trimmed, "```") && !strings.Contains(strings.TrimLeft(trimmed, "`"), "`")
+		switch {
+		case !isFence:
+			lines = append(lines, line{name, text, body + i + 1, fence})
+		case fence == "":
+			fence = trimmed
+		default:
+			fence = ""
+		}
+	}
+	return lines
+}
+
+func (l line) place() *model.Place {
+	return &model.Place{Path: scrub.Mask(l.file), Line: l.number, Text: scrub.Cut(strings.TrimSpace(l.text), 300)}
+}
