@@ -21,7 +21,7 @@ type explained struct {
 	instruction string
 	// slips are all the places in the file of its Cause that name the wrong form.
 	slips []slip
-	// isOver marks a missing path that is there now.
+	// isOver marks a missing path, skill or agent that is there now.
 	isOver bool
 }
 
@@ -36,11 +36,11 @@ type slip struct {
 // explain finds a lesson's cause, or the line that says the right thing already, and words its remedy to match.
 func (in *instructions) explain(f lesson.Found) explained {
 	e := explained{Found: f, host: hostOf(f)}
+	if e.isOver = in.isThereNow(e); e.isOver {
+		e.Remedy = fmt.Sprintf("%s is there now, so there is nothing to change.", code(e.Wrong))
+		return e
+	}
 	if e.Kind == model.MissingPath {
-		if e.isOver = in.exists(e.Wrong); e.isOver {
-			e.Remedy = fmt.Sprintf("%s is there now, so there is nothing to change.", code(e.Wrong))
-			return e
-		}
 		if meant := in.meant(e.Wrong); meant != "" && !in.exists(e.Right) {
 			e.Right, e.Remedy = meant, fmt.Sprintf("There is no %s; use %s.", code(e.Wrong), code(meant))
 		}
@@ -60,11 +60,24 @@ func (in *instructions) explain(f lesson.Found) explained {
 	case e.Cause != nil:
 		e.Remedy = fmt.Sprintf("Take %s out of %s.", code(e.Wrong), e.Cause)
 	case e.Ignored != nil && e.Kind == model.RepeatedRequest:
-		e.Remedy = fmt.Sprintf("There is a skill for this already: type /%s.", path.Base(path.Dir(e.Ignored.Path)))
+		e.Remedy = fmt.Sprintf("There is a skill for this already: type /%s.", e.skillName())
 	case e.Ignored != nil:
 		e.Remedy = fmt.Sprintf("%s says so already, and saying it again will not help.", e.Ignored)
 	}
 	return e
+}
+
+func (in *instructions) isThereNow(e explained) bool {
+	switch e.Kind {
+	case model.MissingPath:
+		return in.exists(e.Wrong)
+	case model.MissingSkill:
+		return in.skillCalled(e.Wrong, e.host) != ""
+	case model.MissingAgent:
+		return in.loadedAs(e.host, "/agents/"+e.Wrong+".md") != ""
+	default:
+		return false
+	}
 }
 
 // hostOf returns the host in which a lesson happened most.
@@ -130,8 +143,9 @@ func (l line) wrongOptions(wrong, right string) (found []slip) {
 // saidAlready returns the line that teaches the lesson to its host in every session, or the skill that does, or nil.
 func (in *instructions) saidAlready(e explained) *model.Place {
 	if e.Kind == model.RepeatedRequest {
-		if lines := in.linesOf(e.skillPath()); len(lines) > 0 {
-			return lines[len(lines)-1].place()
+		if lines := in.linesOf(in.skillCalled(e.skillName(), e.host)); len(lines) > 0 {
+			first := slices.IndexFunc(lines, func(l line) bool { return strings.TrimSpace(l.text) != "" })
+			return lines[max(first, 0)].place()
 		}
 		return nil
 	}

@@ -110,6 +110,21 @@ func TestWhatTheHostNeverReadsIsNotIgnored(t *testing.T) {
 	}
 }
 
+func TestWhatIsThereNowIsNotCalledMissingOrAddedAgain(t *testing.T) {
+	in := among(t, "a.md", "", ".claude/commands/commit.md", "Commit.\n", "~/.claude/agents/scout.md", "Look.\n", ".codex/skills/ship/SKILL.md", "")
+	for name, kind := range map[string]model.LessonKind{"a.md": model.MissingPath, "commit": model.MissingSkill, "scout": model.MissingAgent} {
+		if !in.explain(about(kind, name, "")).isOver {
+			t.Errorf("%s is called missing", name)
+		}
+	}
+	if in.explain(about(model.MissingSkill, "ship", "")).isOver {
+		t.Error("another host's skill counts")
+	}
+	if in.explain(about(model.RepeatedRequest, "commit it, please", "")).Ignored == nil {
+		t.Error("the command is suggested again")
+	}
+}
+
 func TestWhatAMissingPathStandsFor(t *testing.T) {
 	in := among(t, "biome.jsonc", "", "web/src/app.ts", "", "a/x.go", "", "b/x.go", "", "ui/index.ts", "", "web/tests/one.py", "")
 	for missing, want := range map[string]string{

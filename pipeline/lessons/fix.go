@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -49,7 +50,7 @@ func (s *Service) Fix(id string) (Fix, error) {
 		return e.enforcement(words)
 	case e.Kind == model.RepeatedRequest:
 		target = e.skillPath()
-		edit = func(model.Content) (string, error) { return e.skill(), nil }
+		edit = func(before model.Content) (string, error) { return cmp.Or(before.Text, e.skill()), nil }
 	default:
 		target = in.sharedPrompt(e.host)
 		edit = func(before model.Content) (string, error) { return withLine(before, e.instruction), nil }

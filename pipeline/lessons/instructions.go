@@ -6,11 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
 	"github.com/refine-tui/refine-tui/pipeline/internal/gate"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+	"github.com/refine-tui/refine-tui/pipeline/internal/promote"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/snapshot"
 	"github.com/refine-tui/refine-tui/pipeline/internal/standing"
@@ -89,6 +92,23 @@ func (in *instructions) suspects(h host.Host) []string {
 	}
 	slices.SortStableFunc(others, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
 	return slices.Concat(always, others)
+}
+
+// skillCalled returns the file of the skill or command of that name which a host loads, or "".
+func (in *instructions) skillCalled(name string, h host.Host) string {
+	return cmp.Or(in.loadedAs(h, "/"+name+"/SKILL.md"), in.loadedAs(h, "/commands/"+name+".md"))
+}
+
+// loadedAs returns the file in a host's folders whose path ends like this, or "".
+func (in *instructions) loadedAs(h host.Host, end string) string {
+	folders := slices.Concat(h.Folders, h.SkillOrder, []string{promote.HostFolder(h.ID)})
+	for _, name := range in.names {
+		holds := func(folder string) bool { return doublestar.MatchUnvalidated(folder+"/**", name) }
+		if strings.HasSuffix(name, end) && slices.ContainsFunc(folders, holds) {
+			return name
+		}
+	}
+	return ""
 }
 
 // promptsOf returns the names of a host's standing instructions. Most hosts whose record names none read AGENTS.md.
