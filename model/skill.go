@@ -43,7 +43,18 @@ type SkillStatus struct {
 	Reason string `json:"reason"`
 }
 
-// Use counts the turns that loaded a skill.
+// Uses holds the use of each name. Skills and commands share their names, since a host calls both alike; agents do not.
+type Uses struct{ Skills, Agents map[string]Use }
+
+// Of returns the use of a definition.
+func (u Uses) Of(s Skill) Use {
+	if s.Kind == "agent" {
+		return u.Agents[s.Name]
+	}
+	return u.Skills[s.Name]
+}
+
+// Use counts the turns that loaded a skill or started an agent.
 type Use struct {
 	Turns int
 	Last  time.Time

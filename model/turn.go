@@ -56,8 +56,8 @@ type Step struct {
 	Result        string
 	// Words is what a person said in refusing the step.
 	Words string
-	// Skill names the skill that the step loaded.
-	Skill string
+	// Skill names the skill that the step loaded, and Agent the agent that it asked for.
+	Skill, Agent string
 	// Line holds the call, and ResultLine the result, if there is one.
 	Line, ResultLine int
 }

@@ -163,7 +163,7 @@ func TestAnAgentGetsItsChannelsSkillsAndMemory(t *testing.T) {
 	dev.wantAnswer("^error: this channel has no skill", "load_skill", paging)
 
 	_, uses, err := p.Logs.Uses(t.Context())
-	if err != nil || len(uses) != 1 || uses["paging"].Turns != 1 {
+	if err != nil || len(uses.Skills) != 1 || uses.Skills["paging"].Turns != 1 {
 		t.Errorf("the uses are %v (%v)", uses, err)
 	}
 }

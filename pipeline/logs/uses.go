@@ -12,28 +12,32 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 )
 
-// Uses counts the turns of the root's logs, and by name those that loaded each skill.
+// Uses counts the turns of the root's logs, and by name those that loaded each skill or started each agent.
 // The logs that can be read are counted, whatever the error.
-func (s *Service) Uses(ctx context.Context) (turns int, uses map[string]model.Use, err error) {
-	byName := map[string]model.Use{}
-	turns, err = s.EachUse(ctx, func(name string, t *model.Turn) {
-		use := byName[name]
-		use.Turns++
-		if t.At.After(use.Last) {
-			use.Last = t.At
+func (s *Service) Uses(ctx context.Context) (turns int, uses model.Uses, err error) {
+	uses = model.Uses{Skills: map[string]model.Use{}, Agents: map[string]model.Use{}}
+	countIn := func(byName map[string]model.Use) func(string, *model.Turn) {
+		return func(name string, t *model.Turn) {
+			name = scrub.Mask(name)
+			use := byName[name]
+			use.Turns++
+			if t.At.After(use.Last) {
+				use.Last = t.At
+			}
+			byName[name] = use
 		}
-		byName[name] = use
-	})
-	uses = make(map[string]model.Use, len(byName))
-	for name, use := range byName {
-		uses[scrub.Mask(name)] = use
 	}
+	turns, err = s.eachUse(ctx, countIn(uses.Skills), countIn(uses.Agents))
 	return turns, uses, err
 }
 
 // EachUse yields each skill that a turn of the root's logs loaded, and counts the turns that there are.
 // A call of our load_skill is no turn, and is a use only if no turn has it too.
 func (s *Service) EachUse(ctx context.Context, yield func(name string, t *model.Turn)) (turns int, err error) {
+	return s.eachUse(ctx, yield, func(string, *model.Turn) {})
+}
+
+func (s *Service) eachUse(ctx context.Context, yield, yieldAgent func(name string, t *model.Turn)) (turns int, err error) {
 	var calls []*model.Turn
 	logged := map[string][]loggedLoad{}
 	files, err := s.Files(nil)
@@ -46,7 +50,12 @@ func (s *Service) EachUse(ctx context.Context, yield func(name string, t *model.
 		for _, name := range SkillsLoadedIn(t) {
 			yield(name, t)
 		}
+		var agents []string
 		for _, step := range t.Steps {
+			if step.Agent != "" && !step.Disposition.IsProblem() && !slices.Contains(agents, step.Agent) {
+				agents = append(agents, step.Agent)
+				yieldAgent(step.Agent, t)
+			}
 			if step.Skill != "" && strings.HasSuffix(step.Tool, "load_skill") {
 				logged[step.Skill] = append(logged[step.Skill], loggedLoad{t.Thread, t.At})
 			}

@@ -17,6 +17,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/orphus"
 	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 	"github.com/refine-tui/refine-tui/pipeline/project"
 	"github.com/refine-tui/refine-tui/pipeline/review"
 )
@@ -38,7 +39,7 @@ func NewCollector(p *project.Project, runs *review.Runs, sources *review.Evidenc
 type CollectRequest struct {
 	// Run is the run's id. If it is empty, a fresh one is made.
 	Run string
-	// Logs are searched for further sources. The first is the session transcript.
+	// Logs, or the logs in such a folder, are searched for further sources. The first is the session transcript.
 	Logs []string
 	// Each of these takes the place of a source of the same label that the logs tell of.
 	Artifacts, Rooms, Suites []NamedPath
@@ -86,7 +87,8 @@ func (c *Collector) candidates(ref model.RunRef, r CollectRequest) ([]collect.Ca
 
 	var logs []string
 	for _, log := range r.Logs {
-		logs = append(logs, absolute(log))
+		found, err := logsAt(absolute(log))
+		logs, pathErr = append(logs, found...), cmp.Or(pathErr, err)
 	}
 	var named []collect.Candidate
 	for _, s := range r.Artifacts {
@@ -113,6 +115,21 @@ func (c *Collector) candidates(ref model.RunRef, r CollectRequest) ([]collect.Ca
 		return slices.ContainsFunc(named, func(n collect.Candidate) bool { return n.Kind == told.Kind && n.Label == told.Label })
 	})
 	return append(found, named...), nil
+}
+
+// logsAt returns the logs in a folder, or else the path itself, which the manifest may list as missing.
+func logsAt(path string) (logs []string, err error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []string{path}, nil //nolint:nilerr // the manifest gives the reason
+	}
+	found := transcript.In([]string{path}).Find()
+	for _, file := range found.Files {
+		logs = append(logs, file.Path)
+	}
+	if logs == nil {
+		return nil, cmp.Or(errors.Join(found.Problems...), fmt.Errorf("the folder %s holds no agent's log", path))
+	}
+	return logs, errors.Join(found.Problems...)
 }
 
 // saveManifest adds the review history to the manifest, and writes both. It opens the files that a person named.

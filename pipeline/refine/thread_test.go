@@ -11,6 +11,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/pipelinetest"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
+	"github.com/refine-tui/refine-tui/pipeline/refine"
 )
 
 func TestCollectThreadTakesItsTurnsFromEveryDay(t *testing.T) {
@@ -36,6 +37,21 @@ func TestCollectThreadTakesItsTurnsFromEveryDay(t *testing.T) {
 	}
 	_, err := p.Collector.Thread(model.Turn{TurnRef: model.TurnRef{File: p.Days()[1], Line: 9}})
 	storetest.WantError(t, err, "line 9")
+}
+
+func TestCollectTakesTheLogsOfAFolder(t *testing.T) {
+	p := pipelinetest.New(t)
+	dir := filepath.Join(p.Home, "logs")
+	storetest.Write(t, dir+"/notes.txt", "no log")
+	_, _, err := p.Collector.Collect(refine.CollectRequest{Logs: []string{dir}})
+	storetest.WantError(t, err, "holds no agent's log")
+
+	storetest.Write(t, dir+"/deep/s1.jsonl", `{"type":"user","sessionId":"s1","message":{"content":"hello"}}`+"\n")
+	_, manifest, err := p.Collector.Collect(refine.CollectRequest{Logs: []string{dir}})
+	storetest.Must(t, err)
+	if len(manifest.Present) != 1 || manifest.Present[0].Path != dir+"/deep/s1.jsonl" || len(manifest.Missing) > 0 {
+		t.Errorf("got %+v", manifest)
+	}
 }
 
 func TestCollectThreadOfASubagentTakesItsSession(t *testing.T) {

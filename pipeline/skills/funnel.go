@@ -35,7 +35,7 @@ func (l *Service) Funnel(ctx context.Context) ([]model.FunnelStage, error) {
 	}
 
 	stages := []model.FunnelStage{{Stage: "turns", Count: turns}}
-	for _, stage := range funnelStages(loads, uses) {
+	for _, stage := range funnelStages(loads, uses.Skills) {
 		count := 0
 		for _, c := range all {
 			if c.Kind == model.SkillCard && stage.reached(c) {

@@ -315,7 +315,7 @@ func TestALoadThatItsHostLogsTooCountsOnce(t *testing.T) {
 	}
 	_, uses, usesErr := p.Logs.Uses(t.Context())
 	stages, err := p.Skills.Funnel(t.Context())
-	if err != nil || usesErr != nil || uses["deploy"].Turns != 2 || stages[0].Count != 1 {
+	if err != nil || usesErr != nil || uses.Skills["deploy"].Turns != 2 || stages[0].Count != 1 {
 		t.Errorf("got %v and %v (%v, %v)", uses, stages, usesErr, err)
 	}
 }

@@ -5,6 +5,8 @@ package host
 import (
 	"path/filepath"
 	"strings"
+	"unicode"
+	"unicode/utf16"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
@@ -142,6 +144,29 @@ type Place struct {
 	Shared bool
 	// Unlisted keeps it from the places that a person is told we looked in.
 	Unlisted bool
+	// ByName is set on a folder that is named after the root, and so also after roots that differ only in punctuation.
+	ByName bool
+}
+
+// Admits reports whether a log in the place, which was written in the folder cwd, is one of root's.
+func (p Place) Admits(root, cwd string) bool {
+	if cwd != "" && Holds(root, cwd) {
+		return true
+	}
+	isNamesake := p.ByName && cwd != "" && strings.HasPrefix(Dashed(cwd)+"-", Dashed(root)+"-")
+	return !p.Shared && !isNamesake
+}
+
+// Dashed returns a path with a dash for each UTF-16 unit that is no ASCII letter or digit, as JavaScript would.
+func Dashed(path string) string {
+	var name []byte
+	for _, unit := range utf16.Encode([]rune(path)) {
+		if unit > unicode.MaxASCII || !unicode.IsLetter(rune(unit)) && !unicode.IsDigit(rune(unit)) {
+			unit = '-'
+		}
+		name = append(name, byte(unit))
+	}
+	return string(name)
 }
 
 // Dir makes absolute a path that may start with ~. It returns "" for "", and for a path below a home that is not known.

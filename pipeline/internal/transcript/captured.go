@@ -72,7 +72,7 @@ func (r *reader) recordedStep(v jsonline.Value, troubled *bool) model.Step {
 		disposition = model.Parked
 	}
 	*troubled = *troubled || disposition.IsProblem()
-	if args := v.Get("args"); r.Detail >= logline.Brief || *troubled || logline.IsLoadSkill(step.Tool) {
+	if args := v.Get("args"); r.Detail >= logline.Brief || *troubled || logline.IsLoadSkill(step.Tool) || r.Tools[step.Tool] == logline.StartsAgent {
 		if step = r.Call(step.Tool, args); r.Detail == logline.Full && args.IsString() {
 			step.Args = args.Text()
 		}

@@ -14,11 +14,17 @@ import (
 // It reports false for a line that has none. The text is masked, since that must come before it is shortened.
 func Describe(text []byte) (string, bool) {
 	r := newReader(logline.Full)
-	e, err := r.Read(logline.Trim(text))
-	if err != nil {
-		return "", false
-	}
+	r.Thoughts = true
 	var rows []string
+	for _, object := range r.parser.Split(logline.Trim(text)) {
+		if e, err := r.Read(logline.Trim(object)); err == nil {
+			rows = append(rows, describeEntry(e)...)
+		}
+	}
+	return strings.Join(rows, "\n"), rows != nil
+}
+
+func describeEntry(e logline.Entry) (rows []string) {
 	add := func(cells ...string) {
 		rows = append(rows, strings.Join(slices.DeleteFunc(cells, func(cell string) bool { return cell == "" }), "  "))
 	}
@@ -37,7 +43,9 @@ func Describe(text []byte) (string, bool) {
 	for _, event := range e.Events {
 		switch step := event.Step; event.Kind {
 		case logline.Prompt, logline.Remark, logline.Queued:
-			if event.Text != "" {
+			if event.Text == "" {
+				add("notice")
+			} else {
 				add("user", short(event.Text))
 			}
 		case logline.Error:
@@ -55,7 +63,7 @@ func Describe(text []byte) (string, bool) {
 			add(short(step.Tool), string(step.Disposition), describeStep(step))
 		}
 	}
-	return strings.Join(rows, "\n"), rows != nil
+	return rows
 }
 
 func describeStep(step model.Step) string {

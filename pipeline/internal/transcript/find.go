@@ -141,7 +141,7 @@ func (f *Finder) walk(p host.Place, found *Found, add func(string, head, fs.File
 		default:
 			var s sniffed
 			s, err = f.sniff(path)
-			if s.Host != "" && (!p.Shared || s.Cwd != "" && host.Holds(f.root, s.Cwd)) {
+			if s.Host != "" && p.Admits(f.root, s.Cwd) {
 				add(path, s.head, s.info)
 			}
 		}

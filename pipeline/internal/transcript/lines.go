@@ -117,6 +117,7 @@ func (b *block) parse(wanted func([]byte) bool) {
 			text = text[:len(text)-1]
 			b.newlines, b.ended = b.newlines+1, offset
 		}
+		whole := text
 		text = logline.Trim(text)
 		if len(text) == 0 {
 			continue
@@ -126,8 +127,26 @@ func (b *block) parse(wanted func([]byte) bool) {
 			continue
 		}
 		entry, err := b.reader.Read(text)
-		b.lines = append(b.lines, line{at, offset, entry, err})
+		if !errors.Is(err, errBroken) || !b.parseJoined(at, offset, bytes.IndexByte(whole, '{'), text) {
+			b.lines = append(b.lines, line{at, offset, entry, err})
+		}
 	}
+}
+
+// parseJoined reads a line of several objects, as two writers leave it, and reports whether it is one.
+// The text starts indent bytes into the line. Each object gets its own bytes, so that a turn can start with any.
+func (b *block) parseJoined(at Position, end int64, indent int, text []byte) bool {
+	objects := b.reader.parser.Split(text)
+	next := at.Offset + int64(indent)
+	for i, object := range objects {
+		if next += int64(len(object)); i == len(objects)-1 {
+			next = end
+		}
+		entry, err := b.reader.Read(logline.Trim(object))
+		b.lines = append(b.lines, line{at, next, entry, err})
+		at.Offset = next
+	}
+	return objects != nil
 }
 
 // lineReader reads the lines of a stream.

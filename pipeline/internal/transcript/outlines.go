@@ -44,7 +44,7 @@ func outlineOf(path string) (o fileOutline) {
 		kept.Request, kept.Answer, kept.Extra = "", "", ""
 		kept.Steps, kept.calls = make([]model.Step, len(s.Steps)), slices.Clone(s.calls)
 		for i, step := range s.Steps {
-			kept.Steps[i] = model.Step{Tool: step.Tool, Disposition: step.Disposition, Skill: step.Skill}
+			kept.Steps[i] = model.Step{Tool: step.Tool, Disposition: step.Disposition, Skill: step.Skill, Agent: step.Agent}
 		}
 		o.spans = append(o.spans, kept)
 		return true

@@ -201,7 +201,7 @@ func Masked(t model.Turn, limit int) model.Turn {
 	}
 	for i := range t.Steps {
 		s := &t.Steps[i]
-		mask(scrub.Cut, &s.Tool, &s.Summary, &s.Result, &s.Words, &s.Skill, (*string)(&s.Disposition))
+		mask(scrub.Cut, &s.Tool, &s.Summary, &s.Result, &s.Words, &s.Skill, &s.Agent, (*string)(&s.Disposition))
 		mask(MaskedJSON, &s.Args)
 	}
 	for i := range t.Lessons {

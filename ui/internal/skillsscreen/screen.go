@@ -61,7 +61,7 @@ type snapshot struct {
 
 // report is what the re-check found.
 type report struct {
-	uses   map[string]model.Use
+	uses   model.Uses
 	funnel []model.FunnelStage
 	// instructions are the standing instructions that have concerns.
 	instructions []model.Skill
@@ -140,7 +140,7 @@ func (s *Screen) filter(query string) {
 	words, r := strings.Fields(strings.ToLower(query)), s.report
 	var listed []entry
 	for _, skill := range slices.Concat(r.instructions, s.all) {
-		e := entry{skill, r.uses[skill.Name], r.uses != nil, r.concerns[skill.Path], r.aftereffects[skill.Path]}
+		e := entry{skill, r.uses.Of(skill), r.uses.Skills != nil, r.concerns[skill.Path], r.aftereffects[skill.Path]}
 		about := strings.ToLower(fmt.Sprintln(e.Name, e.Kind, e.Description, e.Path, loadedBy(skill), rulesOf(e.concerns)))
 		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(about, word) }) {
 			listed = append(listed, e)

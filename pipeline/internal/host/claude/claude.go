@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
@@ -58,6 +57,7 @@ func Host() host.Host {
 			Tools: logline.Tools{
 				"Bash": logline.RunsShell, "PowerShell": logline.RunsShell, "Read": logline.ReadsFile, "Skill": logline.LoadsSkill,
 				"Edit": logline.EditsFile, "MultiEdit": logline.EditsFile, "Write": logline.EditsFile, "NotebookEdit": logline.EditsFile,
+				"Task": logline.StartsAgent, "Agent": logline.StartsAgent,
 			},
 		},
 		Wiring: wiring.Host{Program: "claude", PerProject: true, Needs: needs, Unreadable: unreadable},
@@ -67,12 +67,10 @@ func Host() host.Host {
 // Home returns the folder of the user's own settings, or "".
 func Home(env settings.Env) string { return host.Dir(env, cmp.Or(env("CLAUDE_CONFIG_DIR"), usualHome)) }
 
-var notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]`)
-
 // LogFolder names the folder that holds the logs of a root.
 func LogFolder(root string) string {
 	const longestName = 200
-	name := notAlphanumeric.ReplaceAllString(root, "-")
+	name := host.Dashed(root)
 	return name[:min(len(name), longestName)]
 }
 
@@ -83,7 +81,7 @@ func logPlaces(root string, env settings.Env) []host.Place {
 		return nil
 	}
 	name := LogFolder(root)
-	places := []host.Place{{Path: filepath.Join(projects, name)}}
+	places := []host.Place{{Path: filepath.Join(projects, name), ByName: true}}
 	entries, _ := os.ReadDir(projects) // Claude Code need not be installed
 	for _, e := range entries {
 		if strings.HasPrefix(e.Name(), name+"-") {

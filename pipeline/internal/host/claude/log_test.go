@@ -126,3 +126,8 @@ func TestARefusalWithoutItsCallKeepsItsWords(t *testing.T) {
 	hosttest.ExpectLog(t, []string{result("The user doesn't want to proceed. To tell you how, the user said:\nuse just", true, "")},
 		"claude-code: | unknown denied “use just”")
 }
+
+func TestEveryObjectOnALineIsRead(t *testing.T) {
+	hosttest.ExpectLog(t, []string{user(`"one"`, ""), says("Done.") + user(`"two"`, "") + " " + says("Also done.")},
+		"claude-code: one > Done.", "claude-code: two > Also done.")
+}

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/jsonline"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
@@ -27,8 +26,7 @@ func prompt(v jsonline.Value, text string) []logline.Event {
 	switch {
 	case logline.HasAnyPrefix(words, "<bash-stdout>", "<bash-stderr>"):
 		output := logline.Between(words, "<bash-stdout>", "</bash-stdout>") + "\n" + logline.Between(words, "<bash-stderr>", "</bash-stderr>")
-		step := model.Step{Disposition: model.Ran, Result: strings.TrimSpace(output)}
-		return []logline.Event{{Kind: logline.Result, ID: logline.Hash(logline.OwnCommand), Step: step}}
+		return []logline.Event{logline.OwnOutput(output)}
 	case strings.HasPrefix(words, "<bash-input>"):
 		return logline.OwnRun(logline.Between(words, "<bash-input>", "</bash-input>"), key)
 	case strings.HasPrefix(words, "<command-") && strings.Contains(words, "<command-name>"):

@@ -4,6 +4,7 @@ package codex
 import (
 	"cmp"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/collect"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
@@ -38,9 +39,10 @@ func Host() host.Host {
 		Logs: host.Logs{
 			Places: logPlaces, Folders: []string{"~/.codex/sessions", "~/.codex/archived_sessions"},
 			Read: readLine, Envelope: []string{"payload"}, RepeatsPrompts: true, Rewinds: true,
+			Subagents: func(log string) collect.Subagents { return &subagents{path: log} },
 			Tools: logline.Tools{
 				"shell": logline.RunsShell, "shell_command": logline.RunsShell, "exec_command": logline.RunsShell,
-				"local_shell": logline.RunsShell, "apply_patch": logline.EditsFile,
+				"local_shell": logline.RunsShell, "apply_patch": logline.EditsFile, "spawn_agent": logline.StartsAgent,
 			},
 		},
 		Wiring: wiring.Host{Program: "codex", Needs: needs, LeftToUser: leftToUser},

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -21,6 +22,8 @@ func readLine(r *logline.Reader, v jsonline.Value, kind []byte) (e logline.Entry
 	switch string(kind) {
 	case "session_meta":
 		e.Header, e.Thread, e.Cwd = true, payload.Get("id").Text(), payload.Get("cwd").Text()
+		spawned := payload.Get("source").Get("subagent").Get("thread_spawn")
+		e.Parent = cmp.Or(payload.Get("parent_thread_id").Text(), spawned.Get("parent_thread_id").Text(), payload.Get("forked_from_id").Text())
 	case "response_item":
 		e.Events = responseItem(r, payload, stamp)
 	case "event_msg":
@@ -56,9 +59,19 @@ func responseItem(r *logline.Reader, v, stamp jsonline.Value) []logline.Event {
 			return r.Answer(nil, v.Get("content"))
 		}
 	case "function_call", "tool_search_call":
-		return callEvent(logline.Call, v, stamp, r.Call(cmp.Or(r.Name(v.Get("name")), "tool_search"), v.Get("arguments")))
+		tool, args := cmp.Or(r.Name(v.Get("name")), "tool_search"), v.Get("arguments")
+		events := callEvent(logline.Call, v, stamp, r.Call(tool, args))
+		if tool == "write_stdin" {
+			inner, _ := r.ParseInner(args.Text()) // what does not parse names no process
+			events[0].Process = logline.HashOf(inner.Get("session_id"))
+		}
+		return events
+	case "reasoning":
+		return r.Thought(nil, v.Get("summary"))
 	case "custom_tool_call":
-		return callEvent(logline.Call, v, stamp, r.Call(r.Name(v.Get("name")), v.Get("input")))
+		events := callEvent(logline.Call, v, stamp, r.Call(r.Name(v.Get("name")), v.Get("input")))
+		events[0].Script = v.Get("name").Is("exec")
+		return events
 	case "local_shell_call":
 		return callEvent(logline.Call, v, stamp, r.Call("local_shell", v.Get("action")))
 	case "web_search_call", "image_generation_call": // the provider runs these, so no output follows
@@ -66,14 +79,14 @@ func responseItem(r *logline.Reader, v, stamp jsonline.Value) []logline.Event {
 		step.Disposition = statusOf(v)
 		return callEvent(logline.Call, v, stamp, step)
 	case "function_call_output", "custom_tool_call_output", "tool_search_output":
-		step := outcome(r, logline.TextOf(v.Get("output")))
-		return []logline.Event{{Kind: logline.Result, ID: logline.HashOf(v.Get("call_id")), Step: step}}
+		text := logline.TextOf(v.Get("output"))
+		return []logline.Event{{Kind: logline.Result, ID: logline.HashOf(v.Get("call_id")), Step: outcome(r, text), Process: processIn(text)}}
 	}
 	return nil
 }
 
 var injected = regexp.MustCompile(`^\s*(?:# AGENTS\.md instructions|</?image\b|` +
-	`<(?:environment_context|user_instructions|turn_aborted|user_shell_command|subagent_notification|` +
+	`<(?:environment_context|user_instructions|turn_aborted|hook_prompt|subagent_notification|` +
 	`user_action|permissions|recommended_plugins|\w+_context|\w+_instructions)\b)`)
 
 func userMessage(content, stamp jsonline.Value) (events []logline.Event) {
@@ -82,8 +95,11 @@ func userMessage(content, stamp jsonline.Value) (events []logline.Event) {
 		switch text := logline.TextOf(block); {
 		case strings.HasPrefix(text, "<skill>"):
 			events = append(events, logline.Event{Kind: logline.SkillLoad, Text: strings.Clone(logline.Between(text, "<name>", "</name>"))})
+		case strings.HasPrefix(text, "<user_shell_command>"):
+			events = append(events, logline.OwnRun(logline.Between(text, "<command>", "</command>"), logline.HashOf(stamp, block))...)
+			events = append(events, logline.OwnOutput(logline.Between(text, "<result>", "</result>")))
 		case text != "" && !injected.MatchString(text):
-			typed = append(typed, text)
+			typed = append(typed, request(text))
 		}
 	}
 	if typed == nil {
@@ -93,18 +109,42 @@ func userMessage(content, stamp jsonline.Value) (events []logline.Event) {
 	return slices.Insert(events, 0, prompt)
 }
 
+var requestHeading = regexp.MustCompile(`(?m)^## My request(?: for Codex)?:`)
+
+// request returns what a person typed, less the open files and selections that an editor puts before it.
+func request(text string) string {
+	if logline.HasAnyPrefix(strings.TrimSpace(text), "#", "<") {
+		if at := requestHeading.FindStringIndex(text); at != nil {
+			return strings.TrimSpace(text[at[1]:])
+		}
+	}
+	return text
+}
+
 func eventMessage(r *logline.Reader, v, stamp jsonline.Value) []logline.Event {
 	var step model.Step
 	switch string(v.Get("type").Bytes()) {
 	case "user_message":
-		return []logline.Event{{Kind: logline.Prompt, Key: logline.HashOf(stamp, v), Text: v.Get("message").Text()}}
+		return []logline.Event{{Kind: logline.Prompt, Key: logline.HashOf(stamp, v), Text: request(v.Get("message").Text())}}
 	case "UserMessage":
-		return []logline.Event{{Kind: logline.Prompt, Key: logline.HashOf(stamp, v), Text: logline.TextOf(v.Get("content"))}}
+		return []logline.Event{{Kind: logline.Prompt, Key: logline.HashOf(stamp, v), Text: request(logline.TextOf(v.Get("content")))}}
 	case "agent_message":
 		return r.Answer(nil, v.Get("message"))
 	case "AgentMessage":
 		return r.Answer(nil, v.Get("content"))
+	case "agent_reasoning":
+		return r.Thought(nil, v.Get("text"))
+	case "Reasoning":
+		return r.Thought(nil, v.Get("summary_text"))
+	case "error":
+		return []logline.Event{{Kind: logline.Error, Text: v.Get("message").Text()}}
+	case "thread_rolled_back":
+		count, _ := strconv.Atoi(v.Get("num_turns").Text()) // without it, nothing is known to be undone
+		return []logline.Event{{Kind: logline.Undo, Count: count}}
 	case "exec_command_end", "CommandExecution":
+		if v.Get("source").Is("user_shell") { // a message has it too
+			return nil
+		}
 		step = r.Call("shell", v.Get("command"))
 		step.Disposition, step.Result = statusOf(v), v.Get("aggregated_output").Text()
 	case "patch_apply_end", "FileChange":
@@ -153,6 +193,16 @@ var (
 		`(?:(rejected by user|user (?:rejected|cancelled) MCP tool call|aborted by user|aborted$)|` +
 		`.*\brejected: |.*rejected by user approval settings)`)
 )
+
+// processIn names the command that an output says is still running, or returns 0.
+func processIn(text string) uint64 {
+	const header = 200
+	own, _, _ := strings.Cut(text[:min(len(text), header)], "Output:")
+	if id := logline.Between(own, "Process running with session ID ", "\n"); id != "" {
+		return logline.Hash(id)
+	}
+	return 0
+}
 
 // refusal returns who refused a call, or "".
 func refusal(text string) model.Disposition {

@@ -58,7 +58,12 @@ func reply(r *logline.Reader, v jsonline.Value) (events []logline.Event) {
 	for part := range content.Items() {
 		if !part.Get("thought").IsTrue() {
 			events = r.Answer(events, part.Get("text"))
+		} else {
+			events = r.Thought(events, part.Get("text"))
 		}
+	}
+	for thought := range v.Get("thoughts").Items() {
+		events = r.Thought(events, thought.Get("description"))
 	}
 	for call := range v.Get("toolCalls").Items() {
 		id := logline.HashOf(v.Get("id"), call.Get("id"))

@@ -53,10 +53,18 @@ func readMessage(r *logline.Reader, v jsonline.Value) (events []logline.Event) {
 					Kind: logline.Call, ID: logline.HashOf(id), Key: logline.CallKey(stamp, v.Get("id"), id, len(events)),
 					Step: r.Call(r.Name(block.Get("name")), block.Get("arguments")),
 				})
+			} else if block.Get("type").Is("thinking") {
+				events = r.Thought(events, block.Get("thinking"))
 			} else {
 				events = r.Answer(events, block.Get("text"))
 			}
 		}
+		if message.Get("stopReason").Is("error") {
+			events = append(events, logline.Event{Kind: logline.Error, Text: message.Get("errorMessage").Text()})
+		}
+	case "bashExecution":
+		output := r.TextAt(logline.Full, message.Get("output"))
+		return append(logline.OwnRun(message.Get("command").Text(), logline.HashOf(stamp, v.Get("id"))), logline.OwnOutput(output))
 	case "toolResult":
 		step := model.Step{Tool: r.Name(message.Get("toolName")), Disposition: model.Ran}
 		if message.Get("isError").IsTrue() {

@@ -34,6 +34,7 @@ func Host() host.Host {
 			Places: layout.Places, Read: readLine, Envelope: []string{"parentId"}, ShowsSkills: true,
 			Tools: logline.Tools{
 				"bash": logline.RunsShell, "read": logline.ReadsFile, "edit": logline.EditsFile, "write": logline.EditsFile,
+				"subagent": logline.StartsAgent,
 			},
 		},
 	}

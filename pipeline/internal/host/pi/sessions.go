@@ -25,7 +25,9 @@ type Layout struct {
 // Sessions returns the folders that may hold the sessions of root.
 func (l Layout) Sessions(root string, env settings.Env) (dirs []string) {
 	for _, place := range l.Places(root, env) {
-		dirs = append(dirs, place.Path)
+		if !place.Unlisted {
+			dirs = append(dirs, place.Path)
+		}
 	}
 	return dirs
 }
@@ -48,7 +50,12 @@ func (l Layout) Places(root string, env settings.Env) []host.Place {
 		dir := sessionDir(home, root, env)
 		places = append(places,
 			host.Place{Path: dir, Shared: !host.Holds(root, dir)},
-			host.Place{Path: host.Dir(env, home, "sessions", name)})
+			host.Place{Path: host.Dir(env, home, "sessions", name), ByName: true})
+		for _, inner := range store.Entries(host.Dir(env, home, "sessions")) {
+			if base := filepath.Base(inner); base != name && strings.HasPrefix(base, strings.TrimSuffix(name, "-")) {
+				places = append(places, host.Place{Path: inner, Shared: true, Unlisted: true})
+			}
+		}
 	}
 	return slices.DeleteFunc(places, func(p host.Place) bool { return p.Path == "" })
 }

@@ -23,7 +23,7 @@ type loader struct {
 
 	src    *source
 	text   text
-	thread string
+	header header
 	window []byte
 	at     int64
 }
@@ -42,7 +42,7 @@ func (l *loader) use(src *source) (err error) {
 		return nil
 	}
 	l.close()
-	if l.text, l.thread, err = src.open(); err == nil {
+	if l.text, l.header, err = src.open(); err == nil {
 		l.src = src
 	}
 	return err
@@ -77,7 +77,10 @@ func (l *loader) turn(e *entry, detail logline.Detail) (*model.Turn, error) {
 		lines = bytes.NewReader(raw)
 	}
 	var found *transcript.Span
-	r := transcript.Reading{File: src.path, Detail: detail, Thread: l.thread, From: transcript.Position{Offset: e.start, Line: int(e.line)}}
+	r := transcript.Reading{
+		File: src.path, Detail: detail, From: transcript.Position{Offset: e.start, Line: int(e.line)},
+		Thread: l.header.thread, Parent: l.header.parent, Cwd: l.header.cwd,
+	}
 	err := r.Read(lines, int64(e.size), func(s *transcript.Span) bool {
 		if s.Start == e.start {
 			found = s

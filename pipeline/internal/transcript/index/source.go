@@ -18,7 +18,7 @@ type source struct {
 
 	// mu guards what readers of turns need.
 	mu     sync.Mutex
-	thread string
+	header header
 	info   os.FileInfo
 	// spool holds the text of a log that cannot be read at an offset. It has no name, and closes once it is unreachable.
 	spool *os.File
@@ -79,11 +79,14 @@ func (src *source) onDisk(n, size int64) int64 {
 	return int64(float64(n) / float64(size) * float64(src.info.Size()))
 }
 
-func (src *source) setThread(thread string) {
-	if thread != src.thread {
+// header is what a log's first line says of all its turns.
+type header struct{ thread, parent, cwd string }
+
+func (src *source) setHeader(h header) {
+	if h != src.header {
 		src.mu.Lock()
 		defer src.mu.Unlock()
-		src.thread = thread
+		src.header = h
 	}
 }
 
@@ -116,19 +119,19 @@ func (src *source) changed() error {
 	return fmt.Errorf("%s has changed, and is being read again", src.path)
 }
 
-// open opens the log that was indexed, and returns the thread that its header names.
-func (src *source) open() (text, string, error) {
+// open opens the log that was indexed, and returns its header.
+func (src *source) open() (text, header, error) {
 	src.mu.Lock()
 	defer src.mu.Unlock()
 	if src.spool != nil {
-		return keptOpen{src.spool}, src.thread, nil
+		return keptOpen{src.spool}, src.header, nil
 	}
 	f, err := os.Open(src.path)
 	if err != nil {
-		return nil, "", err
+		return nil, header{}, err
 	}
 	if info, err := f.Stat(); err != nil || !os.SameFile(src.info, info) {
-		return nil, "", errors.Join(src.changed(), f.Close())
+		return nil, header{}, errors.Join(src.changed(), f.Close())
 	}
-	return f, src.thread, nil
+	return f, src.header, nil
 }

@@ -32,6 +32,21 @@ func (p *Parser) Parse(text []byte) (Value, bool) {
 	return Value{p, 0}, true
 }
 
+// Split returns the objects that stand one after another in text, or nil if it holds anything else.
+func (p *Parser) Split(text []byte) (objects [][]byte) {
+	p.text = text
+	for start := 0; start < len(text); {
+		p.nodes = p.nodes[:0]
+		end := p.value(start, 0)
+		if text[start] != '{' || end < 0 {
+			return nil
+		}
+		end = p.skipSpace(end)
+		objects, start = append(objects, text[start:end]), end
+	}
+	return objects
+}
+
 func (p *Parser) skipSpace(i int) int {
 	for i < len(p.text) && p.text[i] <= ' ' && (p.text[i] == ' ' || p.text[i] == '\t' || p.text[i] == '\r' || p.text[i] == '\n') {
 		i++

@@ -2,6 +2,7 @@ package logline
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"regexp"
 	"strings"
@@ -23,6 +24,7 @@ const (
 	ReadsFile
 	EditsFile
 	LoadsSkill
+	StartsAgent
 )
 
 // Call makes the step of a tool call.
@@ -44,6 +46,9 @@ func (r *Reader) Call(tool string, args jsonline.Value) model.Step {
 	}
 	step.Summary = summaryOf(args)
 	step.Skill = r.skillOf(step, args)
+	if r.Tools[tool] == StartsAgent {
+		step.Agent = cmp.Or(r.Name(args.Get("subagent_type")), r.Name(args.Get("agent_type")), r.Name(args.Get("agent")))
+	}
 	return step
 }
 
@@ -162,13 +167,18 @@ func (r *Reader) Thought(events []Event, text jsonline.Value) []Event {
 // OwnCommand is the tool of a command that a person ran themselves, by starting a message with it.
 const OwnCommand = "!"
 
-// OwnRun returns the events of a command that a person ran themselves. Its output is the Result whose ID is Hash(OwnCommand).
+// OwnRun returns the events of a command that a person ran themselves.
 func OwnRun(command string, key uint64) []Event {
 	step := model.Step{Tool: OwnCommand, Summary: command, Disposition: model.Unknown}
 	return []Event{
 		{Kind: Prompt, Key: key, Text: OwnCommand + command},
 		{Kind: Call, ID: Hash(OwnCommand), Key: Mix(key, key), Step: step},
 	}
+}
+
+// OwnOutput returns the event that ends an OwnRun. However the command ended, that is no failure of the agent's.
+func OwnOutput(output string) Event {
+	return Event{Kind: Result, ID: Hash(OwnCommand), Step: model.Step{Disposition: model.Ran, Result: strings.TrimSpace(output)}}
 }
 
 // HasAnyPrefix reports whether text starts with one of the prefixes.
