@@ -51,6 +51,26 @@ func newLessonDriver(t *testing.T) *driver {
 	return d
 }
 
+func TestALessonLeadsFromTheFirstScreenToItsFix(t *testing.T) {
+	t.Parallel()
+	d := newLessonDriver(t)
+	d.shows("Press 6", "6 Lessons")
+	d.press("6")
+	d.shows("3 sessions", "CLAUDE.md, line 3", wrongInstruction)
+
+	d.press("B")
+	d.awaits("[2 Logs]", "Why is France free?")
+	d.press("6 f")
+	d.shows("[1 Review]", "Press O")
+	d.pageUntil("all shown")
+	d.press("O Y")
+	if got := d.tree()["CLAUDE.md"]; got != "# Shop\n\nRead `config/rates.yaml` before you change a rate.\n" {
+		t.Errorf("CLAUDE.md is %q", got)
+	}
+	d.press("6")
+	d.lacks(wrongInstruction)
+}
+
 func TestADismissedLessonFoldsAwayAndIsReopened(t *testing.T) {
 	t.Parallel()
 	d := newLessonDriver(t)

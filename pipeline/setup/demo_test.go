@@ -9,6 +9,25 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/setup"
 )
 
+func TestDemoHasALessonWithACause(t *testing.T) {
+	t.Parallel()
+	options, err := setup.Demo(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, err := pipeline.Open(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lessons, err := w.Lessons.List(t.Context(), nil, nil)
+	if err != nil || len(lessons) == 0 {
+		t.Fatalf("the demo has %d lessons: %v", len(lessons), err)
+	}
+	if l := lessons[0]; l.Sessions != 4 || l.Cause == nil || l.Cause.Path != "CLAUDE.md" || l.Right != "config/shipping.yaml" {
+		t.Errorf("the first lesson is %+v", l)
+	}
+}
+
 func TestDemoShowsEachKindOfRunAndVerdict(t *testing.T) {
 	t.Parallel()
 	options, err := setup.Demo(t.TempDir())

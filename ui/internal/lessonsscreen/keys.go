@@ -1,6 +1,8 @@
 package lessonsscreen
 
 import (
+	"slices"
+
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
@@ -55,20 +57,28 @@ func (s *Screen) openExample(example model.Example) {
 
 func (s *Screen) dismiss(l model.Lesson) {
 	s.env.Ask("Dismiss. Reason: ", "", func(reason string) {
-		s.record("Dismissed. v lists the dismissed lessons.", func() error { return s.services.Lessons.Dismiss(l.ID, reason) })
+		l.State, l.Reason = model.LessonDismissed, reason
+		s.record(l, "Dismissed. v lists the dismissed lessons.", func() error { return s.services.Lessons.Dismiss(l.ID, reason) })
 	})
 }
 
 func (s *Screen) reopen(l model.Lesson) {
-	s.record("Reopened.", func() error { return s.services.Lessons.Reopen(l.ID) })
+	l.State, l.Reason = model.LessonOpen, ""
+	s.record(l, "Reopened.", func() error { return s.services.Lessons.Reopen(l.ID) })
 }
 
-func (s *Screen) record(outcome string, write func() error) {
+// record writes a lesson's new state, and shows it at once, since ranking large logs again takes a while.
+func (s *Screen) record(changed model.Lesson, outcome string, write func() error) {
 	work.Write(s.env.Queue, func() (struct{}, error) { return struct{}{}, write() }, func(_ struct{}, err error) {
 		if err != nil {
 			s.env.Fail(err)
 			return
 		}
+		all := slices.Concat(s.open, s.dismissed)
+		if i := slices.IndexFunc(all, func(l model.Lesson) bool { return l.ID == changed.ID }); i >= 0 {
+			all[i] = changed
+		}
+		s.set(all)
 		s.env.Say(outcome)
 		s.load()
 	})

@@ -74,9 +74,7 @@ func (s *Screen) load() {
 		if err != nil && len(all) > 0 && s.shown {
 			s.env.Fail(err)
 		}
-		s.open = slices.DeleteFunc(slices.Clone(all), isDismissed)
-		s.dismissed = slices.DeleteFunc(all, func(l model.Lesson) bool { return !isDismissed(l) })
-		s.list()
+		s.set(all)
 		s.keep()
 	})
 }
@@ -100,6 +98,12 @@ func (s *Screen) progress() func(done, total int64) {
 			s.env.Queue.Post(func() { s.percent = percent })
 		}
 	}
+}
+
+func (s *Screen) set(all []model.Lesson) {
+	s.open = slices.DeleteFunc(slices.Clone(all), isDismissed)
+	s.dismissed = slices.DeleteFunc(all, func(l model.Lesson) bool { return !isDismissed(l) })
+	s.list()
 }
 
 func (s *Screen) list() {
