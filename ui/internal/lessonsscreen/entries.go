@@ -54,10 +54,10 @@ func (e entries) Text(l model.Lesson) []pager.Line {
 		field("Dismissed", t.Muted, strings.TrimSpace(l.Reason+" (x reopens it)"))
 	}
 	if l.Cause != nil {
-		quote("Cause", "sends the agent there", l.Cause)
+		quote("Cause", "says", l.Cause)
 	}
 	if l.Ignored != nil {
-		quote("Ignored", "already says the right thing", l.Ignored)
+		quote("In place", "already says", l.Ignored)
 	}
 	field("Remedy", themes.Style{}, l.Remedy)
 	field("Seen", themes.Style{}, seen(l))
