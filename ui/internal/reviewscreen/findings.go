@@ -25,11 +25,23 @@ func powerFirst(objections []model.Finding) []model.Finding {
 
 // objections says only briefly that a change which has been made is reserved, since a person may well have made it.
 func (w *pageWriter) objections(v model.Verdict) []pager.Line {
+	if !w.kind.IsMade() && isOnlyReserved(v) {
+		return w.findings(withoutRepeat(v.Objections), w.t.Accent, "○ ")
+	}
 	if !w.kind.IsMade() || !v.Has(model.Reserved) {
 		return w.findings(v.Objections, w.t.Bad, "✗ ")
 	}
 	others := slices.DeleteFunc(slices.Clone(v.Objections), func(f model.Finding) bool { return f.Class == model.Reserved })
 	return append(w.findings(others, w.t.Bad, "✗ "), pager.Line{Text: "Only a person may change this file.", Style: w.t.Muted})
+}
+
+// withoutRepeat drops the objection that a file is off the surface, if another says what keeps it off.
+func withoutRepeat(reserved []model.Finding) []model.Finding {
+	others := slices.DeleteFunc(slices.Clone(reserved), func(f model.Finding) bool { return f.Rule == model.OutsideSurface })
+	if len(others) == 0 {
+		return reserved
+	}
+	return others
 }
 
 func (w *pageWriter) findings(findings []model.Finding, style themes.Style, sign string) []pager.Line {

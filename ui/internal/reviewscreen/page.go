@@ -108,6 +108,8 @@ func (p *page) title(t *themes.Theme, width int) draw.Spans {
 	case p.kind.IsMade():
 	case s.Verdict.Passed:
 		facts = append(facts, draw.In(t.Muted, " · "), draw.In(t.Good, "passed the gate"))
+	case isOnlyReserved(s.Verdict):
+		facts = append(facts, draw.In(t.Muted, " · "), draw.In(t.Accent, "yours to make"))
 	default:
 		facts = append(facts, draw.In(t.Muted, " · "), draw.In(t.Bad.With(t.Strong), "refused by the gate"))
 	}

@@ -119,6 +119,8 @@ func standingOf(t *themes.Theme, run model.Run, item model.Item) draw.Span {
 		return draw.In(t.Bad, "✗ "+run.Kind.Word(choice))
 	case choice == model.Later:
 		return draw.In(t.Warning, "» later")
+	case choice == model.Seen && run.NoOwnEdit(item) == "":
+		return draw.In(t.Accent, "○ yours")
 	case choice == model.Seen:
 		return draw.In(t.Bad, "✗ refused")
 	case run.Frozen() != "":
@@ -129,6 +131,8 @@ func standingOf(t *themes.Theme, run model.Run, item model.Item) draw.Span {
 		return draw.In(t.Bad, "· power")
 	case run.Kind.IsMade() && item.Verdict.Has(model.Flaw):
 		return draw.In(t.Bad, "· flaw")
+	case run.NoOwnEdit(item) == "":
+		return draw.In(t.Accent, "· yours")
 	case !run.Kind.IsMade() && !item.Verdict.Passed:
 		return draw.In(t.Bad, "· refused")
 	}
