@@ -61,7 +61,7 @@ func TestALessonLeadsFromTheFirstScreenToItsFix(t *testing.T) {
 	d.press("B")
 	d.awaits("[2 Logs]", "Why is France free?")
 	d.press("6 f")
-	d.shows("[1 Review]", "Press O", "yours to make", "all shown")
+	d.shows("[1 Review]", "Press O", "yours to make", "all shown", "O own edit")
 	d.lacks("refused")
 	d.press("O Y O Y") // the first two turn own edits on
 	if got := d.tree()["CLAUDE.md"]; got != "# Shop\n\nRead `config/rates.yaml` before you change a rate.\n" {

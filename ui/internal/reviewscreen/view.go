@@ -105,6 +105,9 @@ func (v *runView) status() draw.Spans {
 	if v.run.Destination != "" {
 		verb = " promote: "
 	}
+	if len(v.run.Items) == 1 && v.run.NoOwnEdit(v.run.Items[0]) == "" {
+		return nil // there is nothing to apply, and the footer needs the room for O
+	}
 	if v.lock != "" {
 		return draw.Spans{draw.In(t.Muted, "A"+verb+v.lock)}
 	}
