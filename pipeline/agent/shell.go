@@ -14,6 +14,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/cardstore"
 	"github.com/refine-tui/refine-tui/pipeline/internal/sandbox"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 const (
@@ -152,6 +153,9 @@ func (c shellCall) rejudge(card model.Card) (sandbox.Job, error) {
 
 func (c shellCall) execute(ctx context.Context, job sandbox.Job, ran, failed model.Disposition) model.Step {
 	c.report("The command is running.")
+	for _, dir := range c.project.Caches() {
+		_ = store.MakeDir(dir) // only what exists can be hidden; if we cannot make it, neither can the command
+	}
 	result, err := job.Run(ctx)
 	if err != nil {
 		return notRun("error", "%s", strings.Join(append([]string{err.Error()}, result.Notes...), "\n"))

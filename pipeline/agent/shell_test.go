@@ -194,6 +194,7 @@ func TestAnApprovedCommandStaysInTheEnvelope(t *testing.T) {
 	a.approveScript("cat ~/session/notes.log", "Exit status 0")
 	before := a.Tree()
 	for script, complaint := range map[string]string{
+		"mkdir -p ~/.cache/refine-tui/logs":                                            "Read-only",
 		"touch ~/session/new":                                                          "Read-only",
 		"cat ~/.local/state/refine-tui/roots/*/cards/*":                                "No such file",
 		"echo >> ~/.config/refine-tui/config.toml":                                     "Read-only",

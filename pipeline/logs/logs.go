@@ -12,6 +12,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/claude"
+	"github.com/refine-tui/refine-tui/pipeline/internal/logcache"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/index"
 	"github.com/refine-tui/refine-tui/pipeline/internal/watch"
@@ -23,13 +24,13 @@ const ToolCalls = "mcp"
 
 // Service is the logs of a project.
 type Service struct {
-	project  *project.Project
-	outlines transcript.Outlines
-	keepers  []Keeper
+	project *project.Project
+	cache   *logcache.Cache
+	keepers []Keeper
 }
 
 // New returns the logs of a project.
-func New(p *project.Project) *Service { return &Service{project: p} }
+func New(p *project.Project) *Service { return &Service{project: p, cache: logcache.New(p.IndexDir())} }
 
 type (
 	// Index is some logs that are being indexed and followed. It is safe for concurrent use, and masks what it returns.
@@ -100,7 +101,6 @@ func (s *Service) Latest() (string, error) {
 func (s *Service) Stamp() Stamp { return watch.StampOf(s.Since(time.Time{}, "")...) }
 
 // EachOutline yields the turns of some logs without their text, and returns what could not be read.
-// It reads a log again only once that has changed.
 func (s *Service) EachOutline(ctx context.Context, paths []string, yield func(*model.Turn)) []error {
-	return s.outlines.Each(ctx, paths, yield)
+	return s.cache.EachOutline(ctx, paths, yield)
 }

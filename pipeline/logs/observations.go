@@ -5,11 +5,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/lesson"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
-	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
 )
 
 // Observations returns what the logs at paths show, or with none the root's, each call and prompt once.
@@ -18,12 +14,6 @@ func (s *Service) Observations(
 	ctx context.Context, paths []string, progress func(done, total int64),
 ) (all []lesson.Observation, err error) {
 	files, err := s.Files(paths)
-	report := transcript.Skim(files, query.Query{}, logline.Full, func(t *model.Turn) bool {
-		all = append(all, lesson.Observe(t)...)
-		return ctx.Err() == nil
-	})
-	if progress != nil {
-		progress(1, 1)
-	}
-	return all, cmp.Or(ctx.Err(), errors.Join(err, errors.Join(report.Problems...)))
+	all, problems := s.cache.Observations(ctx, files, progress)
+	return all, cmp.Or(ctx.Err(), errors.Join(err, errors.Join(problems...)))
 }

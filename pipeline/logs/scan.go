@@ -62,7 +62,7 @@ func (s *Service) scan(paths []string, filter string, detail logline.Detail, yie
 		files[i] = f.Path
 	}
 	scan := Scan{Files: len(files), Looked: found.Looked}
-	report := transcript.Scan(files, q, detail, func(t model.Turn) bool {
+	report := s.cache.Scan(files, q, detail, func(t model.Turn) bool {
 		scan.Matches++
 		return yield(q, t)
 	})

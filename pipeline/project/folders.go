@@ -88,9 +88,28 @@ func (p *Project) StateOf(ref model.RunRef) run.State {
 // TurnsDir holds the captured turns, as <channel>/<day>.jsonl.
 func (p *Project) TurnsDir() string { return filepath.Join(p.State, "turns") }
 
-// OwnPlaces lists our state, data and settings, and shmobster's.
+// IndexDir holds the indexes of logs. It is "" if there is no place for a cache.
+func (p *Project) IndexDir() string {
+	cache, err := p.Env.Dir("XDG_CACHE_HOME", ".cache")
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(cache, "logs")
+}
+
+// Caches lists our cache folder, and the usual one too, since a host may start us without the variable that moves it.
+func (p *Project) Caches() (dirs []string) {
+	for _, variable := range []string{"XDG_CACHE_HOME", ""} {
+		if dir, err := p.Env.Dir(variable, ".cache"); err == nil {
+			dirs = append(dirs, dir)
+		}
+	}
+	return slices.Compact(dirs)
+}
+
+// OwnPlaces lists our cache, state, data and settings, and shmobster's.
 func (p *Project) OwnPlaces() []string {
-	var places []string
+	places := p.Caches()
 	for _, base := range [][2]string{{"XDG_STATE_HOME", ".local/state"}, {"XDG_DATA_HOME", ".local/share"}, {"XDG_CONFIG_HOME", ".config"}} {
 		if dir, err := p.Env.Dir(base[0], base[1]); err == nil {
 			places = append(places, dir)

@@ -33,6 +33,9 @@ type Span struct {
 	answerSize              uint64
 	// rewinds is the host's Logs.Rewinds.
 	rewinds bool
+	// In an outline, remarkHashes stands for the text of the remarks, and waited for what waits said.
+	remarkHashes []uint64
+	waited       bool
 }
 
 // call is what ties a step to other lines.

@@ -11,6 +11,9 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/query"
 )
 
+// ListedSkips is how many skipped lines a Report lists.
+const ListedSkips = 5
+
 // Report is what a scan could not read.
 type Report struct {
 	// Skipped counts lines, and First holds the first few. A captured line that is whole at both ends is looked into
@@ -71,36 +74,64 @@ func (d *decoded) Turn() *model.Turn { return (*model.Turn)(d) }
 // ErrNoLog says that no line of a file is of a known format.
 var ErrNoLog = fmt.Errorf("not a log of %s, which have one JSON object on each line", hosts.NamesWithLogs())
 
-func scan(paths []string, q query.Query, detail logline.Detail, yield func(*Span) bool) (report Report) {
-	const listed = 5
-	var wanted func([]byte) bool
-	if q.HasNeedles() {
-		wanted = q.MayMatch
-	}
-	var seen Seen
-	for more := true; more && len(paths) > 0; paths = paths[1:] {
-		s, err := Open(paths[0])
-		if err != nil {
-			report.Problems = append(report.Problems, err)
-			continue
-		}
-		before := report
-		r := Reading{File: paths[0], Detail: detail, Wanted: wanted, Skip: func(l model.SkippedLine) {
-			report.Skipped++
-			if len(report.First) < listed {
-				report.First = append(report.First, l)
-			}
-		}}
-		err = errors.Join(r.Read(s, s.size(), func(span *Span) bool {
-			more = !seen.Admit(span) || yield(span)
-			return more
-		}), s.Close())
-		if err == nil && r.IsNoLog() {
-			report, err = before, ErrNoLog
-		}
-		if err != nil {
-			report.Problems = append(report.Problems, fmt.Errorf("%s: %w", paths[0], err))
+func scan(paths []string, q query.Query, detail logline.Detail, yield func(*Span) bool) Report {
+	scanner := Scanner{Query: q, Detail: detail}
+	for _, path := range paths {
+		if !scanner.read(path, yield) {
+			break
 		}
 	}
-	return report
+	return scanner.Report
+}
+
+// Scanner reads one log after another.
+type Scanner struct {
+	Query  query.Query
+	Detail logline.Detail
+	Seen   Seen
+	Report
+}
+
+// Matches is Scan for one more log, and a query that does not ask for lessons. It reports whether to go on.
+func (sc *Scanner) Matches(path string, yield func(model.Turn) bool) bool {
+	var facts query.Facts
+	return sc.read(path, func(s *Span) bool {
+		facts = query.FactsOf(&s.Turn)
+		if !sc.Query.Match(&facts, (*decoded)(&s.Turn)) {
+			return true
+		}
+		if sc.Detail > logline.Outline {
+			s.Lessons = Lessons(&s.Turn)
+		}
+		return yield(s.Turn)
+	})
+}
+
+func (sc *Scanner) read(path string, yield func(*Span) bool) bool {
+	s, err := Open(path)
+	if err != nil {
+		sc.Problems = append(sc.Problems, err)
+		return true
+	}
+	before, more := sc.Report, true
+	r := Reading{File: path, Detail: sc.Detail, Skip: func(l model.SkippedLine) {
+		sc.Skipped++
+		if len(sc.First) < ListedSkips {
+			sc.First = append(sc.First, l)
+		}
+	}}
+	if sc.Query.HasNeedles() {
+		r.Wanted = sc.Query.MayMatch
+	}
+	err = errors.Join(r.Read(s, s.size(), func(span *Span) bool {
+		more = !sc.Seen.Admit(span) || yield(span)
+		return more
+	}), s.Close())
+	if err == nil && r.IsNoLog() {
+		sc.Report, err = before, ErrNoLog
+	}
+	if err != nil {
+		sc.Problems = append(sc.Problems, fmt.Errorf("%s: %w", path, err))
+	}
+	return more
 }

@@ -31,7 +31,7 @@ func (seen *Seen) Admit(s *Span) bool {
 	if seen.owners == nil {
 		seen.owners = map[[2]uint32]uint32{}
 	}
-	me := uint32(logline.Hash(s.File) + uint64(s.Line))
+	me := s.asOwner()
 	claimFor := func(me uint32, key uint64) bool {
 		owner, taken := seen.owners[halves(key)]
 		if !taken && key != 0 {
@@ -57,9 +57,17 @@ func (seen *Seen) Admit(s *Span) bool {
 		s.Notes = placed(s.Notes, s.Steps, func(r model.Remark) bool { return kept > 0 && r.Line >= s.Steps[0].Line })
 	}
 	if s.key != 0 && len(s.Remarks) > 0 {
-		s.Remarks = placed(s.Remarks, s.Steps, func(r model.Remark) bool { return claim(logline.Mix(s.key, logline.Hash(r.Text))) })
+		s.Remarks = placed(s.Remarks, s.Steps, func(r model.Remark) bool { return claim(logline.Mix(s.key, s.hashOf(r))) })
 	}
 	return kept > 0 || newPrompt && had == 0 || s.key != 0 && len(s.Remarks) > 0
+}
+
+func (s *Span) asOwner() uint32 { return uint32(logline.Hash(s.File) + uint64(s.Line)) }
+
+// RepeatsPrompt reports whether another turn has the prompt of this one.
+func (seen *Seen) RepeatsPrompt(s *Span) bool {
+	owner, taken := seen.owners[halves(s.key)]
+	return taken && owner != s.asOwner()
 }
 
 // placed returns the remarks to keep, each in its place among the steps that are left.

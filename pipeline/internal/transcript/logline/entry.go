@@ -4,8 +4,9 @@ package logline
 
 import (
 	"bytes"
-	"hash/maphash"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/jsonline"
@@ -127,12 +128,10 @@ func TimeOf(v jsonline.Value) time.Time {
 	return time.Time{}
 }
 
-var seed = maphash.MakeSeed()
-
-// Hash identifies some texts for the life of the process.
+// Hash identifies some texts. It is the same in every process, so that an index can keep it.
 func Hash(texts ...string) (sum uint64) {
 	for _, text := range texts {
-		sum = Mix(sum, maphash.String(seed, text))
+		sum = Mix(sum, xxhash.Sum64String(text))
 	}
 	return sum
 }
@@ -143,7 +142,7 @@ func HashOf(values ...jsonline.Value) (sum uint64) {
 		return 0
 	}
 	for _, v := range values {
-		sum = Mix(sum, maphash.Bytes(seed, v.Bytes()))
+		sum = Mix(sum, xxhash.Sum64(v.Bytes()))
 	}
 	return sum
 }

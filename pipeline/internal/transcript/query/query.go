@@ -33,6 +33,9 @@ type term struct {
 	inSecretsToo bool
 }
 
+// MatchesAll reports whether the query has no term.
+func (q Query) MatchesAll() bool { return q.clauses == nil }
+
 // ReadsText reports whether matching may need the turn itself, and not only its Facts.
 func (q Query) ReadsText() bool { return q.words }
 
