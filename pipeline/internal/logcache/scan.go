@@ -45,7 +45,7 @@ func (c *Cache) Scan(paths []string, q query.Query, detail logline.Detail, yield
 			turn := &s.Turn
 			if detail > logline.Outline {
 				turn = text.Turn()
-				turn.Lessons = transcript.Lessons(turn)
+				turn.Session, turn.Lessons = s.Session, transcript.Lessons(turn)
 			}
 			more = text.err != nil || yield(*turn)
 			return more && text.err == nil

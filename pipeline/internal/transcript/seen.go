@@ -41,7 +41,7 @@ func (seen *Seen) Admit(s *Span) bool {
 	}
 	claim := func(key uint64) bool { return claimFor(me, key) }
 	claim(captureKey(s))
-	seen.sessions.join(s)
+	seen.sessions.join(s, seen.RepeatsPrompt(s))
 	if s.rewinds && !claimFor(uint32(logline.Hash(s.File)), contentKey(s)) {
 		return false
 	}
@@ -97,12 +97,12 @@ type sessions struct {
 }
 
 // join names a turn's session after the first thread that is known of it.
-func (all *sessions) join(s *Span) {
+func (all *sessions) join(s *Span, repeatsPrompt bool) {
 	if all.ofThread == nil {
 		*all = sessions{map[string]string{}, map[string]string{}, map[uint64]string{}}
 	}
-	if first, repeated := all.ofPrompt[s.key]; repeated {
-		all.ofFile[s.File] = cmp.Or(all.ofFile[s.File], first)
+	if repeatsPrompt {
+		all.ofFile[s.File] = cmp.Or(all.ofFile[s.File], all.ofPrompt[s.key])
 	}
 	s.Session = cmp.Or(all.ofFile[s.File], all.ofThread[s.Session], s.Session)
 	all.ofThread[s.Thread] = s.Session
