@@ -56,13 +56,18 @@ func (in *instructions) explain(f lesson.Found) explained {
 
 	switch {
 	case e.canCorrect():
-		e.Remedy = fmt.Sprintf("In %s, write %s for %s.", e.Cause, code(e.slips[0].right), code(e.slips[0].text[e.slips[0].start:e.slips[0].end]))
+		first := e.slips[0]
+		e.Remedy = fmt.Sprintf("In %s, change %s to %s.", e.Cause, code(first.text[first.start:first.end]), code(first.right))
+	case e.canRemove():
+		e.Remedy = fmt.Sprintf("Remove the line %s.", e.Cause)
+	case e.Cause != nil && e.Ignored != nil:
+		e.Remedy = fmt.Sprintf("Take %s out of %s, which contradicts %s.", code(e.Wrong), e.Cause, e.Ignored)
 	case e.Cause != nil:
-		e.Remedy = fmt.Sprintf("Take %s out of %s.", code(e.Wrong), e.Cause)
+		e.Remedy = fmt.Sprintf("Take %s out of %s, or add this line: %s", code(e.Wrong), e.Cause, e.instruction)
 	case e.Ignored != nil && e.Kind == model.RepeatedRequest:
 		e.Remedy = fmt.Sprintf("There is a skill for this already: type /%s.", e.skillName())
 	case e.Ignored != nil:
-		e.Remedy = fmt.Sprintf("%s says so already, and saying it again will not help.", e.Ignored)
+		e.Remedy = fmt.Sprintf("%s says the right thing already, so there is no line to add.", e.Ignored)
 	}
 	return e
 }
@@ -168,6 +173,9 @@ func (l line) teaches(about lesson.Found) bool {
 		return hasMostWords(l.text, about.Wrong)
 	case !about.RulesOut():
 		return false
+	}
+	if about.Kind == model.WrongCommand && strings.Contains(" "+about.Wrong+" ", " "+about.Right+" ") {
+		return slices.ContainsFunc(wrong, mention.warns) // to name a command says nothing against adding to it
 	}
 	isAdvised := func(m mention) bool { return !m.warns() && !slices.ContainsFunc(wrong, m.within) }
 	return slices.ContainsFunc(wrong, mention.warns) || slices.ContainsFunc(l.mentionsOf(about.Right, about.Kind), isAdvised)

@@ -137,6 +137,22 @@ func TestWhatAMissingPathStandsFor(t *testing.T) {
 	}
 }
 
+func TestALineIsRemovedOnlyIfItSaysNothingElse(t *testing.T) {
+	for text, want := range map[string]bool{
+		"- Read `docs/old.md` first.\n- Be brief.\n":  true,
+		"- Read `docs/old.md` and the README.\n":      false,
+		"- Read `docs/old.md`, `docs/new.md`.\n":      false,
+		"- Read `docs/old.md`. Be brief.\n":           false,
+		"- Read `docs/old.md`,\n  then the README.\n": false,
+		"Be brief,\nas docs/old.md says.\n":           false,
+	} {
+		e := among(t, "CLAUDE.md", text).explain(about(model.MissingPath, "docs/old.md", ""))
+		if e.Cause == nil || e.canRemove() != want || want && withoutLine(text, e.Cause.Line) != "- Be brief.\n" {
+			t.Errorf("for %q the remedy is %q", text, e.Remedy)
+		}
+	}
+}
+
 func TestTextFromLogsStaysText(t *testing.T) {
 	for _, text := range []string{
 		"read @notes.md first", "@notes.md", "see *@notes.md*", "x` @notes.md `y", "run !`date` now", "stop!", "!!``date`",

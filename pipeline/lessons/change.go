@@ -27,6 +27,26 @@ func (s slip) canCorrect() bool {
 	return plainCommand.MatchString(s.right)
 }
 
+var (
+	// loneItem is an item of a list that has one short clause.
+	loneItem = regexp.MustCompile(`^[-*] (?:[^.;]|\.\S){1,100}\.?\s*$`)
+	endsItem = regexp.MustCompile(`^(?:\s*$|[-*] |#)`)
+	saysMore = regexp.MustCompile("(?i)\\b(?:and|or|but)\\b|&&|`.*`.*`")
+)
+
+// canRemove reports whether nothing is known to put in the place of the cause, and its line says nothing else.
+func (e explained) canRemove() bool {
+	if len(e.slips) == 0 || e.Right != "" {
+		return false
+	}
+	l := e.slips[0].line
+	return l.fence == "" && loneItem.MatchString(l.text) && endsItem.MatchString(l.next) && !saysMore.MatchString(l.text)
+}
+
+func withoutLine(text string, number int) string {
+	return strings.Join(slices.Delete(slices.Collect(strings.Lines(text)), number-1, number), "")
+}
+
 // corrected returns a text with the right form at each of its slips.
 func corrected(text string, slips []slip) string {
 	lines := slices.Collect(strings.Lines(text))

@@ -43,6 +43,9 @@ func (s *Service) Fix(id string) (Fix, error) {
 	case e.canCorrect():
 		target = e.slips[0].file
 		edit = func(before model.Content) (string, error) { return corrected(before.Text, e.slips), nil }
+	case e.canRemove():
+		target = e.slips[0].file
+		edit = func(before model.Content) (string, error) { return withoutLine(before.Text, e.Cause.Line), nil }
 	case e.Ignored != nil && e.Kind == model.DeniedCommand && words != nil && e.host.Limits.Deny != nil:
 		target = e.host.Limits.File
 		edit = func(before model.Content) (string, error) { return e.host.Limits.Deny(before.Text, words) }

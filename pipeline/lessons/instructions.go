@@ -136,6 +136,8 @@ type line struct {
 	number     int
 	// fence is the line that opened the block of code which it is in, or "".
 	fence string
+	// next is the text of the line below it.
+	next string
 }
 
 func (in *instructions) linesOf(name string) (lines []line) {
@@ -147,12 +149,13 @@ func (in *instructions) linesOf(name string) (lines []line) {
 		body = slices.IndexFunc(all[1:], isRule) + 2
 	}
 	fence := ""
-	for i, text := range all[body:] {
+	all = append(all, "")
+	for i, text := range all[body : len(all)-1] {
 		trimmed := strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 		isFence := strings.HasPrefix(trimmed, "~~~") || strings.HasPrefix(trimmed, "```") && !strings.Contains(strings.TrimLeft(trimmed, "`"), "`")
 		switch {
 		case !isFence:
-			lines = append(lines, line{name, text, body + i + 1, fence})
+			lines = append(lines, line{name, text, body + i + 1, fence, all[body+i+1]})
 		case fence == "":
 			fence = trimmed
 		default:

@@ -62,13 +62,13 @@ func (s *Service) loadKept() (kept, error) {
 
 // occurrence tells an observation from others, wherever its log lies and whichever fork of the session repeats it.
 type occurrence struct {
-	session, form string
-	kind          model.LessonKind
-	at            int64
+	session, key string
+	kind         model.LessonKind
+	at           int64
 }
 
 func occurrenceOf(o lesson.Observation) occurrence {
-	return occurrence{o.Session, o.Form, o.Kind, o.At.UnixMilli()}
+	return occurrence{o.Session, o.Key, o.Kind, o.At.UnixMilli()}
 }
 
 // addTo returns what the logs show, and what was kept of logs that are gone.

@@ -169,6 +169,25 @@ func TestAKeptLessonOutlivesItsLogsAndIsCountedOnce(t *testing.T) {
 	wantCount(4)
 }
 
+func TestTwoMistakesOfOneTurnAreBothKept(t *testing.T) {
+	p := fixture{pipelinetest.New(t)}
+	f := lesson.Found{Lesson: model.Lesson{ID: "1"}}
+	for _, session := range []string{"a", "b", "c"} {
+		f.Observations = append(f.Observations, lesson.Observation{Session: session, Kind: model.ToolMisuse, Key: "one"})
+	}
+	for range 2 {
+		p.Lessons.Assume(f)
+		storetest.Must(t, p.Lessons.Keep())
+		f.ID = "2"
+		for i := range f.Observations {
+			f.Observations[i].Key = "other"
+		}
+	}
+	if all, err := p.Lessons.List(t.Context(), nil, nil); len(all) != 2 {
+		t.Errorf("listed %+v, %v", all, err)
+	}
+}
+
 func TestALessonTakesOverTheIDOfTheKeptOneThatItContinues(t *testing.T) {
 	p := misled(t)
 	observed, err := p.Logs.Observations(t.Context(), nil, nil)
