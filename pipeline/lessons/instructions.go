@@ -26,13 +26,13 @@ type instructions struct {
 	files snapshot.Snapshot
 	// names has the project's agent files first, and then the user's own.
 	names []string
-	// standing has, by the id of a host, the files that it reads in every session.
-	standing map[string][]string
+	// These remember, by the id of a host, what standingFor and suspects found.
+	standing, suspected map[string][]string
 }
 
 func readInstructions(p *project.Project) *instructions {
 	files := snapshot.Cached(snapshot.WithPersonal(snapshot.Folder(p.Root), snapshot.Personal(p.Env)))
-	in := &instructions{root: p.Root, files: files, standing: map[string][]string{}}
+	in := &instructions{root: p.Root, files: files, standing: map[string][]string{}, suspected: map[string][]string{}}
 	in.names = slices.DeleteFunc(gate.AgentFiles(files), func(name string) bool {
 		return files.Read(name).IsWay() || strings.Contains(name, "/"+host.PluginCache+"/")
 	})
@@ -76,22 +76,23 @@ func (in *instructions) standingFor(h host.Host) []string {
 
 // suspects lists the files that may have misled a host's agent, the likeliest first.
 func (in *instructions) suspects(h host.Host) []string {
-	always := in.standingFor(h)
-	others := slices.DeleteFunc(slices.Clone(in.names), func(name string) bool {
-		isProse := standing.Named(name) || strings.EqualFold(path.Ext(name), ".md")
-		return !isProse || slices.Contains(always, name)
-	})
-	rank := func(name string) int {
-		switch {
-		case slices.Contains(hosts.Loading(name).Hosts, h.ID):
-			return 0
-		case definition.IsPersonal(name):
-			return 2
-		}
-		return 1
+	if names, known := in.suspected[h.ID]; known {
+		return names
 	}
-	slices.SortStableFunc(others, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
-	return slices.Concat(always, others)
+	always := in.standingFor(h)
+	var own, others []string
+	for _, name := range in.names {
+		isProse := standing.Named(name) || strings.EqualFold(path.Ext(name), ".md")
+		switch {
+		case !isProse || slices.Contains(always, name):
+		case slices.Contains(hosts.Loading(name).Hosts, h.ID):
+			own = append(own, name)
+		default:
+			others = append(others, name)
+		}
+	}
+	in.suspected[h.ID] = slices.Concat(always, own, others)
+	return in.suspected[h.ID]
 }
 
 // skillCalled returns the file of the skill or command of that name which a host loads, or "".
