@@ -1,0 +1,98 @@
+package lesson
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/refine-tui/refine-tui/model"
+)
+
+// sessions observes each turn as a session of its own, a day after the one before.
+func sessions(turns ...model.Turn) (all []Observation) {
+	for i, turn := range turns {
+		turn.Session, turn.At = fmt.Sprint(i), time.Date(2026, 3, 1+i, 0, 0, 0, 0, time.UTC)
+		turn.File = turn.Session
+		all = append(all, Observe(&turn)...)
+	}
+	return all
+}
+
+func saying(prompts ...string) (turns []model.Turn) {
+	for _, prompt := range prompts {
+		turns = append(turns, model.Turn{Request: prompt})
+	}
+	return turns
+}
+
+func reading(cwd, file string, d model.Disposition) model.Turn {
+	return model.Turn{Cwd: cwd, Steps: []model.Step{step("Read", d, cwd+"/"+file, "File does not exist.")}}
+}
+
+func ranked(turns ...model.Turn) (all []string) {
+	for _, f := range Rank(sessions(turns...)) {
+		all = append(all, fmt.Sprintf("%s %d %s", f.Kind, f.Sessions, f.Wrong))
+	}
+	return all
+}
+
+func TestWhatPeopleSay(t *testing.T) {
+	for _, c := range []struct{ prompts, want []string }{
+		{[]string{"commit and push", "ok, push these commits", "please commit, then push it"}, []string{"repeated-request 3 commit and push"}},
+		{[]string{"don't commit", "Do not commit yet", "no, never commit unasked", "commit"}, []string{"correction 3 don't commit"}},
+		{[]string{"use uv instead of pip", "no, uv, not pip", "I said uv rather than pip"}, []string{"correction 3 no, uv, not pip"}},
+		{[]string{"commit and push", "commit and push"}, nil},
+		{[]string{"yes", "yes", "yes", "continue", "continue", "continue", "go ahead", "go ahead", "go ahead"}, nil},
+		{slices.Repeat([]string{"/review the branch", "<task-notification>run tests", "[Request interrupted by user]"}, 3), nil},
+		{[]string{
+			"show the tax rate on the invoice page", "round the tax rate down for orders from Spain", "why is the tax rate cached per customer?",
+		}, nil},
+	} {
+		if got := ranked(saying(c.prompts...)...); !slices.Equal(got, c.want) {
+			t.Errorf("%q: got %q, want %q", c.prompts, got, c.want)
+		}
+	}
+}
+
+func TestMissingPathsAcrossCheckouts(t *testing.T) {
+	const gone = model.Failed
+	same := []model.Turn{reading("/home/a/x", "c.yml", gone), reading("/Users/b/y", "c.yml", gone), reading("/srv/z", "c.yml", gone)}
+	if got := ranked(same...); !slices.Equal(got, []string{"missing-path 3 c.yml"}) {
+		t.Errorf("one file: %q", got)
+	}
+	several := []model.Turn{reading("/x", "lib/a.rs", gone), reading("/x", "lib/b.rs", gone), reading("/x", "lib/c.rs", gone)}
+	if got := ranked(several...); !slices.Equal(got, []string{"missing-path 3 lib/"}) {
+		t.Errorf("one folder: %q", got)
+	}
+	if got := ranked(slices.Insert(several, 0, reading("/x", "lib/deep/d.rs", model.Ran))...); got != nil {
+		t.Errorf("a folder that exists: %q", got)
+	}
+}
+
+func TestOneSessionCountsOnce(t *testing.T) {
+	all := sessions(saying("rebase on main", "rebase on main", "rebase on main")...)
+	all[2].Session = all[0].Session
+	if found := Rank(all); found != nil {
+		t.Errorf("%+v", found)
+	}
+}
+
+func TestIDsOutlastGrowthAndOrder(t *testing.T) {
+	turns := saying("review the PR comments", "review PR comments again", "review comments on the PR")
+	before := Rank(sessions(turns...))
+	all := sessions(append(turns, saying(slices.Repeat([]string{"address the PR comments"}, 9)...)...)...)
+	slices.Reverse(all)
+	after := Rank(all)
+	if len(before) != 1 || len(after) != 1 || after[0].ID != before[0].ID || after[0].Sessions != 12 || len(after[0].Examples) != 5 {
+		t.Errorf("before %+v\nafter %+v", before, after)
+	}
+}
+
+func TestOneKindDoesNotFillTheTop(t *testing.T) {
+	lint := model.Turn{Steps: []model.Step{fails("make lint", "a.py:1:1: E101 a\na.py:1:1: E102 b\na.py:1:1: E103 c\na.py:1:1: E104 d")}}
+	turns := slices.Concat(slices.Repeat([]model.Turn{lint}, 5), saying("rebase on main", "rebase on main", "rebase on main"))
+	if got := ranked(turns...); len(got) != 5 || got[4] == "repeated-request 3 rebase on main" {
+		t.Errorf("%q", got)
+	}
+}
