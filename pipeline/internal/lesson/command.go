@@ -49,7 +49,7 @@ func commandsIn(line string) (all []command) {
 // mainCommand returns the last command that does more than look, or else the first that is no cd.
 func mainCommand(all []command) (command, bool) {
 	for _, c := range slices.Backward(all) {
-		if !c.isLook() {
+		if !c.isLook() && !c.showsGit() {
 			return c, true
 		}
 	}
@@ -73,6 +73,10 @@ const (
 
 // isLook reports whether a command only shows, trims or asks something, so that a failure is an answer.
 func (c command) isLook() bool { return isOneOf(c.program(), looks) || c.isProbe() }
+
+func (c command) showsGit() bool {
+	return c.program() == "git" && len(c.words) > 1 && isOneOf(c.words[1], " status diff log show ")
+}
 
 // isProbe reports whether a command asks if a program is there, or how to use it.
 func (c command) isProbe() bool {

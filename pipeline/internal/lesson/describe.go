@@ -113,6 +113,7 @@ func toolMisuse(l *model.Lesson, fault Fault, message string) wording {
 
 // saidAgain words a correction or a request. It is a correction if most of those that founded it were.
 func (g *group) saidAgain(l *model.Lesson) wording {
+	l.Wrong = g.mostTypical()
 	corrections := 0
 	for _, m := range g.members[:fewestSessions] {
 		if m.Kind == model.Correction {
@@ -121,7 +122,7 @@ func (g *group) saidAgain(l *model.Lesson) wording {
 	}
 	if 2*corrections > fewestSessions {
 		l.Kind = model.Correction
-		return wording{fmt.Sprintf("You keep saying “%s”", brief(l.Wrong)), asSentence(l.Wrong), 0.5 + 0.6*g.focus()}
+		return wording{fmt.Sprintf("You keep saying “%s”", brief(l.Wrong)), asSentence(l.Wrong), 0.4 + 0.8*g.focus()}
 	}
 	return wording{fmt.Sprintf("You keep asking “%s”", brief(l.Wrong)), fmt.Sprintf("Make a command or a skill for “%s”.", brief(l.Wrong)), 0.3 + 0.7*g.focus()}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 )
 
 // otherFailure keys a failure of no known shape on its message, or on what had to be added for the command to work.
@@ -15,12 +16,18 @@ func (r run) otherFailure() []mistake {
 	if isMended {
 		m.right = worked.addedForm()
 	}
-	message := r.errorLine()
+	message := ""
+	if !r.failed() || !isOrdinary(r.Result) {
+		message = r.errorLine()
+	}
 	switch shape := shapeOf(message); {
-	case strings.Count(shape, " ") > 0 && !isOrdinary(r.Result):
+	case shape != "":
 		m.fault, m.key, m.message = otherError, shape, message
 		if program, _, _ := strings.Cut(message, ":"); r.has(program) && program != r.main.program() {
 			m.form = program
+		}
+		if strings.Count(shape, " ") < 2 || strings.Contains(shape, "timed out") { // which any program may say
+			m.key = m.form + ": " + shape
 		}
 	case m.right != "":
 		m.fault, m.key = needsMore, m.right
@@ -45,7 +52,7 @@ func isOrdinary(output string) bool {
 		return true
 	}
 	for line := range strings.Lines(plain(output)) {
-		if codeLocation.MatchString(line) || strings.Contains(line, "ail") && failedTests.MatchString(line) {
+		if hasLineNumber(line) && codeLocation.MatchString(line) || strings.Contains(line, "ail") && failedTests.MatchString(line) {
 			return true
 		}
 	}
@@ -57,26 +64,33 @@ var (
 	failedTests  = regexp.MustCompile(`[1-9]\d* (?:tests? )?fail|Failures: [1-9]|[Tt]ests? failed`)
 	// labelled is a line that a program starts with its name or with a word for an error.
 	labelled = regexp.MustCompile(`^(?:\(eval\):\d+|[\w./-]+): \S|^(?i:error|fatal|err_)`)
-	// summing matches what only says that something failed, and what passes on its own.
-	summing = regexp.MustCompile(`(?i)^(?:hint|warning|note|tip|usage|remote|info):|exit(?:ed with)? (?:code|status)|\*\*\* |` +
-		`task failed|script failed|command failed|recipe .* failed|rate limit|could not resolve host|connection reset|no such file`)
-	errorWord = regexp.MustCompile(`(?i)error|fatal|fail|cannot|can't|could not|unable|denied|refus|invalid|not |\bno |must |` +
-		`requir|ignored by|timed out|read-only|bad |deprecated|accepts `)
+	// apiError finds the message in an API's answer.
+	apiError = regexp.MustCompile(`^\{.*"errors?":.*?"message": ?"((?:[^"\\]|\\.)+)"`)
 )
+
+// tellsWhy reports whether a line speaks of an error, and says more than that something failed or will pass on its own.
+func tellsWhy(line string) bool {
+	lowered := strings.ToLower(line)
+	label, _, _ := strings.Cut(lowered, ":")
+	return containsAny(lowered, "error", "fatal", "fail", "cannot", "can't", "unable", "denied", "refus", "invalid", "not ", "no ",
+		"must ", "requir", "ignored by", "timed out", "read-only", "bad ", "deprecated", "accepts ") &&
+		!isOneOf(label, " hint warning note tip usage remote info failed ") &&
+		!containsAny(lowered, "exit code", "exit status", "exited with", "*** ", "task failed", "script failed", "command failed",
+			"failed on line", "rate limit", "could not resolve host", "connection reset", "no such file") &&
+		!sourceLine.MatchString(line)
+}
 
 // errorLine returns the line that says what went wrong, or "".
 func (r run) errorLine() (first string) {
 	for _, line := range r.lines {
-		if !errorWord.MatchString(line) || summing.MatchString(line) || sourceLine.MatchString(line) {
-			continue
+		if match := apiError.FindStringSubmatch(line); match != nil && !r.main.isLook() {
+			return match[1]
 		}
-		label, _, _ := strings.Cut(line, ":")
-		isOwn := label == "(eval)" || r.has(label)
+		label, _, isLabelled := strings.Cut(line, ": ")
+		isOwn := isLabelled && (strings.HasPrefix(label, "(eval)") || r.has(label) || label == "fatal" && r.has("git"))
 		switch {
-		case isOwn, label == "fatal" && !r.main.isLook():
-			return line
-		case !r.failed() || r.main.isLook():
-		case labelled.MatchString(line):
+		case !isOwn && (!r.failed() || r.main.isLook()), !tellsWhy(line):
+		case isOwn || labelled.MatchString(line):
 			return line
 		case first == "" && !strings.HasPrefix(line, "{"):
 			first = line
@@ -94,6 +108,9 @@ var (
 // shapeOf returns how a message starts, less its labels, names and numbers.
 func shapeOf(message string) string {
 	const kept = 6
-	message = varying.ReplaceAllString(labels.ReplaceAllString(message, ""), " ")
+	if message == "" {
+		return ""
+	}
+	message = varying.ReplaceAllString(labels.ReplaceAllString(scrub.Mask(message), ""), " ")
 	return strings.Join(lettered.FindAllString(strings.ToLower(message), kept), " ")
 }

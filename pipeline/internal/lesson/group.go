@@ -1,6 +1,8 @@
 package lesson
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -68,40 +70,52 @@ func (g *grouping) add(o *Observation, kind model.LessonKind, keys []string) {
 }
 
 func (g *grouping) found(t topic, members []*Observation) {
-	home := g.alreadySaying(t)
+	keys := []string{t.key}
+	var home *group
+	if t.kind == model.RepeatedRequest {
+		keys = sharedTopics(members)
+		home = g.alreadySaying(keys)
+	}
 	if home == nil {
 		home = &group{topic: t}
 		g.groups = append(g.groups, home)
 	}
 	home.members = append(home.members, members...)
-	g.founded[t] = home
-	delete(g.waiting, t)
+	for _, key := range keys {
+		g.founded[topic{t.kind, key}] = cmp.Or(g.founded[topic{t.kind, key}], home)
+	}
 	for _, m := range members {
 		g.taken[m] = true
 	}
 }
 
-// alreadySaying returns the group in which half of what was said has the words of a new topic too, or nil.
-func (g *grouping) alreadySaying(t topic) *group {
-	words := strings.Fields(t.key)
-	if t.kind != model.RepeatedRequest || len(words) < 2 {
-		return nil
+// sharedTopics returns the topics that all of what was said has.
+func sharedTopics(said []*Observation) []string {
+	shared := topicsOf(said[0].Form, said[0].Kind)
+	for _, o := range said[1:] {
+		shared = without(shared, without(shared, topicsOf(o.Form, o.Kind)))
 	}
+	return shared
+}
+
+// alreadySaying returns the group in which half of what was said has the words of one of some new topics too, or nil.
+func (g *grouping) alreadySaying(keys []string) *group {
 	for _, known := range g.groups {
-		if known.kind != t.kind {
-			continue
-		}
-		count := 0
-		for _, m := range known.members {
-			if len(without(words, strings.Fields(m.Key))) == 0 {
-				count++
-			}
-		}
-		if 2*count >= len(known.members) {
+		if known.kind == model.RepeatedRequest && slices.ContainsFunc(keys, known.oftenSays) {
 			return known
 		}
 	}
 	return nil
+}
+
+func (g *group) oftenSays(key string) bool {
+	words, count := strings.Fields(key), 0
+	for _, m := range g.members {
+		if len(without(words, strings.Fields(m.Key))) == 0 {
+			count++
+		}
+	}
+	return len(words) > 1 && 2*count >= len(g.members)
 }
 
 func sessionsIn(members []*Observation) int {
@@ -128,4 +142,34 @@ func (g *group) commonest(value func(*Observation) string) (best string, session
 		}
 	}
 	return best, sessions
+}
+
+// focus returns how much of what was said, on average, is the group's topic.
+func (g *group) focus() float64 {
+	sum, words := 0.0, float64(len(strings.Fields(g.key)))
+	for _, m := range g.members {
+		sum += min(1, words/float64(max(1, len(strings.Fields(m.Key)))))
+	}
+	return sum / float64(len(g.members))
+}
+
+// mostTypical returns what was said with the most of the group's usual words, and the fewest others.
+func (g *group) mostTypical() (best string) {
+	counts := map[string]int{}
+	for _, m := range g.members {
+		for word := range strings.FieldsSeq(m.Key) {
+			counts[word]++
+		}
+	}
+	most := math.MinInt
+	for _, m := range g.members {
+		score := 0
+		for word := range strings.FieldsSeq(m.Key) {
+			score += 3*counts[word] - len(g.members) - 1
+		}
+		if score > most || score == most && len(m.Form) < len(best) {
+			best, most = m.Form, score
+		}
+	}
+	return best
 }

@@ -21,7 +21,7 @@ func runsChecks(line string) bool {
 
 var (
 	// finding splits a line into a place in a file and what is said of it.
-	finding = regexp.MustCompile(`^(?:\S+ ){0,2}?\S+\.\w+:\d+(?::\d+)?:? (.+)`)
+	finding = regexp.MustCompile(`^ {0,2}(?:\S+ ){0,2}?\S+\.\w+:\d+(?::\d+)?:? (.+)`)
 	// A rule's tag opens a finding as a code or a path, or closes it in brackets.
 	openingTag = regexp.MustCompile(`^(?:(?:error|warning|[A-Z]:) )?(?:\[Correctable\] )?([A-Z]{1,4}\d{3,4}\b|[A-Za-z]+(?:/[A-Za-z]+)+\b)`)
 	closingTag = regexp.MustCompile(` (?:\(([a-z][\w-]{2,})\)|\[([A-Za-z][\w./-]{2,})\])$`)
@@ -45,7 +45,7 @@ func brokenRules(output string, failed bool) (broken []mistake) {
 		tag, message := ruleIn(line)
 		m := mistake{kind: model.LintRule, key: tag, form: tag, message: message}
 		switch {
-		case formatTag.MatchString(tag) || saysUnformatted(line):
+		case tag != "" && formatTag.MatchString(tag) || saysUnformatted(line):
 			m = mistake{kind: model.LintRule, fault: unformatted, key: string(unformatted), message: line}
 		case tag == "" || compilerTag.MatchString(tag):
 			continue
@@ -64,11 +64,8 @@ func brokenRules(output string, failed bool) (broken []mistake) {
 
 // ruleIn returns the tag of the rule that a line reports, if any, and what it says.
 func ruleIn(line string) (tag, message string) {
-	if !strings.ContainsAny(line, "0123456789#") {
-		return "", ""
-	}
-	if match := finding.FindStringSubmatch(line); match != nil {
-		said := match[1]
+	if hasLineNumber(line) && finding.MatchString(line) {
+		said := finding.FindStringSubmatch(line)[1]
 		if tagged := openingTag.FindStringSubmatch(said); tagged != nil {
 			return tagged[1], strings.TrimLeft(strings.TrimSuffix(said[len(tagged[0]):], " FIXABLE"), ":/ ")
 		}
@@ -84,6 +81,16 @@ func ruleIn(line string) (tag, message string) {
 		}
 	}
 	return "", ""
+}
+
+// hasLineNumber spares most lines a regular expression.
+func hasLineNumber(line string) bool {
+	for _, rest, ok := strings.Cut(line, ":"); ok && rest != ""; _, rest, ok = strings.Cut(rest, ":") {
+		if '0' <= rest[0] && rest[0] <= '9' {
+			return true
+		}
+	}
+	return false
 }
 
 func saysUnformatted(line string) bool {

@@ -38,11 +38,11 @@ func (a attempt) failed() bool { return a.Disposition.Kind() == model.Failed }
 // Observe returns what a turn shows. The turn must have been read in full.
 func Observe(t *model.Turn) []Observation {
 	o := observer{turn: t}
-	if !isSubagentLog(t.File) {
+	if !t.Relayed {
 		o.hear(t.Request, t.Line, model.RepeatedRequest)
-		for _, remark := range t.Remarks {
-			o.hear(remark.Text, remark.Line, model.RepeatedRequest)
-		}
+	}
+	for _, remark := range t.Remarks {
+		o.hear(remark.Text, remark.Line, model.RepeatedRequest)
 	}
 	for i := range t.Steps {
 		a := attemptAt(t, i)
@@ -55,11 +55,6 @@ func Observe(t *model.Turn) []Observation {
 		}
 	}
 	return o.all
-}
-
-// isSubagentLog reports whether the prompts of a log are an agent's.
-func isSubagentLog(file string) bool {
-	return strings.HasPrefix(path.Base(file), "agent-") || path.Base(path.Dir(file)) == "subagents"
 }
 
 // mistakes returns what an instruction could have prevented in a step.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
 )
@@ -77,13 +76,4 @@ func (g *group) examples() (examples []model.Example) {
 	}
 	slices.Reverse(examples)
 	return slices.Clone(examples[:min(len(examples), most)])
-}
-
-// focus returns how much of what was said, on average, is the group's topic.
-func (g *group) focus() float64 {
-	sum, words := 0.0, float64(len(strings.Fields(g.key)))
-	for _, m := range g.members {
-		sum += min(1, words/float64(max(1, len(strings.Fields(m.Key)))))
-	}
-	return sum / float64(len(g.members))
 }

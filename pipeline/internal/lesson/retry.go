@@ -59,7 +59,9 @@ type retry struct {
 
 // workedInstead finds the command line that soon did what a failed one was meant to, with no edit in between.
 func (r run) workedInstead() (retry, bool) {
-	isScript := func(line string) bool { return len(line) > longestForm || strings.Contains(strings.TrimSpace(line), "\n") }
+	isScript := func(line string) bool {
+		return len(line) > longestForm || strings.Contains(strings.TrimSpace(line), "\n")
+	}
 	if !r.failed() || isScript(r.Summary) || r.main.isLook() && !saysMisuse(r.Result) {
 		return retry{}, false
 	}
@@ -169,7 +171,7 @@ func (r retry) correctsOneWord() bool {
 // saysMisuse reports whether a result opens by saying that the command itself was wrong.
 func saysMisuse(result string) bool {
 	opening := strings.ToLower(result[:min(len(result), 300)])
-	return containsAny(opening, "command not found", "usage:", "no such file") || usageError.MatchString(opening)
+	return containsAny(opening, "command not found", "usage:", "no such file") || isUsageError(opening)
 }
 
 // differInEnding reports whether one word is the other with an ending of a letter or two.

@@ -22,11 +22,11 @@ func (a attempt) shellMistakes() []mistake {
 	if !a.failed() && (len(a.Result) > short || !hintsAtError(strings.ToLower(a.Result))) {
 		return nil
 	}
-	r := run{attempt: a, commands: commandsIn(a.Summary), lines: edgesOf(a.Result)}
-	var ok bool
-	if r.main, ok = mainCommand(r.commands); !ok {
+	r, ok := a.parse()
+	if !ok {
 		return nil
 	}
+	r.lines = edgesOf(a.Result)
 	for _, line := range r.lines {
 		lowered := strings.ToLower(line)
 		if !hintsAtError(lowered) || sourceLine.MatchString(line) {
@@ -50,6 +50,12 @@ type run struct {
 	commands []command
 	main     command
 	lines    []string
+}
+
+func (a attempt) parse() (run, bool) {
+	commands := commandsIn(a.Summary)
+	main, ok := mainCommand(commands)
+	return run{attempt: a, commands: commands, main: main}, ok
 }
 
 func hintsAtError(lowered string) bool {
@@ -93,7 +99,10 @@ var notInstalled = regexp.MustCompile(`command not found: (\S+)|([^\s:]+): comma
 	`Command "(\S+)" not found|'(\S+)' is not recognized as|"(\S+)": executable file not found|^env: ([^\s:]+): No such file|` +
 	`No module named '?([\w.]+)|^make\S*: ([\w-]+): No such file`)
 
-func (r run) missingProgram(line, _ string) (mistake, bool) {
+func (r run) missingProgram(line, lowered string) (mistake, bool) {
+	if !containsAny(lowered, "not found", "not recognized", "no such file", "no module") {
+		return mistake{}, false
+	}
 	match := notInstalled.FindStringSubmatch(line)
 	if match == nil {
 		return mistake{}, false
@@ -119,8 +128,13 @@ var usageError = regexp.MustCompile(`(?:unknown|unrecogni[sz]ed|invalid|illegal|
 	`(?:script|task|target|recipe|command|option)\b.{0,50}(?:not found|does not exist)|no task .* found|no rule to make target|` +
 	`provided but not defined|is not a \S+ command|how to build task|not contain recipe|could(?: not|n't) find (?:command|task|a script)`)
 
+func isUsageError(lowered string) bool {
+	return containsAny(lowered, "option", "flag", "switch", "argument", "command", "task", "target", "script", "recipe", "choice",
+		"field", "phase", "goal", "primary", "predicate") && usageError.MatchString(lowered)
+}
+
 func (r run) unknownWord(line, lowered string) (mistake, bool) {
-	if !usageError.MatchString(lowered) {
+	if !isUsageError(lowered) {
 		return mistake{}, false
 	}
 	for _, name := range namesIn(line) {
@@ -129,8 +143,12 @@ func (r run) unknownWord(line, lowered string) (mistake, bool) {
 			if i < 0 || slices.Contains(c.words, "--help") {
 				continue
 			}
-			form := c.wrongForm(i, name)
-			return mistake{kind: model.WrongCommand, fault: unknownWord, key: form, form: form, right: r.rightForm(c, i)}, true
+			m := mistake{kind: model.WrongCommand, fault: unknownWord, form: c.wrongForm(i, name), right: r.rightForm(c, i)}
+			m.key = m.form
+			if !isFlag(c.words[i]) && strings.Contains(lowered, "field") { // each guess is another, and the mistake is to guess
+				m.key = strings.TrimSuffix(m.form, " "+name)
+			}
+			return m, true
 		}
 	}
 	return mistake{}, false
@@ -228,16 +246,26 @@ var (
 
 // refusedRequest keys an HTTP 4xx on the shape of the address.
 func (r run) refusedRequest(_, lowered string) (mistake, bool) {
+	if !containsAny(lowered, "40", "41", "42") {
+		return mistake{}, false
+	}
 	match := clientError.FindStringSubmatch(lowered)
 	if match == nil || match[1] == "429" || r.main.isLook() || isOrdinary(r.Result) {
 		return mistake{}, false
 	}
-	form := r.main.operation()
-	if i := slices.IndexFunc(r.main.words[1:], func(w string) bool { return strings.Contains(w, "/") && !strings.Contains(w, " ") }); i >= 0 {
-		address, _, _ := strings.Cut(r.main.words[i+1], "?")
-		form += " " + identifier.ReplaceAllString(origin.ReplaceAllString(address, ""), "/ID$1")
+	m := mistake{kind: model.WrongCommand, fault: refusedRequest, key: r.main.operation(), form: r.main.operation()}
+	for _, word := range r.main.words[1:] {
+		if !strings.Contains(word, "/") || strings.Contains(word, " ") {
+			continue
+		}
+		address, _, _ := strings.Cut(word, "?")
+		address = identifier.ReplaceAllString(origin.ReplaceAllString(address, ""), "/ID$1")
+		// How an address starts varies with the owner, and with how the agent spells it.
+		m.key += " " + path.Base(strings.ReplaceAll(address, "/ID", "-ID"))
+		m.form += " " + address
+		return m, true
 	}
-	return mistake{kind: model.WrongCommand, fault: refusedRequest, key: form, form: form}, true
+	return m, r.failed()
 }
 
 // denial keys a refusal on the operation. A refused plan, question or edit is about its content, and is no lesson.

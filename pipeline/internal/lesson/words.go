@@ -36,7 +36,7 @@ var (
 		`Base directory for this skill|\w+ hook feedback|Continue from where|Your task is to|You are |The user |Tool loaded|Unknown s)`)
 	corrects = regexp.MustCompile(`(?i)^no\b|\b(?:don'?t|do not|never|stop|always|instead|shouldn'?t|should not|you forgot|` +
 		`i (?:said|told)|why (?:did|are|do) you|you (?:didn'?t|did not|should|must|need to|keep)|remember to|rather than)\b|, not `)
-	wonders   = regexp.MustCompile(`(?i)\b(?:i|we|they) (?:still |really |just )?(?:don'?t|do not) (?:think|know|see|understand|get|have|remember)`)
+	wonders   = regexp.MustCompile(`(?i)\b(?:i|we|they) (?:still |really |just )?(?:don'?t|do not) (?:think|know|see|understand|get|have|remember|need|mind|care)`)
 	forbids   = regexp.MustCompile(`(?i)\b(?:don'?t|do not|never|stop|no need to|shouldn'?t|should not) (?:use |add |run |make |ever |the |any |a )*(\S+)`)
 	asks      = regexp.MustCompile(`(?i)^(?:(?:ok|so|and|but),? )*(?:why|what|how|where|when|which|is|are|does|did|do we|should)\b`)
 	address   = regexp.MustCompile(`\w+://\S+`)

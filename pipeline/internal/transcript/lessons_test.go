@@ -35,6 +35,9 @@ func TestFailedThenWorked(t *testing.T) {
 		{"grep foo a", "", "grep -i foo a", false},
 		{"node x.js", "SyntaxError", "cat x.js", false},
 		{"tool go", "usage: tool", "tool go --help", false},
+		{"/tmp/t enabl", "unknown command", "rm /tmp/t", false},
+		{"/tmp/t", "usage: t", "rm /tmp/t", false},
+		{"/tmp/t enabl", "unknown command", "/tmp/t enable", true},
 		{"npm test", "Command aborted", "npm test --silent", false},
 	} {
 		turn := model.Turn{Steps: []model.Step{failed(c.failed, c.result), {Tool: "bash", Summary: c.next, Disposition: model.Ran}}}
@@ -58,6 +61,7 @@ func TestRepeatedFailure(t *testing.T) {
 		"another thread":  {stale, failed("make test", "FAIL: stale schema after 7ms"), "b", true},
 		"the same thread": {stale, stale, "a", false},
 		"another error":   {stale, failed("make test", "Exit code 2\nFAIL: TestTax"), "b", false},
+		"a failing test":  {failed("go test", "--- FAIL: TestTax"), failed("go test", "--- FAIL: TestTax"), "b", false},
 		"only a status":   {failed("make", "Exit code 2"), failed("make", "Exit code 2"), "b", false},
 		"a look":          {failed("ls x", "No such file"), failed("ls x", "No such file"), "b", false},
 	} {
