@@ -11,6 +11,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/lesson"
+	"github.com/refine-tui/refine-tui/pipeline/internal/llm/modeltest"
 	"github.com/refine-tui/refine-tui/pipeline/internal/pipelinetest"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
@@ -225,7 +226,11 @@ func TestDismissAndReopen(t *testing.T) {
 }
 
 func TestTheModelGetsTheLessonAndTheLogsThatRemain(t *testing.T) {
-	p := misled(t)
+	proposal := pipelinetest.Rewording("Test it.", "Lint it.")
+	proposal.Evidence = []model.Citation{{Source: "lesson", Locator: "line 1"}}
+	answer := modeltest.Answer(store.Compact(map[string]any{"proposals": []model.Proposal{proposal}}))
+	scripted, _ := misled(t).Scripted(answer)
+	p := fixture{scripted}
 	id := p.only().ID
 	storetest.Must(t, os.Remove(p.log(2)))
 	ref, err := p.Lessons.Collect(id)
@@ -236,4 +241,8 @@ func TestTheModelGetsTheLessonAndTheLogsThatRemain(t *testing.T) {
 	brief, err := p.Refiner.Brief(ref)
 	storetest.Must(t, err)
 	pipelinetest.WantInOrder(t, brief, "s3.jsonl", "s1.jsonl", "lesson.txt", "Read it first")
+	storetest.Must(t, p.Refiner.Propose(t.Context(), ref, 0, nil))
+	if item := p.proposal(ref); !strings.Contains(item.Excerpts[0].Lines[0].Text, id) {
+		t.Errorf("the model cited %+v", item.Excerpts)
+	}
 }

@@ -2,6 +2,7 @@ package deadpath
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -21,11 +22,11 @@ func TestStandingInstructionsAreQuietUnlessAPathIsClearlyDead(t *testing.T) {
 		"Write your notes to `docs/notes.md`.":    "",
 		"```\nsee `biome.json`\n```":              "",
 	} {
-		got := ""
+		var got []string
 		for _, f := range FindInStanding(text, place) {
-			got += f.Detail
+			got = append(got, f.Detail)
 		}
-		if got != want {
+		if strings.Join(got, "; ") != want {
 			t.Errorf("%q gave %q, want %q", text, got, want)
 		}
 	}
