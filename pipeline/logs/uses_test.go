@@ -17,7 +17,7 @@ func TestUsesAreCountedByKindAndName(t *testing.T) {
 {"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t"}]}}
 `
 	p := pipelinetest.New(t)
-	storetest.Write(t, filepath.Join(p.Home, ".claude/projects", host.Dashed(p.Root), "s.jsonl"),
+	storetest.Write(t, filepath.Join(p.Home, ".claude/projects", host.Dashed(p.Project.Root), "s.jsonl"),
 		fmt.Sprintf(turn, "Task", "subagent_type")+fmt.Sprintf(turn, "Agent", "subagent_type")+fmt.Sprintf(turn, "Skill", "skill"))
 	_, uses, err := p.Logs.Uses(t.Context())
 	storetest.Must(t, err)

@@ -79,8 +79,9 @@ func awaitsResult(step model.Step) bool {
 
 // assembler joins the events of one file into turns.
 type assembler struct {
-	// Thread, parent and cwd hold for the lines that name none.
+	// thread, parent, cwd and delegated are the header's, and hold for the lines that do not say.
 	file, thread, parent, cwd string
+	delegated                 bool
 	// open holds the turns that a later line may add to, oldest first.
 	open []*Span
 }
@@ -204,7 +205,7 @@ func (a *assembler) prompt(l *line, e *logline.Event) {
 	}
 	a.unqueue(l, e)
 	s := a.begin(l)
-	s.Relayed, s.requestHash = e.Relayed, logline.Hash(e.Text)
+	s.Relayed, s.requestHash = e.Relayed || a.delegated, logline.Hash(e.Text)
 	s.Request, s.key, s.fresh, s.echo = e.Text, e.Key, true, e.Echo
 	s.extend(l)
 }

@@ -25,9 +25,9 @@ type File struct {
 
 // head is what the first lines of a file say of it. Host is "" if it is no log.
 type head struct {
-	Host, Thread, Cwd string
-	parent            string
-	captured          bool
+	Host, Thread, Cwd   string
+	parent              string
+	captured, delegated bool
 }
 
 func sniff(r io.Reader) (h head) {
@@ -37,7 +37,7 @@ func sniff(r io.Reader) (h head) {
 		if l.err == nil {
 			h.Host, h.Cwd, h.captured = l.Host, l.Cwd, l.Record != nil
 			if l.Header {
-				h.Thread, h.parent = l.Thread, l.Parent
+				h.Thread, h.parent, h.delegated = l.Thread, l.Parent, l.Delegated
 			}
 		}
 		return h.Cwd == "" && !h.captured && l.Line < mostLines

@@ -77,8 +77,9 @@ type Reading struct {
 	Detail logline.Detail
 	// Thread is the one that the log's header names. Read sets it when it meets the header.
 	Thread string
-	// Parent and Cwd are the header's too. A later pass needs all three.
+	// Parent, Cwd and Delegated are the header's too. A later pass needs them all.
 	Parent, Cwd string
+	Delegated   bool
 	// From is where the text starts. Read moves it to where a later pass must start, once the log has grown.
 	From Position
 	// Unended is set by Read to the number of the line after the last line end.
@@ -98,7 +99,7 @@ func (r *Reading) IsNoLog() bool { return r.foreign && !r.recognised }
 func (r *Reading) Read(text io.Reader, size int64, yield func(*Span) bool) error {
 	lines := lineReader{detail: r.Detail, wanted: r.Wanted, size: size, next: Position{r.From.Offset, max(r.From.Line, 1)}}
 	name, _, _ := strings.Cut(filepath.Base(r.File), ".jsonl")
-	a := assembler{file: r.File, thread: cmp.Or(r.Thread, name), parent: r.Parent, cwd: r.Cwd}
+	a := assembler{file: r.File, thread: cmp.Or(r.Thread, name), parent: r.Parent, cwd: r.Cwd, delegated: r.Delegated}
 	more := true
 	err := lines.each(text, func(l *line) bool {
 		if l.err != nil {
@@ -112,6 +113,7 @@ func (r *Reading) Read(text io.Reader, size int64, yield func(*Span) bool) error
 		if l.Header && r.Thread == "" && l.Thread != "" {
 			r.Thread, a.thread = l.Thread, l.Thread
 			r.Parent, a.parent, r.Cwd, a.cwd = l.Parent, l.Parent, l.Cwd, l.Cwd
+			r.Delegated, a.delegated = l.Delegated, l.Delegated
 		}
 		more = a.add(l, yield)
 		return more

@@ -6,7 +6,7 @@ import "io"
 func ReadingAt(path string, log io.ReaderAt, from Position) Reading {
 	r := Reading{File: path, From: from}
 	if h := sniff(io.NewSectionReader(log, 0, from.Offset)); h.Thread != "" {
-		r.Thread, r.Parent, r.Cwd = h.Thread, h.parent, h.Cwd
+		r.Thread, r.Parent, r.Cwd, r.Delegated = h.Thread, h.parent, h.Cwd, h.delegated
 	}
 	return r
 }

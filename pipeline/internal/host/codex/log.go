@@ -23,6 +23,7 @@ func readLine(r *logline.Reader, v jsonline.Value, kind []byte) (e logline.Entry
 	case "session_meta":
 		e.Header, e.Thread, e.Cwd = true, payload.Get("id").Text(), payload.Get("cwd").Text()
 		spawned := payload.Get("source").Get("subagent").Get("thread_spawn")
+		e.Delegated = payload.Get("source").Get("subagent").Exists() || payload.Get("parent_thread_id").Exists()
 		e.Parent = cmp.Or(payload.Get("parent_thread_id").Text(), spawned.Get("parent_thread_id").Text(), payload.Get("forked_from_id").Text())
 	case "response_item":
 		e.Events = responseItem(r, payload, stamp)

@@ -126,3 +126,8 @@ func TestASubagentsRolloutIsEvidence(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestASubagentsRequestIsNoPersons(t *testing.T) {
+	hosttest.ExpectLog(t, []string{line("session_meta", `"id":"b","parent_thread_id":"a"`), said("review")}, "codex: review relayed")
+	hosttest.ExpectLog(t, []string{line("session_meta", `"id":"b","forked_from_id":"a"`), said("review")}, "codex: review")
+}

@@ -220,7 +220,7 @@ func (f *follower) read(ctx context.Context, src *source) error {
 			defer f.searching.Unlock()
 			retire()
 		}
-		src.setHeader(header{src.reading.Thread, src.reading.Parent, src.reading.Cwd})
+		src.setHeader(header{src.reading.Thread, src.reading.Parent, src.reading.Cwd, src.reading.Delegated})
 		ed.add(src, s)
 		count++
 		if ed.count == screenful || count%64 == 1 && time.Since(f.announced) >= pace {

@@ -79,7 +79,7 @@ func (l *loader) turn(e *entry, detail logline.Detail) (*model.Turn, error) {
 	var found *transcript.Span
 	r := transcript.Reading{
 		File: src.path, Detail: detail, From: transcript.Position{Offset: e.start, Line: int(e.line)},
-		Thread: l.header.thread, Parent: l.header.parent, Cwd: l.header.cwd,
+		Thread: l.header.thread, Parent: l.header.parent, Cwd: l.header.cwd, Delegated: l.header.delegated,
 	}
 	err := r.Read(lines, int64(e.size), func(s *transcript.Span) bool {
 		if s.Start == e.start {

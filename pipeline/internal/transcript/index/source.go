@@ -80,7 +80,10 @@ func (src *source) onDisk(n, size int64) int64 {
 }
 
 // header is what a log's first line says of all its turns.
-type header struct{ thread, parent, cwd string }
+type header struct {
+	thread, parent, cwd string
+	delegated           bool
+}
 
 func (src *source) setHeader(h header) {
 	if h != src.header {

@@ -27,6 +27,8 @@ type Entry struct {
 	Host, Thread, Cwd string
 	// Parent is the thread that this one was forked from or started by.
 	Parent string
+	// Delegated is set on the header of a subagent's log, whose prompts are another agent's.
+	Delegated bool
 	// Header is set on a line that names the thread for its whole file.
 	Header bool
 	At     time.Time
