@@ -99,3 +99,16 @@ func Wire(p *project.Project) (*Workspace, error) {
 	w.Inbox = inbox.New(w.Runs, w.Cards, notices)
 	return w, p.FindSessions(sessionDir)
 }
+
+// OpenOther opens another project with this one's settings. It writes nothing.
+func (w *Workspace) OpenOther(root string) (*Workspace, error) {
+	p := w.Project
+	if root == p.Root {
+		return w, nil
+	}
+	other, err := project.Find(project.Options{Root: root, Config: p.Config, Getenv: p.Env}, p.Settings, review.AppliedIn)
+	if err != nil {
+		return nil, err
+	}
+	return Wire(other)
+}
