@@ -28,6 +28,8 @@ type Lesson struct {
 	Last        time.Time `json:"last"`
 	// Examples has up to five, from different sessions.
 	Examples []Example `json:"examples"`
+	// Effect is set once the lesson has a fix.
+	Effect *Effect `json:"effect,omitempty"`
 }
 
 // LessonKind says what keeps happening.
@@ -54,6 +56,10 @@ type LessonState string
 const (
 	LessonOpen      LessonState = "open"
 	LessonDismissed LessonState = "dismissed"
+	// A lesson that has a fix is in one of these three, unless it is dismissed.
+	LessonTooEarly LessonState = "too-early"
+	LessonHeld     LessonState = "held"
+	LessonRecurred LessonState = "recurred"
 )
 
 // Place is a line of an agent file. Its path is from the root, or starts with ~/.
