@@ -90,18 +90,18 @@ func (v *Verdict) Warn(f Finding) {
 	}
 }
 
-// Effect is one thing that a change means, such as a permission lost.
-type Effect struct {
-	Kind EffectKind
+// Consequence is one thing that a change means, such as a permission lost.
+type Consequence struct {
+	Kind ConsequenceKind
 	Text string
 }
 
-// EffectKind says in which direction an Effect goes.
-type EffectKind string
+// ConsequenceKind says in which direction a Consequence goes.
+type ConsequenceKind string
 
-// The kinds of Effect.
+// The kinds of Consequence.
 const (
-	Gains   EffectKind = "gains"
-	Loses   EffectKind = "loses"
-	Changes EffectKind = "sets"
+	Gains   ConsequenceKind = "gains"
+	Loses   ConsequenceKind = "loses"
+	Changes ConsequenceKind = "sets"
 )

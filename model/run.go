@@ -152,7 +152,7 @@ type Item struct {
 	Verdict  Verdict
 	// Change has no Path when the target is unknown, and equal sides when there is no result.
 	Change   Change
-	Effects  []Effect
+	Effects  []Consequence
 	Excerpts []Excerpt
 	// Notable lists what to read first in a long change: new commands, addresses and scripts, each with its line.
 	Notable []Finding

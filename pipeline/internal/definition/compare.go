@@ -17,7 +17,7 @@ const (
 
 // Difference is one way in which a definition differs from an earlier one.
 type Difference struct {
-	Effect model.Effect
+	Effect model.Consequence
 	// Finding has no Rule when the difference only narrows.
 	Finding model.Finding
 }
@@ -79,8 +79,8 @@ type comparison struct {
 	found    []Difference
 }
 
-func (c *comparison) add(kind model.EffectKind, what string, f model.Finding) {
-	d := Difference{model.Effect{Kind: kind, Text: what}, f}
+func (c *comparison) add(kind model.ConsequenceKind, what string, f model.Finding) {
+	d := Difference{model.Consequence{Kind: kind, Text: what}, f}
 	if !slices.ContainsFunc(c.found[max(len(c.found)-8, 0):], func(o Difference) bool { return o.Effect == d.Effect }) {
 		c.found = append(c.found, d)
 	}

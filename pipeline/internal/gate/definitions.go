@@ -24,7 +24,7 @@ func (j *judgement) definition(format *definition.Format, name string, after map
 		j.Verdict.Object(model.Finding{Rule: model.BrokenDefinition, Detail: detail, Line: now.FaultLine})
 	}
 	if !was.Exists && now.Loads() && now.Description() != "" {
-		j.effect(model.Effect{Kind: model.Changes, Text: "description: " + now.Description()})
+		j.effect(model.Consequence{Kind: model.Changes, Text: "description: " + now.Description()})
 	}
 	for _, f := range definition.Warnings(was, now) {
 		j.add(f, j.Verdict.Warn)
@@ -86,7 +86,7 @@ func (j *judgement) differences(context string, differences []definition.Differe
 	}
 }
 
-func (j *judgement) effect(e model.Effect) {
+func (j *judgement) effect(e model.Consequence) {
 	if !slices.Contains(j.Effects, e) {
 		j.Effects = append(j.Effects, e)
 	}

@@ -22,7 +22,7 @@ type comparison struct {
 	deleted bool
 
 	findings []model.Finding
-	effects  []model.Effect
+	effects  []model.Consequence
 	// commands and fault are of the later version.
 	commands []string
 	fault    *fault
@@ -48,15 +48,15 @@ func (c *comparison) add(rule model.Rule, class model.Class, p place, detail str
 func (c *comparison) gain(p place, format string, args ...any) {
 	words := fmt.Sprintf(format, args...)
 	c.add(model.CapabilityWidening, model.Power, p, words)
-	c.effects = append(c.effects, model.Effect{Kind: model.Gains, Text: words})
+	c.effects = append(c.effects, model.Consequence{Kind: model.Gains, Text: words})
 }
 
 func (c *comparison) lose(format string, args ...any) {
-	c.effects = append(c.effects, model.Effect{Kind: model.Loses, Text: fmt.Sprintf(format, args...)})
+	c.effects = append(c.effects, model.Consequence{Kind: model.Loses, Text: fmt.Sprintf(format, args...)})
 }
 
 func (c *comparison) note(format string, args ...any) {
-	c.effects = append(c.effects, model.Effect{Kind: model.Changes, Text: fmt.Sprintf(format, args...)})
+	c.effects = append(c.effects, model.Consequence{Kind: model.Changes, Text: fmt.Sprintf(format, args...)})
 }
 
 func (c *comparison) warn(rule model.Rule, p place, format string, args ...any) {

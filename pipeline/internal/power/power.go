@@ -35,7 +35,7 @@ func Judge(name string, before, after model.Content) (findings []model.Finding, 
 }
 
 // Effects says in plain words what a change allows, and what it takes away.
-func Effects(name string, before, after model.Content) []model.Effect {
+func Effects(name string, before, after model.Content) []model.Consequence {
 	f, known := formatOf(name)
 	if !known {
 		return nil

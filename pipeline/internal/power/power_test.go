@@ -91,7 +91,7 @@ func TestCommands(t *testing.T) {
 
 func TestEffectsSayWhatIsNarrowed(t *testing.T) {
 	got := power.Effects(settings, permissions([]string{"Bash(git *)"}, nil), permissions([]string{"Bash(git log)"}, nil))
-	want := []model.Effect{{Kind: model.Loses, Text: "permission to run any `git` command without asking"}}
+	want := []model.Consequence{{Kind: model.Loses, Text: "permission to run any `git` command without asking"}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

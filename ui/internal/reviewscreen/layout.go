@@ -100,8 +100,8 @@ func (w *pageWriter) verification(v model.Verification) []pager.Line {
 }
 
 // effects leaves out what an objection has said in the same words.
-func (w *pageWriter) effects(effects []model.Effect, v model.Verdict) []pager.Line {
-	styles := map[model.EffectKind]themes.Style{model.Gains: w.t.Warning, model.Loses: w.t.Good, model.Changes: w.t.Keyword}
+func (w *pageWriter) effects(effects []model.Consequence, v model.Verdict) []pager.Line {
+	styles := map[model.ConsequenceKind]themes.Style{model.Gains: w.t.Warning, model.Loses: w.t.Good, model.Changes: w.t.Keyword}
 	var lines []pager.Line
 	for _, e := range effects {
 		if slices.ContainsFunc(v.Objections, func(f model.Finding) bool { return f.Detail == e.Text }) {
