@@ -129,7 +129,7 @@ func errorKind(line jsonline.Value, text string) model.Disposition {
 		return model.Blocked
 	case kind == "user-rejected", strings.HasPrefix(text, rejected):
 		return model.Denied
-	case deniedByRule.MatchString(text):
+	case (strings.Contains(text, "denied") || strings.Contains(text, "PreToolUse:")) && deniedByRule.MatchString(text):
 		return model.Blocked
 	}
 	return model.Failed
