@@ -27,7 +27,7 @@ func TestEveryFrameFitsAndHoldsOnlyText(t *testing.T) {
 
 	for _, size := range [][2]int{{60, 15}, {61, 16}, {80, 24}, {133, 41}, {200, 60}} {
 		d.open(size[0], size[1])
-		tour := "space space space space space y J space J z z ? esc tab tab enter esc K K x 理由 esc A j esc 5 enter j 1 esc"
+		tour := "space space space space space y J space J z z ? esc tab tab enter esc K K x 理由 esc A j esc 5 enter j 6 1 esc"
 		for key := range strings.FieldsSeq(tour) {
 			d.press(key)
 			rows := strings.Split(ourStyles.ReplaceAllString(d.console.View(), ""), "\n")

@@ -56,7 +56,7 @@ func TestALessonLeadsFromTheFirstScreenToItsFix(t *testing.T) {
 	d := newLessonDriver(t)
 	d.shows("Press 6", "6 Lessons")
 	d.press("6")
-	d.shows("3 sessions", "CLAUDE.md, line 3", wrongInstruction)
+	d.shows("3 sessions", "CLAUDE.md, line 3", wrongInstruction, "  config/rates.yml → ")
 
 	d.press("B")
 	d.awaits("[2 Logs]", "Why is France free?")

@@ -88,7 +88,8 @@ func (e entries) examples(l model.Lesson) []pager.Line {
 		line := pager.Styled(heading...)
 		line.Gutter, line.Stop = draw.Spans{draw.In(t.Accent, "Example   ")}, true
 		lines = append(lines, pager.Line{}, line)
-		lines = append(lines, pager.Paragraph(themes.Style{}, example.Text, draw.Plain(draw.Spaces(10)))...)
+		text := strings.ReplaceAll(" "+example.Text, " "+e.env.Project.Root+"/", " ")[1:] // paths read better from the root
+		lines = append(lines, pager.Paragraph(themes.Style{}, text, draw.Plain(draw.Spaces(10)))...)
 	}
 	return lines
 }

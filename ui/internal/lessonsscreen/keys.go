@@ -32,6 +32,7 @@ func (s *Screen) Keys() keys.Table {
 	for i, ordinal := range []string{"first", "second", "third", "fourth", "fifth"} {
 		open := func() { s.openExample(l.Examples[i]) }
 		own = append(own, keys.New(keys.Ordinary, exampleKeys[i:i+1], "open the "+ordinal+" example in Logs", open).
+			Hinted(keys.When(i == 0, "example")).
 			Unless(none, keys.When(i >= len(l.Examples), "this lesson has no "+ordinal+" example")))
 	}
 	return s.lessons.Keys(own...)

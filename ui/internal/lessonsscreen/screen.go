@@ -58,7 +58,7 @@ func (s *Screen) Follow() {
 	work.Background(s.env.Queue.Single(&s.stamping, s.Follow), func() (logs.Stamp, error) {
 		return s.services.Logs.Stamp(), nil
 	}, func(stamp logs.Stamp, _ error) {
-		if stamp != s.stamp {
+		if stamp != s.stamp && !s.loading.Busy() {
 			s.load()
 		}
 	})
