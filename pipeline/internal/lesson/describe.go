@@ -1,7 +1,7 @@
 package lesson
 
 import (
-	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -9,9 +9,10 @@ import (
 )
 
 // wording is how a lesson is put, and a weight for how surely an instruction would help.
+// WRONG, RIGHT and MESSAGE stand for the lesson's own, and SENTENCE for a correction as an instruction.
 type wording struct {
-	title, remedy string
 	weight        float64
+	title, remedy string
 }
 
 // describe gives a lesson its forms and its words, and returns its weight.
@@ -19,63 +20,59 @@ func (g *group) describe(l *model.Lesson) float64 {
 	l.Wrong, _ = g.commonest(func(o *Observation) string { return o.Form })
 	fault, _ := g.commonest(func(o *Observation) string { return string(o.Fault) })
 	message, repeats := g.commonest(func(o *Observation) string { return o.Message })
-	// What worked once may be chance.
-	if right, sessions := g.commonest(func(o *Observation) string { return o.Right }); sessions > 1 && right != l.Wrong {
+	// What worked once may be chance, unless it is the file beside a missing one.
+	right, sessions := g.commonest(func(o *Observation) string { return o.Right })
+	if right != l.Wrong && (sessions > 1 || g.kind == model.MissingPath && path.Dir(right) == path.Dir(g.key)) {
 		l.Right = right
 	}
 	var w wording
 	switch g.kind {
 	case model.WrongCommand:
-		w = wrongCommand(l, Fault(fault), brief(message))
+		w = wrongCommand(Fault(fault), message)
 	case model.MissingPath:
 		w = g.missingPath(l)
 	case model.MissingProgram:
-		w = wording{fmt.Sprintf("`%s` is run, but is not installed", l.Wrong), instead(l, fmt.Sprintf("Do not run `%s`: it is not installed.", l.Wrong)), 1.2}
+		w = wording{1.2, "`WRONG` is run, but is not installed", "Do not use `WRONG`: it is not installed."}
 	case model.MissingSkill:
-		w = wording{fmt.Sprintf("The skill `%s` is called, but does not exist", l.Wrong), fmt.Sprintf("There is no `%s` skill: do that work directly.", l.Wrong), 1.3}
+		w = wording{1.3, "The skill `WRONG` is called, but does not exist", "There is no `WRONG` skill: do that work directly."}
 	case model.MissingAgent:
-		w = wording{fmt.Sprintf("The agent `%s` is called, but does not exist", l.Wrong), fmt.Sprintf("There is no `%s` agent: use one that is listed.", l.Wrong), 1.3}
+		w = wording{1.3, "The agent `WRONG` is called, but does not exist", "There is no `WRONG` agent: use one that is listed."}
 	case model.LintRule:
-		if repeats < 2 {
-			message = "" // it is about one piece of code
-		}
-		w = lintRule(l, Fault(fault), brief(message))
+		w = lintRule(Fault(fault), repeats > 1)
 	case model.ToolMisuse:
-		w = toolMisuse(l, Fault(fault), brief(message))
+		w = toolMisuse(Fault(fault))
 	case model.DeniedCommand:
-		w = wording{fmt.Sprintf("`%s` keeps being denied", l.Wrong), fmt.Sprintf("Do not run `%s` unless you are asked to.", l.Wrong), 0.8}
-		if Fault(fault) == blockedByRule {
-			w = wording{fmt.Sprintf("`%s` keeps being blocked", l.Wrong), fmt.Sprintf("Do not run `%s`: a rule blocks it.", l.Wrong), 1}
-		}
+		w = deniedCommand(Fault(fault))
 	default:
 		w = g.saidAgain(l)
+		message = l.Wrong
 	}
-	l.Title, l.Remedy = w.title, w.remedy
+	if l.Right != "" {
+		w.weight, w.remedy = max(w.weight, 1), "Use `RIGHT`, not `WRONG`."
+	}
+	fill := strings.NewReplacer("WRONG", l.Wrong, "RIGHT", l.Right, "MESSAGE", brief(message), "SENTENCE", asSentence(l.Wrong))
+	l.Title, l.Remedy = fill.Replace(w.title), fill.Replace(w.remedy)
 	return w.weight
 }
 
-// instead returns the remedy that names the right form, or another if none is known.
-func instead(l *model.Lesson, otherwise string) string {
-	if l.Right == "" {
-		return otherwise
-	}
-	return fmt.Sprintf("Use `%s`, not `%s`.", l.Right, l.Wrong)
-}
-
-func wrongCommand(l *model.Lesson, fault Fault, message string) wording {
+func wrongCommand(fault Fault, message string) wording {
 	switch fault {
 	case unknownWord:
-		return wording{fmt.Sprintf("`%s` is run, but is not a valid command", l.Wrong), instead(l, fmt.Sprintf("Do not run `%s`: it fails with “%s”.", l.Wrong, message)), 1.3}
+		return wording{1.3, "`WRONG` is run, but is not a valid command", "Do not run `WRONG`: it fails with “MESSAGE”."}
 	case refusedRequest:
-		return wording{fmt.Sprintf("`%s` is refused by the server", l.Wrong), fmt.Sprintf("Check the address and fields of `%s`: it fails with “%s”.", l.Wrong, message), 1.1}
+		return wording{1.1, "`WRONG` is refused by the server", "Check the address and fields of `WRONG`: it fails with “MESSAGE”."}
 	case unmatchedGlob:
-		return wording{"Unquoted patterns make zsh refuse the command", "The shell is zsh: quote any argument with `*`, `?` or `[` that may match no file.", 0.8}
+		return wording{
+			0.8, "Unquoted patterns make zsh refuse the command",
+			"The shell is zsh: quote any argument with `*`, `?` or `[` that may match no file.",
+		}
 	case needsMore:
-		return wording{fmt.Sprintf("`%s` fails until it is run as `%s`", l.Wrong, l.Right), instead(l, ""), 0.9}
+		return wording{1, "`WRONG` fails until it is run as `RIGHT`", "Use `RIGHT`, not `WRONG`."}
 	default:
-		w := wording{fmt.Sprintf("`%s` keeps failing with “%s”", l.Wrong, message), instead(l, fmt.Sprintf("When you run `%s`, avoid this error: “%s”.", l.Wrong, message)), 0.6}
-		if l.Right != "" {
-			w.weight = 1
+		w := wording{0.6, "`WRONG` keeps failing with “MESSAGE”", "When you run `WRONG`, avoid this error: “MESSAGE”."}
+		// These blame how the command was written, and not the state that things were in.
+		if containsAny(strings.ToLower(message), "syntax", "parse", "invalid", "argument", "resolve", "requir", "permitted") {
+			w.weight = 0.9
 		}
 		return w
 	}
@@ -84,31 +81,43 @@ func wrongCommand(l *model.Lesson, fault Fault, message string) wording {
 func (g *group) missingPath(l *model.Lesson) wording {
 	if !strings.HasSuffix(l.Wrong, g.key) { // the group is a folder's
 		l.Wrong, l.Right = g.key+"/", ""
-		return wording{fmt.Sprintf("Files are looked for in `%s`, where there are none", l.Wrong), fmt.Sprintf("There is nothing in `%s`: search for a file before you open it.", l.Wrong), 1}
+		return wording{
+			1, "Files are looked for in `WRONG`, where none was found",
+			"Do not guess at files in `WRONG`: search for a file before you open it.",
+		}
 	}
 	l.Wrong = g.key
-	return wording{fmt.Sprintf("`%s` is looked for, but does not exist", l.Wrong), instead(l, fmt.Sprintf("There is no `%s`: do not look for it.", l.Wrong)), 1.3}
+	return wording{1.3, "`WRONG` is looked for, but does not exist", "There is no `WRONG`: do not look for it."}
 }
 
-func lintRule(l *model.Lesson, fault Fault, message string) wording {
-	if fault == unformatted {
-		return wording{"Checks fail on code that was not formatted", "Run the formatter after you edit, and before you lint or commit.", 1}
+// lintRule quotes the linter only if its message is about more than one piece of code.
+func lintRule(fault Fault, isGeneral bool) wording {
+	const title = "The lint rule `WRONG` keeps being broken"
+	switch {
+	case fault == unformatted:
+		return wording{1, "Checks fail on code that was not formatted", "Run the formatter before you lint or commit."}
+	case isGeneral:
+		return wording{1, title, "Write code that passes the lint rule `WRONG` (“MESSAGE”)."}
+	default:
+		return wording{1, title, "Write code that passes the lint rule `WRONG`."}
 	}
-	w := wording{fmt.Sprintf("The lint rule `%s` keeps being broken", l.Wrong), fmt.Sprintf("Write code that passes the lint rule `%s`.", l.Wrong), 1}
-	if message != "" {
-		w.remedy = fmt.Sprintf("Write code that passes the lint rule `%s` (“%s”).", l.Wrong, message)
-	}
-	return w
 }
 
-func toolMisuse(l *model.Lesson, fault Fault, message string) wording {
+func toolMisuse(fault Fault) wording {
 	if i := slices.IndexFunc(misuses, func(m misuse) bool { return m.fault == fault }); i >= 0 {
-		return wording{misuses[i].title, misuses[i].remedy, misuses[i].weight}
+		return misuses[i].wording
 	}
 	if fault == otherError {
-		return wording{fmt.Sprintf("The %s tool keeps failing with “%s”", l.Wrong, message), fmt.Sprintf("When you call %s, avoid this error: “%s”.", l.Wrong, message), 0.55}
+		return wording{0.55, "The WRONG tool keeps failing with “MESSAGE”", "When you call WRONG, avoid this error: “MESSAGE”."}
 	}
-	return wording{fmt.Sprintf("The tool `%s` is called, but is not available", l.Wrong), fmt.Sprintf("There is no `%s` tool: do not call it.", l.Wrong), 1}
+	return wording{1, "The tool `WRONG` is called, but is not available", "There is no `WRONG` tool: do not call it."}
+}
+
+func deniedCommand(fault Fault) wording {
+	if fault == blockedByRule {
+		return wording{1, "`WRONG` keeps being blocked", "Do not run `WRONG`: a rule blocks it."}
+	}
+	return wording{0.8, "`WRONG` keeps being denied", "Do not run `WRONG` unless you are asked to."}
 }
 
 // saidAgain words a correction or a request. It is a correction if most of those that founded it were.
@@ -122,9 +131,13 @@ func (g *group) saidAgain(l *model.Lesson) wording {
 	}
 	if 2*corrections > fewestSessions {
 		l.Kind = model.Correction
-		return wording{fmt.Sprintf("You keep saying “%s”", brief(l.Wrong)), asSentence(l.Wrong), 0.4 + 0.8*g.focus()}
+		return wording{0.4 + 0.8*g.focus(), "You keep saying “MESSAGE”", "SENTENCE"}
 	}
-	return wording{fmt.Sprintf("You keep asking “%s”", brief(l.Wrong)), fmt.Sprintf("Make a command or a skill for “%s”.", brief(l.Wrong)), 0.3 + 0.7*g.focus()}
+	w := wording{0.3 + 0.7*g.focus(), "You keep asking “MESSAGE”", "Make a command or a skill for “MESSAGE”."}
+	if slices.ContainsFunc(strings.Fields(g.key), func(word string) bool { return !isOneOf(word, chores) }) {
+		w.weight *= 0.8 // it may only be what the project is about
+	}
+	return w
 }
 
 // brief shortens a message to what fits in a title.

@@ -36,7 +36,7 @@ type grouping struct {
 
 func groupsOf(oldestFirst []*Observation) []*group {
 	g := grouping{founded: map[topic]*group{}, waiting: map[topic][]*Observation{}, taken: map[*Observation]bool{}}
-	paths := pathTopics{existing: map[string]bool{}, missed: map[string]bool{}}
+	paths := pathTopicsOf(oldestFirst)
 	for _, o := range oldestFirst {
 		switch {
 		case o.Kind == model.MissingPath:

@@ -66,12 +66,14 @@ func brokenRules(output string, failed bool) (broken []mistake) {
 func ruleIn(line string) (tag, message string) {
 	if hasLineNumber(line) && finding.MatchString(line) {
 		said := finding.FindStringSubmatch(line)[1]
-		if tagged := openingTag.FindStringSubmatch(said); tagged != nil {
-			return tagged[1], strings.TrimLeft(strings.TrimSuffix(said[len(tagged[0]):], " FIXABLE"), ":/ ")
-		}
 		isTypeError := strings.HasPrefix(said, "error: ") || strings.HasPrefix(said, "note: ")
 		if tagged := closingTag.FindStringSubmatch(said); tagged != nil && !isTypeError {
 			return cmp.Or(tagged[1:]...), strings.TrimSuffix(said, tagged[0])
+		}
+		if tagged := openingTag.FindStringSubmatch(said); tagged != nil {
+			_, message, _ = strings.Cut(strings.TrimSuffix(said[len(tagged[0]):], "FIXABLE"), " ")
+			message, _, _ = strings.Cut(message, " [")
+			return tagged[1], strings.TrimSpace(message)
 		}
 		return "", ""
 	}

@@ -99,7 +99,15 @@ func (o *observer) at(line int, kind model.LessonKind) Observation {
 func (o *observer) add(m mistake, line int, call string) {
 	seen := o.at(line, m.kind)
 	seen.Fault = m.fault
-	seen.Key, seen.Form, seen.Right = masked(m.key, longestForm), masked(m.form, longestForm), masked(m.right, longestForm)
+	seen.Form, seen.Right = masked(m.form, longestForm), masked(m.right, longestForm)
+	switch m.key { // masking is the costliest part of observing
+	case m.form:
+		seen.Key = seen.Form
+	case string(m.fault):
+		seen.Key = m.key
+	default:
+		seen.Key = masked(m.key, longestForm)
+	}
 	seen.Message = masked(m.message, longestMessage)
 	seen.Text = masked(call, longestMessage)
 	if seen.Message != "" {

@@ -64,6 +64,8 @@ func TestWhatAStepShows(t *testing.T) {
 		{fails("make lint", "a/b.go:3:9: Error return value is not checked (errcheck)\n\tf()\nb.go:1:1: x (errcheck)"), "lint-rule errcheck"},
 		{runs("task lint 2>&1 | tail", "[lint] a.go:3:9: returns an interface (ireturn)"), "lint-rule ireturn"},
 		{fails("make lint", "a.go:3:1: File is not properly formatted (gofmt)"), "lint-rule unformatted"},
+		{fails("make lint", "a.go:3:1: G304: Potential file inclusion (gosec)"), "lint-rule gosec"},
+		{step("Read", model.Failed, "/home/ana/shop/ci/a.yml", "File does not exist. Did you mean a.yaml?"), "missing-path ci/a.yml => ci/a.yaml"},
 		{fails("ruff check", "a.py:1:8: F401 [*] `os` imported but unused"), "lint-rule F401"},
 		{fails("ruff check", "E501 Line too long (99 > 88)\n --> a.py:1:89"), "lint-rule E501"},
 		{fails("rubocop", "a.rb:1:1: C: [Correctable] Style/StringLiterals: Prefer single quotes."), "lint-rule Style/StringLiterals"},

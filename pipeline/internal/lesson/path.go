@@ -11,8 +11,10 @@ import (
 )
 
 var (
-	home     = regexp.MustCompile(`^(?:(?:[A-Za-z]:)?/(?:Users|home)/[^/]+|/root)/`)
-	worktree = regexp.MustCompile(`^.*\bworktrees/[^/]+/`)
+	home = regexp.MustCompile(`^(?:(?:[A-Za-z]:)?/(?:Users|home)/[^/]+|/root)/`)
+	// suggestion is a host's hint at a file in the same folder.
+	suggestion = regexp.MustCompile(`Did you mean ([^\s/]+)\?`)
+	worktree   = regexp.MustCompile(`^.*\bworktrees/[^/]+/`)
 )
 
 // inProject returns a path as it is in any checkout. One that is elsewhere starts with ~ or stays absolute.
@@ -27,7 +29,9 @@ func inProject(name, cwd string) string {
 	return home.ReplaceAllString(name, "~/")
 }
 
-func isInProject(name string) bool { return !strings.HasPrefix(name, "/") && !strings.HasPrefix(name, "~") }
+func isInProject(name string) bool {
+	return !strings.HasPrefix(name, "/") && !strings.HasPrefix(name, "~")
+}
 
 // missingPath makes the mistake of looking for a file that is not there, unless the agent only looked before it made one.
 func (a attempt) missingPath(name string) (mistake, bool) {
@@ -45,6 +49,9 @@ func (a attempt) missingPath(name string) (mistake, bool) {
 // rightPath returns the file that the agent then used, if it has the same name elsewhere or nearly the same name.
 func (a attempt) rightPath(wrong string) string {
 	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+	if match := suggestion.FindStringSubmatch(a.Result); match != nil {
+		return path.Join(path.Dir(wrong), match[1])
+	}
 	for _, step := range a.next() {
 		if step.Disposition.Kind() != model.Ran || len(step.Summary) > longestForm {
 			continue
@@ -66,6 +73,16 @@ type pathTopics struct {
 	existing, missed map[string]bool
 }
 
+func pathTopicsOf(all []*Observation) pathTopics {
+	p := pathTopics{existing: map[string]bool{}, missed: map[string]bool{}}
+	for _, o := range all {
+		if o.Kind == model.MissingPath && !o.Worked && isInProject(o.Key) {
+			p.missed[o.Key] = true
+		}
+	}
+	return p
+}
+
 func (p pathTopics) of(o *Observation) []string {
 	if o.Worked {
 		for folder := o.Key; !p.existing[folder]; folder = path.Dir(folder) {
@@ -75,15 +92,14 @@ func (p pathTopics) of(o *Observation) []string {
 	}
 	name := o.Key
 	if !isInProject(name) {
-		// The agent may have reached into another checkout.
-		for _, rest, more := strings.Cut(name, "/"); more; _, rest, more = strings.Cut(rest, "/") {
+		// The agent may have reached into another checkout, which would not be in a hidden folder of its home.
+		for _, rest, more := strings.Cut(name, "/"); more && !strings.HasPrefix(name, "~/."); _, rest, more = strings.Cut(rest, "/") {
 			if p.missed[rest] {
 				return []string{rest}
 			}
 		}
 		return []string{name}
 	}
-	p.missed[name] = true
 	topics := []string{name}
 	for folder := path.Dir(name); folder != "." && folder != ".." && !p.existing[folder]; folder = path.Dir(folder) {
 		topics = append(topics, folder)

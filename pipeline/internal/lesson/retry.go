@@ -105,7 +105,8 @@ func (r run) newBefore(worked command, commands []command) string {
 // addedForm returns the operation with all that was added to it, or "" if the retry changed more or only said more.
 func (r retry) addedForm() string {
 	isAbsoluteCd := strings.HasPrefix(r.first, "cd /")
-	if len(r.removed) > 0 || isAbsoluteCd || slices.ContainsFunc(r.added, func(w string) bool { return isOneOf(w, " -v --verbose -count=1 ") }) {
+	onlyRunsAgain := slices.ContainsFunc(r.added, func(w string) bool { return isOneOf(w, " -v --verbose -count=1 ") })
+	if len(r.removed) > 0 || isAbsoluteCd || onlyRunsAgain {
 		return ""
 	}
 	start := max(slices.Index(r.worked.words, r.failed.words[0]), 0)

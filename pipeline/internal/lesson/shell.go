@@ -93,7 +93,8 @@ func edgesOf(output string) (lines []string) {
 	return slices.DeleteFunc(lines, status.MatchString)
 }
 
-var status = regexp.MustCompile(`(?i)^(?:error: )?(?:exit (?:code|status)|(?:command|process) exited|wall time|chunk id|output:$|original token)`)
+var status = regexp.MustCompile(`(?i)^(?:error: )?(?:exit (?:code|status)|(?:command|process) exited|` +
+	`wall time|chunk id|output:$|original token)`)
 
 var notInstalled = regexp.MustCompile(`command not found: (\S+)|([^\s:]+): command not found$|sh: (?:\d+: )?([^\s:]+): not found$|` +
 	`Command "(\S+)" not found|'(\S+)' is not recognized as|"(\S+)": executable file not found|^env: ([^\s:]+): No such file|` +
@@ -219,7 +220,7 @@ func (r run) missingPath(line, lowered string) (mistake, bool) {
 		for i, word := range c.words {
 			name := strings.TrimSuffix(strings.TrimPrefix(word, "./"), "/...")
 			isPath := strings.ContainsAny(name, "./") || i > 0 && c.program() == "cd"
-			if isPath && len(name) > 2 && strings.Contains(line, name) {
+			if isPath && len(strings.Trim(name, "./")) > 2 && strings.Contains(line, name) {
 				return r.attempt.missingPath(within(dir, name))
 			}
 		}
@@ -260,6 +261,9 @@ func (r run) refusedRequest(_, lowered string) (mistake, bool) {
 		}
 		address, _, _ := strings.Cut(word, "?")
 		address = identifier.ReplaceAllString(origin.ReplaceAllString(address, ""), "/ID$1")
+		if address == "" {
+			break
+		}
 		// How an address starts varies with the owner, and with how the agent spells it.
 		m.key += " " + path.Base(strings.ReplaceAll(address, "/ID", "-ID"))
 		m.form += " " + address
@@ -274,7 +278,8 @@ func (a attempt) denial() []mistake {
 	switch {
 	case hosts.IsShell(a.Tool):
 		c, ok := mainCommand(commandsIn(a.Summary))
-		if !ok {
+		// A person who refuses a look only wants to say something.
+		if !ok || a.Disposition.Kind() == model.Denied && (c.isLook() || c.showsGit()) {
 			return nil
 		}
 		m.form = c.operation()

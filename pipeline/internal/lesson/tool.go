@@ -11,37 +11,36 @@ import (
 
 // misuse is a way to call a file tool wrongly that every host has, each in its own words.
 type misuse struct {
-	fault         Fault
-	said          *regexp.Regexp
-	title, remedy string
-	weight        float64
+	fault Fault
+	said  *regexp.Regexp
+	wording
 }
 
 var misuses = []misuse{
-	{
-		"not-read", regexp.MustCompile(`not been read|must read`),
-		"Files are edited before they are read", "Read a file with the read tool before you edit or overwrite it.", 0.9,
-	},
-	{
-		"changed-since-read", regexp.MustCompile(`modified since|unexpectedly modified`),
-		"Files are edited after something else changed them", "After a formatter or a generator has run, read a file again before you edit it.", 0.9,
-	},
-	{
-		"too-large", regexp.MustCompile(`exceeds maximum|too large`),
-		"Files that are too large are read whole", "Search a large file, or read it with an offset and a limit.", 0.9,
-	},
-	{
-		"folder-read", regexp.MustCompile(`eisdir|is a directory`),
-		"Folders are read as if they were files", "List a folder first, then read the files in it.", 0.9,
-	},
-	{
-		"ambiguous-edit", regexp.MustCompile(`found \d+ (?:matches|occurrences)`),
-		"Edits match more than one place", "Give an edit enough surrounding lines to match only one place.", 0.55,
-	},
-	{
-		"unmatched-edit", regexp.MustCompile(`to replace not found|(?:not|failed to) find (?:the exact text|the string|expected lines)`),
-		"Edits quote text that is not in the file", "Copy the text to replace from a fresh read, with its exact tabs and spaces.", 0.5,
-	},
+	{"not-read", regexp.MustCompile(`not been read|must read`), wording{
+		0.9, "Files are edited before they are read",
+		"Read a file with the read tool before you edit or overwrite it.",
+	}},
+	{"changed-since-read", regexp.MustCompile(`modified since|unexpectedly modified`), wording{
+		0.9, "Files are edited after something else changed them",
+		"After a formatter or a generator has run, read a file again before you edit it.",
+	}},
+	{"too-large", regexp.MustCompile(`exceeds maximum|too large`), wording{
+		0.9, "Files that are too large are read whole",
+		"Search a large file, or read it with an offset and a limit.",
+	}},
+	{"folder-read", regexp.MustCompile(`eisdir|is a directory`), wording{
+		0.9, "Folders are read as if they were files",
+		"List a folder first, then read the files in it.",
+	}},
+	{"ambiguous-edit", regexp.MustCompile(`found \d+ (?:matches|occurrences)`), wording{
+		0.55, "Edits match more than one place",
+		"Give an edit enough surrounding lines to match only one place.",
+	}},
+	{"unmatched-edit", regexp.MustCompile(`to replace not found|find (?:the exact text|the string|expected lines)`), wording{
+		0.5, "Edits quote text that is not in the file",
+		"Copy the text to replace from a fresh read, with its exact tabs and spaces.",
+	}},
 }
 
 var (
@@ -64,6 +63,7 @@ func (a attempt) toolMistakes() []mistake {
 	}
 	for _, use := range misuses {
 		if use.said.MatchString(lowered) {
+			message, _, _ = strings.Cut(message, ". ") // what follows quotes the file
 			return []mistake{{kind: model.ToolMisuse, fault: use.fault, key: string(use.fault), message: message}}
 		}
 	}

@@ -36,8 +36,10 @@ var (
 		`Base directory for this skill|\w+ hook feedback|Continue from where|Your task is to|You are |The user |Tool loaded|Unknown s)`)
 	corrects = regexp.MustCompile(`(?i)^no\b|\b(?:don'?t|do not|never|stop|always|instead|shouldn'?t|should not|you forgot|` +
 		`i (?:said|told)|why (?:did|are|do) you|you (?:didn'?t|did not|should|must|need to|keep)|remember to|rather than)\b|, not `)
-	wonders   = regexp.MustCompile(`(?i)\b(?:i|we|they) (?:still |really |just )?(?:don'?t|do not) (?:think|know|see|understand|get|have|remember|need|mind|care)`)
-	forbids   = regexp.MustCompile(`(?i)\b(?:don'?t|do not|never|stop|no need to|shouldn'?t|should not) (?:use |add |run |make |ever |the |any |a )*(\S+)`)
+	wonders = regexp.MustCompile(`(?i)\b(?:i|we|they) (?:still |really |just )?(?:don'?t|do not) ` +
+		`(?:think|know|see|understand|get|have|remember|need|mind|care)`)
+	forbids = regexp.MustCompile(`(?i)\b(?:don'?t|do not|never|stop|no need to|shouldn'?t|should not) ` +
+		`(?:use |add |run |make |ever |the |any |a )*(\S+)`)
 	asks      = regexp.MustCompile(`(?i)^(?:(?:ok|so|and|but),? )*(?:why|what|how|where|when|which|is|are|does|did|do we|should)\b`)
 	address   = regexp.MustCompile(`\w+://\S+`)
 	sentences = regexp.MustCompile(`[.!?;]+\s+|\n+`)
@@ -53,7 +55,8 @@ func isTyped(text string) bool {
 func gist(text string, kind model.LessonKind) (string, model.LessonKind, bool) {
 	text = strings.TrimSpace(strings.ReplaceAll(text, "’", "'"))
 	for _, sentence := range sentences.Split(text, 6) {
-		if corrects.MatchString(sentence) && !wonders.MatchString(sentence) && topicsOf(sentence, model.Correction) != nil {
+		isCorrection := kind == model.Correction || corrects.MatchString(sentence) && !wonders.MatchString(sentence)
+		if isCorrection && topicsOf(sentence, model.Correction) != nil {
 			return sentence, model.Correction, true
 		}
 	}
