@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
@@ -29,17 +30,18 @@ type Scan struct {
 
 // CountTurns counts the turns that match a filter. Here and below, the logs that can be read are, whatever the error.
 func (s *Service) CountTurns(paths []string, filter string) (Scan, error) {
-	return s.scan(paths, filter, logline.Outline, func(query.Query, model.Turn) bool { return true })
+	return s.scan(paths, filter, logline.Outline, func(model.Turn) bool { return true })
 }
 
 // EachRow streams what a list shows of the turns that match a filter, masked, until yield returns false.
 func (s *Service) EachRow(paths []string, filter string, yield func(model.Turn) bool) (Scan, error) {
-	return s.scan(paths, filter, logline.Brief, func(_ query.Query, t model.Turn) bool { return yield(transcript.MaskedRow(t)) })
+	return eachMasked(s, paths, filter, logline.Brief, transcript.MaskedRow, yield)
 }
 
 // EachRecord streams the turns that match a filter as masked lines of the capture format, with where each was found.
 func (s *Service) EachRecord(paths []string, filter string, yield func(line []byte) bool) (Scan, error) {
-	return s.scan(paths, filter, logline.Full, func(q query.Query, t model.Turn) bool {
+	q, _ := query.Parse(filter, time.Now()) // scan says what is wrong
+	return eachMasked(s, paths, filter, logline.Full, func(t model.Turn) []byte {
 		r := transcript.MaskedRecord(t)
 		r.File, r.Line = t.File, t.Line
 		if q.AsksForLessons() {
@@ -47,11 +49,20 @@ func (s *Service) EachRecord(paths []string, filter string, yield func(line []by
 				r.Lessons = append(r.Lessons, transcript.RecordLesson(l))
 			}
 		}
-		return yield(r.JSON())
-	})
+		return r.JSON()
+	}, yield)
 }
 
-func (s *Service) scan(paths []string, filter string, detail logline.Detail, yield func(query.Query, model.Turn) bool) (Scan, error) {
+// eachMasked masks on every core, since that takes longer than reading does.
+func eachMasked[T any](
+	s *Service, paths []string, filter string, detail logline.Detail, mask func(model.Turn) T, yield func(T) bool,
+) (scan Scan, err error) {
+	turns := func(next func(model.Turn) bool) { scan, err = s.scan(paths, filter, detail, next) }
+	parallel.Stream(turns, mask)(yield)
+	return scan, err
+}
+
+func (s *Service) scan(paths []string, filter string, detail logline.Detail, yield func(model.Turn) bool) (Scan, error) {
 	q, err := query.Parse(filter, time.Now())
 	if err != nil {
 		return Scan{}, fmt.Errorf("bad filter %w", err)
@@ -64,7 +75,7 @@ func (s *Service) scan(paths []string, filter string, detail logline.Detail, yie
 	scan := Scan{Files: len(files), Looked: found.Looked}
 	report := s.cache.Scan(files, q, detail, func(t model.Turn) bool {
 		scan.Matches++
-		return yield(q, t)
+		return yield(t)
 	})
 	scan.Skipped, scan.FirstSkipped = report.Skipped, report.First
 	for i, l := range scan.FirstSkipped {

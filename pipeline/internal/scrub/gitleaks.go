@@ -33,13 +33,35 @@ type allowlist struct {
 }
 
 // pattern is a regular expression that is compiled on first use.
-type pattern struct{ compiled func() *regexp.Regexp }
+type pattern struct {
+	compiled func() *regexp.Regexp
+	shape    func() *shape
+}
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (p *pattern) UnmarshalText(text []byte) error {
 	source := string(text)
 	p.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+	p.shape = sync.OnceValue(func() *shape { return shapeOf(source) })
 	return nil
+}
+
+// findAll is FindAllStringSubmatchIndex, on only the stretches of text that could match and are worth a look.
+func (p pattern) findAll(text string, isWorthALook func(start, end int) bool) (matches [][]int) {
+	for start, end := range p.shape().stretches(text) {
+		if !isWorthALook(start, end) {
+			continue
+		}
+		for _, m := range p.compiled().FindAllStringSubmatchIndex(text[start:end], -1) {
+			for i := range m {
+				if m[i] >= 0 {
+					m[i] += start
+				}
+			}
+			matches = append(matches, m)
+		}
+	}
+	return matches
 }
 
 // leak is a secret, the text that a rule matched around it, and the lines that hold that text.
@@ -64,29 +86,41 @@ var leakRules = sync.OnceValue(func() []leakRule {
 	return rules
 })
 
-func findLeaks(text string) []leak {
+var leakKeywords = sync.OnceValue(func() *keywords {
+	all := new(keywords)
+	for i, r := range leakRules() {
+		for _, keyword := range r.Keywords {
+			all.add(keyword, i)
+		}
+	}
+	return all
+})
+
+// findLeaks is given the text in lower case too, with every byte in its place.
+func findLeaks(text, lower string) []leak {
 	var found []leak
-	lower := strings.ToLower(text)
-	for _, r := range leakRules() {
-		has := strings.Contains
-		if r.ID == namedValue {
-			has = hasValueAfter
-		}
-		if slices.ContainsFunc(r.Keywords, func(keyword string) bool { return has(lower, keyword) }) {
-			found = append(found, r.find(text)...)
-		}
+	folded := lower
+	hasOddCapital := strings.Contains(text, "\u212a") || strings.Contains(text, "\u0130") // of k and of i
+	if hasOddCapital {
+		folded = strings.ToLower(text)
+	}
+	for _, i := range leakKeywords().rulesFor(folded) {
+		r := &leakRules()[i]
+		found = append(found, r.find(text, func(start, end int) bool {
+			hasValue := func(keyword string) bool { return hasValueAfter(lower[start:end], keyword) }
+			return r.ID != namedValue || hasOddCapital || slices.ContainsFunc(r.Keywords, hasValue)
+		})...)
 	}
 	return found
 }
 
-func (r leakRule) find(text string) []leak {
+func (r *leakRule) find(text string, isWorthALook func(start, end int) bool) []leak {
 	var found []leak
-	regex := r.Regex.compiled()
-	for _, at := range regex.FindAllStringIndex(text, -1) {
+	for _, at := range r.Regex.findAll(text, isWorthALook) {
 		match := strings.Trim(text[at[0]:at[1]], "\n")
 		start := at[0] + strings.Index(text[at[0]:], match)
 		l := leak{kind: r.ID, secret: match, match: match, lines: linesAround(text, start, start+len(match))}
-		if groups := regex.FindStringSubmatch(match); len(groups) > 1 {
+		if groups := r.Regex.compiled().FindStringSubmatch(match); len(groups) > 1 {
 			l.secret = cmp.Or(cmp.Or(groups[max(r.SecretGroup, 1):]...), match)
 		}
 		isAllowed := func(a allowlist) bool { return a.allows(l) }

@@ -78,7 +78,7 @@ func detect(text string, withDoubtful bool) []Secret {
 		}
 	}
 	kinds := map[string]string{}
-	for _, f := range findLeaks(text) {
+	for _, f := range findLeaks(text, lower) {
 		if f.kind == namedValue && unsecretName.MatchString(strings.ToLower(f.match)) {
 			continue
 		}

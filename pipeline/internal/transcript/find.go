@@ -11,6 +11,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 )
 
@@ -32,7 +33,7 @@ type head struct {
 
 func sniff(r io.Reader) (h head) {
 	const mostLines, mostBytes = 50, 4 << 20
-	lines := lineReader{size: 8 << 10}
+	lines := lineReader{size: 2 << 10}
 	_ = lines.each(io.LimitReader(r, mostBytes), func(l *line) bool { // what cannot be read is no log
 		if l.err == nil {
 			h.Host, h.Cwd, h.captured = l.Host, l.Cwd, l.Record != nil
@@ -56,6 +57,7 @@ type Finder struct {
 type sniffed struct {
 	head
 	info fs.FileInfo
+	err  error
 }
 
 // Found is what a Finder found.
@@ -128,10 +130,17 @@ func (f *Finder) Find() (found Found) {
 }
 
 func (f *Finder) walk(p host.Place, found *Found, add func(string, head, fs.FileInfo)) {
+	var paths []string
+	note := func(err error) {
+		if err != nil && !os.IsNotExist(err) {
+			found.Problems = append(found.Problems, err)
+		}
+	}
 	// With the separator, a link to a folder is followed.
 	_ = filepath.WalkDir(p.Path+string(filepath.Separator), func(path string, d fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
+			note(err)
 		case d.IsDir() && (d.Name() == ".git" || d.Name() == "node_modules" || d.Name() == "tool-results"):
 			return fs.SkipDir
 		case d.IsDir() && d.Name() == "refine" && !f.named: // a run's evidence repeats turns of other logs
@@ -139,33 +148,37 @@ func (f *Finder) walk(p host.Place, found *Found, add func(string, head, fs.File
 		case d.IsDir():
 			found.Folders = append(found.Folders, filepath.Clean(path))
 		default:
-			var s sniffed
-			s, err = f.sniff(path)
-			if s.Host != "" && p.Admits(f.root, s.Cwd) {
-				add(path, s.head, s.info)
-			}
-		}
-		if err != nil && !os.IsNotExist(err) {
-			found.Problems = append(found.Problems, err)
+			paths = append(paths, path)
 		}
 		return nil
 	})
+	for i, s := range parallel.Map(paths, f.sniff) {
+		note(s.err)
+		if s.info != nil {
+			f.heads[paths[i]] = s
+		}
+		if s.Host != "" && p.Admits(f.root, s.Cwd) {
+			add(paths[i], s.head, s.info)
+		}
+	}
 }
 
 // sniff reads the head of a file, unless it knows it.
-func (f *Finder) sniff(path string) (sniffed, error) {
+func (f *Finder) sniff(path string) sniffed {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
-		return sniffed{}, err
+		return sniffed{err: err}
 	}
-	if old, ok := f.heads[path]; ok && os.SameFile(old.info, info) && (old.Cwd != "" || old.captured || old.info.ModTime().Equal(info.ModTime()) && old.info.Size() == info.Size()) {
-		return sniffed{old.head, info}, nil
+	if old, ok := f.heads[path]; ok && os.SameFile(old.info, info) {
+		isUnchanged := old.info.ModTime().Equal(info.ModTime()) && old.info.Size() == info.Size()
+		if old.Cwd != "" || old.captured || isUnchanged {
+			return sniffed{head: old.head, info: info}
+		}
 	}
 	s, err := Open(path)
 	if err != nil {
-		return sniffed{}, err
+		return sniffed{err: err}
 	}
 	defer s.Close()
-	f.heads[path] = sniffed{sniff(s), info}
-	return f.heads[path], nil
+	return sniffed{head: sniff(s), info: info}
 }

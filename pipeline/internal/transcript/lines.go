@@ -51,6 +51,24 @@ type block struct {
 	parsed chan struct{}
 }
 
+// blocks spares each of many small logs the making and collecting of its buffers, which takes longer than parsing it.
+var blocks = sync.Pool{New: func() any { return &block{reader: newReader(0), parsed: make(chan struct{}, 1)} }}
+
+func takeBlock(detail logline.Detail) *block {
+	b := blocks.Get().(*block)
+	b.reader.Detail, b.passedOver = detail, false
+	return b
+}
+
+// release gives back a block that no worker has.
+func (b *block) release() {
+	select {
+	case <-b.parsed:
+	default:
+	}
+	blocks.Put(b)
+}
+
 // splitter cuts a stream into blocks.
 type splitter struct {
 	from io.Reader
@@ -163,11 +181,11 @@ type lineReader struct {
 
 // each yields the lines of r in order, with their positions in the whole stream.
 func (lr *lineReader) each(r io.Reader, yield func(*line) bool) error {
-	blocks := lr.parseAhead
-	if lr.size <= blockSize {
-		blocks = lr.parseInTurn
+	parse := lr.parseAhead
+	if lr.size <= 4*blockSize {
+		parse = lr.parseInTurn
 	}
-	for b := range blocks(r) {
+	for b := range parse(r) {
 		for i := range b.lines {
 			l := &b.lines[i]
 			l.Line += lr.next.Line
@@ -191,8 +209,9 @@ func (lr *lineReader) each(r io.Reader, yield func(*line) bool) error {
 // parseInTurn yields the blocks of a short stream, which is not worth goroutines or a large buffer.
 func (lr *lineReader) parseInTurn(r io.Reader) iter.Seq[*block] {
 	return func(yield func(*block) bool) {
-		s := &splitter{from: r, size: int(max(lr.size+1, 512))}
-		b := &block{reader: newReader(lr.detail)}
+		s := &splitter{from: r, size: int(min(max(lr.size+1, 512), blockSize))}
+		b := takeBlock(lr.detail)
+		defer b.release()
 		for more := true; more; more = yield(b) {
 			s.fill(b)
 			b.parse(lr.wanted)
@@ -210,11 +229,15 @@ func (lr *lineReader) parseAhead(r io.Reader) iter.Seq[*block] {
 		if lr.wanted != nil {
 			s.size *= 4 // most lines may be passed over, and handing small blocks on would then take longer than parsing
 		}
+		for range count {
+			b := takeBlock(lr.detail)
+			defer b.release()
+			free <- b
+		}
 		var workers sync.WaitGroup
 		defer workers.Wait()
 		defer close(free)
 		for range count {
-			free <- &block{reader: newReader(lr.detail), parsed: make(chan struct{}, 1)}
 			workers.Go(func() {
 				for b := range free {
 					if s.fillAndQueue(b, queue) {

@@ -1,0 +1,29 @@
+package scrub
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestTheShortCutsLoseNoMatchOfAnyRule(t *testing.T) {
+	around := rapid.SampledFrom([]string{"", " ", "\n", "(", "x", "é", "\xff", `"`, "_", "{}"})
+	for i, r := range leakRules() {
+		regex := r.Regex.compiled()
+		match := rapid.StringMatching(strings.ReplaceAll(regex.String(), `\b`, ""))
+		for seed := range 4 {
+			text := around.Example(seed) + match.Example(seed) + around.Example(seed+i) + match.Example(seed+4) + around.Example(i)
+			got, want := r.Regex.findAll(text, func(int, int) bool { return true }), regex.FindAllStringSubmatchIndex(text, -1)
+			if !slices.EqualFunc(got, want, slices.Equal) {
+				t.Errorf("%s matches %v, want %v in %q", r.ID, got, want, text)
+			}
+		}
+		for _, keyword := range r.Keywords {
+			if !slices.Contains(leakKeywords().rulesFor(keyword), i) {
+				t.Errorf("%q does not call for %s", keyword, r.ID)
+			}
+		}
+	}
+}
