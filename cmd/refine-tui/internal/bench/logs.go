@@ -32,6 +32,7 @@ func measureLogs(b *bench) {
 
 		count := func(filter string, want int) contender {
 			return contender{"logs " + filter, func() sample {
+				b.check(os.RemoveAll(filepath.Join(p.Home, ".cache/refine-tui"))) // every round is a first look
 				var out strings.Builder
 				cmd := p.Command("logs", large.path, "--filter", filter, "--count")
 				cmd.Stdout = &out

@@ -29,6 +29,7 @@ func subjects() []subject {
 		{"gate", measureGate},
 		{"check", measureCheck},
 		{"logs", measureLogs},
+		{"index", measureIndex},
 		{"hook", measureHook},
 		{"skills", measureSkills},
 		{"recheck", measureRecheck},
