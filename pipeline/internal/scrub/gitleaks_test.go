@@ -43,7 +43,7 @@ func TestEachRuleFindsWhatGitleaksFinds(t *testing.T) {
 		for seed := range 8 {
 			text := strings.Join(r.Keywords, " ") + "\n" + sample(r.Regex.compiled().String(), seed) + "\n"
 			var got, want []string
-			for _, l := range r.find(text) {
+			for _, l := range r.find(text, everywhere) {
 				got = append(got, l.secret)
 			}
 			for _, f := range whole.DetectString(text) {

@@ -15,7 +15,7 @@ func TestTheShortCutsLoseNoMatchOfAnyRule(t *testing.T) {
 		match := rapid.StringMatching(strings.ReplaceAll(regex.String(), `\b`, ""))
 		for seed := range 4 {
 			text := around.Example(seed) + match.Example(seed) + around.Example(seed+i) + match.Example(seed+4) + around.Example(i)
-			got, want := r.Regex.findAll(text, func(int, int) bool { return true }), regex.FindAllStringSubmatchIndex(text, -1)
+			got, want := r.Regex.findAll(text, everywhere), regex.FindAllStringSubmatchIndex(text, -1)
 			if !slices.EqualFunc(got, want, slices.Equal) {
 				t.Errorf("%s matches %v, want %v in %q", r.ID, got, want, text)
 			}
@@ -27,3 +27,5 @@ func TestTheShortCutsLoseNoMatchOfAnyRule(t *testing.T) {
 		}
 	}
 }
+
+func everywhere(int, int) bool { return true }
