@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
@@ -27,9 +28,16 @@ var errRefused = errors.New("refused")
 // stay in memory, and Go's own 100 would let them take twice their size.
 const heapGrowth = 40
 
-func main() {
+// ballast is counted as heap, and never touched, so it takes no memory. Without it a short command, whose heap is
+// tiny, would spend half its time collecting.
+const ballast = 32 << 20
+
+func main() { os.Exit(runCommand()) }
+
+func runCommand() int {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(heapGrowth)
+		defer runtime.KeepAlive(make([]byte, ballast))
 	}
 	quiet.Restore()
 	out := output.New(os.Stdout, os.Stderr)
@@ -38,7 +46,7 @@ func main() {
 	if code == exitFailed && isHook(cmd, os.Args[1:]) {
 		code = exitRefused // to Claude Code, 2 means that the agent must not go on
 	}
-	os.Exit(code)
+	return code
 }
 
 // conclude reports how a command ended, and returns its exit code.
