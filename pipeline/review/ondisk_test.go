@@ -327,6 +327,8 @@ func TestWhoMadeAChange(t *testing.T) {
 	folder := strings.NewReplacer("/", "-", "_", "-", ".", "-").Replace(p.Project.Root)
 	p.write("~/.claude/projects/"+folder+"/s.jsonl", line("user", `"Look around"`)+call("a", "Read", "AGENTS.md")+
 		line("user", `"Remember pnpm"`)+call("b", "Edit", "CLAUDE.md")+call("c", "Edit", "sub/AGENTS.md"))
+	longAgo := line("user", `"An old edit"`) + call("d", "Edit", "AGENTS.md")
+	p.write("~/.claude/projects/"+folder+"/copied.jsonl", strings.ReplaceAll(longAgo, time.Now().Format(`"2006-`), `"2020-`))
 
 	ref := p.wantWaiting(localRules, "AGENTS.md", "CLAUDE.md").RunRef
 	if !p.Runs.FindAuthors(t.Context(), ref) || p.Runs.FindAuthors(t.Context(), ref) {

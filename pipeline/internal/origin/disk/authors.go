@@ -137,6 +137,10 @@ func (o *Origin) searchLogs(ctx context.Context, changes []Change) []*trail {
 		return trails
 	}
 	transcript.Skim(o.logs(since), query.Any(phrases...), logline.Full, func(turn *model.Turn) bool {
+		const longestTurn = 24 * time.Hour
+		if !turn.At.IsZero() && turn.At.Before(since.Add(-longestTurn)) { // a resumed or copied log is newer than its turns
+			return ctx.Err() == nil
+		}
 		for _, step := range turn.Steps {
 			text := writtenBy(turn.Host, step)
 			for base, candidates := range byBase {
