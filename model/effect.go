@@ -12,9 +12,8 @@ const NoProof = "Other things changed too, so this is no proof of cause."
 type Effect struct {
 	FixedAt time.Time `json:"fixedAt"`
 	By      FixKind   `json:"by"`
-	// Run and Apply are set for an apply or an own edit, which can be rolled back, and Commit for a commit.
+	// Run is the id of the run in History that made or kept the change. Commit is set instead for a commit.
 	Run    string `json:"run,omitempty"`
-	Apply  string `json:"apply,omitempty"`
 	Commit string `json:"commit,omitempty"`
 	// Path is the agent file that the fix changed. A date that the person gave has none.
 	Path   string `json:"path,omitempty"`
@@ -91,6 +90,9 @@ func (l Lesson) Outcome() string {
 	switch {
 	case l.State != LessonTooEarly:
 		return counts
+	case e.After.Tried == 0 && e.Needs > 0:
+		return fmt.Sprintf("It went wrong in %s sessions that tried it before the fix, and none has tried it since. "+
+			"It needs %d without the mistake to have held.", e.Before, e.Needs)
 	case e.Needs == 0:
 		return counts + " It was too rare before for a fall to be told from chance."
 	default:

@@ -95,7 +95,7 @@ func Wire(p *project.Project) (*Workspace, error) {
 	w.Drafts = draft.New(w.Channels, w.Cards, w.Runs, w.Collector, w.Refiner, toCatalog)
 	w.Skills = skills.New(p, w.Channels, w.Logs, w.Cards, w.Runs, w.History)
 	w.Rechecker = skills.NewRechecker(w.Skills, w.Drafts)
-	w.Lessons = lessons.New(p, w.Logs, w.Runs, w.Collector, w.Refiner)
+	w.Lessons = lessons.New(p, w.Logs, w.Runs, w.History, w.Collector, w.Refiner)
 	w.Inbox = inbox.New(w.Runs, w.Cards, notices)
 	return w, p.FindSessions(sessionDir)
 }

@@ -27,7 +27,8 @@ func (a lessonsCommand) command() *cobra.Command {
 		Short: "List what keeps going wrong, each with its cause and a remedy",
 		Long: `List what has gone wrong in at least three sessions, the most telling first. It reads
 the root's agent logs, or the logs and folders that you name. It asks no model and
-changes no file. To fix or dismiss a lesson, open the console and press 6.`,
+changes no file. For a lesson that has a fix, it says whether the mistake has stopped.
+To fix or dismiss a lesson, open the console and press 6.`,
 		Example: `  refine-tui lessons
   refine-tui lessons ~/old-logs --json | jq '.[] | select(.cause)'`,
 		RunE: a.inWorkspace(a.lessons),
@@ -42,7 +43,16 @@ func (a lessonsCommand) lessons(w *pipeline.Workspace, paths []string) error {
 	if a.json {
 		return output.JSON(a.out, all)
 	}
-	open := slices.DeleteFunc(slices.Clone(all), func(l model.Lesson) bool { return l.State == model.LessonDismissed })
+	var open, fixed []model.Lesson
+	for _, l := range all {
+		switch l.State {
+		case model.LessonDismissed:
+		case model.LessonOpen:
+			open = append(open, l)
+		default:
+			fixed = append(fixed, l)
+		}
+	}
 	if len(all) == 0 {
 		a.printNone(w, paths)
 		return nil
@@ -58,7 +68,16 @@ func (a lessonsCommand) lessons(w *pipeline.Workspace, paths []string) error {
 		}
 		a.out.Table(rows)
 	}
-	if dismissed := len(all) - len(open); dismissed > 0 {
+	if len(fixed) > 0 {
+		if len(open) > len(top) {
+			a.out.Linef("")
+		}
+		for _, l := range fixed {
+			a.printEffect(l)
+		}
+		a.out.Linef("%s", model.NoProof)
+	}
+	if dismissed := len(all) - len(open) - len(fixed); dismissed > 0 {
 		a.out.Linef("%d dismissed, and not shown.", dismissed)
 	}
 	if len(paths) == 0 {
@@ -83,6 +102,25 @@ func (a lessonsCommand) printLesson(rank int, l model.Lesson) {
 		a.out.Linef("   Said in: %s: %s", l.Ignored, l.Ignored.Text)
 	}
 	a.out.Linef("   Remedy:  %s", l.Remedy)
+	a.out.Linef("")
+}
+
+func (a lessonsCommand) printEffect(l model.Lesson) {
+	verdict := map[model.LessonState]string{
+		model.LessonHeld: "Held", model.LessonRecurred: "Recurred", model.LessonTooEarly: "Too early",
+	}[l.State]
+	if l.Effect.Uncounted {
+		verdict = "Fixed"
+	}
+	a.out.Linef("%s: %s (lesson %s)", verdict, l.Title, l.ID)
+	a.out.Linef("   Fix:     %s", l.Effect.Source())
+	a.out.Linef("   Effect:  %s", l.Outcome())
+	if l.Cause != nil {
+		a.out.Linef("   Cause:   %s: %s", l.Cause, l.Cause.Text)
+	}
+	if l.Effect.Next != "" {
+		a.out.Linef("   Next:    %s", l.Effect.Next)
+	}
 	a.out.Linef("")
 }
 

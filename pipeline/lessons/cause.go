@@ -97,16 +97,30 @@ func hostOf(f lesson.Found) host.Host {
 }
 
 // slipsIn returns where a file names the wrong form of a lesson, and does not warn against it.
-func (in *instructions) slipsIn(name string, l lesson.Found) (found []slip) {
-	first, _, _ := strings.Cut(path.Base(l.Wrong), " ")
-	if !l.RulesOut() || !strings.Contains(in.files.Read(name).Text, first) {
+func (in *instructions) slipsIn(name string, l lesson.Found) []slip {
+	if !l.RulesOut() || !strings.Contains(in.files.Read(name).Text, firstWord(l.Wrong)) {
+		return nil
+	}
+	return in.slipsAmong(in.linesOf(name), l)
+}
+
+// firstWord returns what every way to write a path or a command has in it.
+func firstWord(form string) string {
+	first, _, _ := strings.Cut(path.Base(form), " ")
+	return first
+}
+
+// slipsAmong is slipsIn for some lines of one file.
+func (in *instructions) slipsAmong(lines []line, l lesson.Found) (found []slip) {
+	mayName := func(one line) bool { return strings.Contains(one.text, firstWord(l.Wrong)) }
+	if !l.RulesOut() || !slices.ContainsFunc(lines, mayName) {
 		return nil
 	}
 	forms := [][2]string{{l.Wrong, l.Right}}
 	if l.Kind == model.MissingPath {
-		forms = in.spellings(l.Wrong, l.Right, path.Dir(name))
+		forms = in.spellings(l.Wrong, l.Right, path.Dir(lines[0].file))
 	}
-	for _, line := range in.linesOf(name) {
+	for _, line := range lines {
 		for _, form := range forms {
 			right := line.mentionsOf(form[1], l.Kind) // which may have the wrong form in it
 			for _, m := range line.mentionsOf(form[0], l.Kind) {

@@ -30,3 +30,13 @@ func (s *Service) SetFixDate(id string, fixedAt time.Time) error {
 	s.project.Place.Claim()
 	return store.Append(s.stateFile(datesFile), givenDate{store.Version, id, fixedAt.UTC(), s.project.Who, now})
 }
+
+// givenDates returns the latest date that was given for each lesson, by its id.
+func (s *Service) givenDates() (map[string]time.Time, error) {
+	journal, err := store.LoadLines[givenDate](s.stateFile(datesFile))
+	dates := map[string]time.Time{}
+	for _, d := range journal {
+		dates[d.Lesson] = d.FixedAt
+	}
+	return dates, err
+}

@@ -82,9 +82,8 @@ func (in *instructions) suspects(h host.Host) []string {
 	always := in.standingFor(h)
 	var own, others []string
 	for _, name := range in.names {
-		isProse := standing.Named(name) || strings.EqualFold(path.Ext(name), ".md")
 		switch {
-		case !isProse || slices.Contains(always, name):
+		case !isProse(name) || slices.Contains(always, name):
 		case slices.Contains(hosts.Loading(name).Hosts, h.ID):
 			own = append(own, name)
 		default:
@@ -93,6 +92,10 @@ func (in *instructions) suspects(h host.Host) []string {
 	}
 	in.suspected[h.ID] = slices.Concat(always, own, others)
 	return in.suspected[h.ID]
+}
+
+func isProse(name string) bool {
+	return standing.Named(name) || strings.EqualFold(path.Ext(name), ".md")
 }
 
 // skillCalled returns the file of the skill or command of that name which a host loads, or "".

@@ -21,6 +21,8 @@ type kept struct {
 type keptLesson struct {
 	ID           string               `json:"id"`
 	Observations []lesson.Observation `json:"observations"`
+	// Tried has the sessions that went well too, or else the past would look worse as its logs go.
+	Tried []lesson.Session `json:"tried,omitempty"`
 }
 
 // Keep stores the masked evidence of what List last found in the root's own logs. Only the console calls it.
@@ -36,7 +38,7 @@ func (s *Service) Keep() error {
 	}
 	now := kept{Version: store.Version}
 	for _, f := range s.latest.found {
-		now.Lessons = append(now.Lessons, keptLesson{f.ID, f.Observations})
+		now.Lessons = append(now.Lessons, keptLesson{f.ID, f.Observations, oldestFirst(s.latest.tried[f.ID])})
 	}
 	// A lesson that is not listed today may be again, and its logs may be gone by then.
 	for _, old := range before.Lessons {
@@ -91,6 +93,17 @@ func (k kept) addTo(observed []lesson.Observation) []lesson.Observation {
 		observed = append(observed, gone...)
 	}
 	return observed
+}
+
+// addTriesTo adds the sessions that were kept. One whose first log is gone began earlier than the others tell.
+func (k kept) addTriesTo(tried tries) {
+	for _, l := range k.Lessons {
+		for _, session := range l.Tried {
+			if known, ok := tried[l.ID][session.ID]; tried[l.ID] != nil && (!ok || session.Began.Before(known.Began)) {
+				tried[l.ID][session.ID] = session
+			}
+		}
+	}
 }
 
 // passOnIDs gives a lesson with a new id the id of a kept one that is no longer listed, if it has most of that one's

@@ -22,6 +22,7 @@ type Service struct {
 	project   *project.Project
 	logs      *logs.Service
 	runs      *review.Runs
+	history   *review.History
 	collector *refine.Collector
 	refiner   *refine.Service
 
@@ -32,16 +33,19 @@ type Service struct {
 
 type listing struct {
 	found []lesson.Found
+	tried tries
 	// isOwn is set if the logs were the root's own.
 	isOwn bool
 }
 
 // New returns the lessons of a project.
-func New(p *project.Project, turns *logs.Service, runs *review.Runs, c *refine.Collector, r *refine.Service) *Service {
-	return &Service{project: p, logs: turns, runs: runs, collector: c, refiner: r}
+func New(
+	p *project.Project, turns *logs.Service, runs *review.Runs, h *review.History, c *refine.Collector, r *refine.Service,
+) *Service {
+	return &Service{project: p, logs: turns, runs: runs, history: h, collector: c, refiner: r}
 }
 
-// List returns the lessons in the logs at paths, or with none in the root's: best first, and dismissed ones last.
+// List returns the lessons in the logs at paths, or with none in the root's: best first, then fixed and dismissed ones.
 // It writes nothing but caches. If only something could not be read, it returns the lessons and an error for which
 // model.IsWarning is true. progress counts bytes, and may be nil.
 func (s *Service) List(ctx context.Context, paths []string, progress func(done, total int64)) ([]model.Lesson, error) {
@@ -58,18 +62,31 @@ func (s *Service) List(ctx context.Context, paths []string, progress func(done, 
 	}
 	found := lesson.Rank(observed)
 	kept.passOnIDs(found)
-
-	s.mu.Lock()
-	s.latest = listing{found, len(paths) == 0}
-	s.mu.Unlock()
-
-	all := make([]model.Lesson, len(found))
-	instructions := sync.OnceValue(func() *instructions { return readInstructions(s.project) })
-	for i, f := range found {
-		all[i] = instructions().explain(f).Lesson
+	if len(found) == 0 {
+		s.remember(listing{})
+		return []model.Lesson{}, model.Warning(unread, keptErr)
 	}
+
+	in, sessions := readInstructions(s.project), lesson.SessionsOf(observed)
+	explanations, tried := make([]explained, len(found)), tries{}
+	for i, f := range found {
+		explanations[i] = in.explain(f)
+		tried[f.ID] = sessions.ThatTried(explanations[i].Found)
+	}
+	if len(paths) == 0 {
+		kept.addTriesTo(tried)
+	}
+	s.remember(listing{found, tried, len(paths) == 0})
+
+	all, datesErr := s.measure(ctx, in, explanations, tried)
 	dismissalsErr := s.markDismissed(all)
-	return all, model.Warning(unread, keptErr, dismissalsErr)
+	return all, model.Warning(unread, keptErr, datesErr, dismissalsErr)
+}
+
+func (s *Service) remember(l listing) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.latest = l
 }
 
 // listed returns a lesson of the latest List.

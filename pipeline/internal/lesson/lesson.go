@@ -9,7 +9,7 @@ import (
 )
 
 // Version changes whenever Observe would say something else of a turn, so that cached observations are made again.
-const Version = 5
+const Version = 6
 
 // Observation is one thing that a turn shows. All of it is masked.
 type Observation struct {
@@ -28,6 +28,9 @@ type Observation struct {
 	Message string `json:"message,omitempty"`
 	// Worked marks a try that went well. It has no Text. For a MissingPath, Key is a folder in which a file was found.
 	Worked bool `json:"worked,omitempty"`
+	// Each turn has one Worked observation of no Kind, which lists all that it tried, and where.
+	Tried []Operation `json:"-"`
+	Cwd   string      `json:"-"`
 }
 
 // Fault is a way to get a kind of lesson wrong that has its own wording or weight.

@@ -54,6 +54,7 @@ func Observe(t *model.Turn) []Observation {
 			o.noteFolder(path.Dir(inProject(a.Summary, t.Cwd)), a.Line)
 		}
 	}
+	o.noteTries()
 	return o.all
 }
 

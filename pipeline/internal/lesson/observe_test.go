@@ -124,7 +124,7 @@ func TestObservationsAreMasked(t *testing.T) {
 		fails("git clone https://ana:swordfishes@example.com/a", "fatal: unable to reach https://ana:swordfishes@example.com/a"),
 	}})
 	text, err := json.Marshal(all)
-	if err != nil || len(all) != 3 || containsAny(strings.ToLower(string(text)), strings.ToLower(secret[4:]), "swordfish") {
+	if err != nil || len(all) != 4 || containsAny(strings.ToLower(string(text)), strings.ToLower(secret[4:]), "swordfish") {
 		t.Errorf("%v: %s", err, text)
 	}
 }

@@ -1,0 +1,203 @@
+package lesson
+
+import (
+	"hash/crc32"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
+)
+
+// Operation stands for something that an agent can try, rightly or wrongly. It is a checksum, so it needs no masking.
+type Operation uint32
+
+// means is what an Operation is done with.
+type means string
+
+const (
+	aCommand means = "command"
+	aPath    means = "path"
+	aTool    means = "tool"
+	aSkill   means = "skill"
+	// These have no name, since any counts.
+	anyAgent   means = "agent"
+	anyRead    means = "read"
+	anyEdit    means = "edit"
+	anyPattern means = "pattern"
+)
+
+// operations is a set of them.
+type operations []Operation
+
+func (all *operations) add(m means, name string) {
+	if op := Operation(crc32.ChecksumIEEE([]byte(string(m) + " " + name))); !slices.Contains(*all, op) {
+		*all = append(*all, op)
+	}
+}
+
+// noteTries notes that a turn took place, and all that it tried.
+func (o *observer) noteTries() {
+	var tried operations
+	line := o.turn.Line
+	for i := range o.turn.Steps {
+		tried.addStep(&o.turn.Steps[i], o.turn.Cwd)
+		line = o.turn.Steps[i].Line // the last step is a fork's own, if any is
+	}
+	seen := o.at(line, "")
+	seen.Worked, seen.Tried, seen.Cwd = true, tried, masked(o.turn.Cwd, longestForm)
+	o.all = append(o.all, seen)
+}
+
+func (all *operations) addStep(step *model.Step, cwd string) {
+	if step.Disposition.Kind() != model.Ran && step.Disposition.Kind() != model.Failed {
+		return // nothing shows whether it would have worked
+	}
+	all.add(aTool, step.Tool)
+	switch {
+	case step.Skill != "":
+		all.add(aSkill, step.Skill)
+	case step.Agent != "":
+		all.add(anyAgent, "")
+	}
+	switch {
+	case hosts.IsRead(step.Tool):
+		all.add(anyRead, "")
+		all.addPath(step.Summary, cwd)
+	case hosts.IsEdit(step.Tool):
+		all.add(anyEdit, "")
+		all.addPath(step.Summary, cwd)
+	case hosts.IsShell(step.Tool):
+		all.addCommandLine(step.Summary, cwd)
+	}
+}
+
+// addPath adds a path and the folders above it.
+func (all *operations) addPath(name, cwd string) {
+	for name = inProject(name, cwd); name != "." && name != "/"; name = path.Dir(name) {
+		all.add(aPath, name)
+	}
+}
+
+// addCommandLine adds each program, with and without its subcommands, and the paths that it is given.
+func (all *operations) addCommandLine(line, cwd string) {
+	for _, c := range commandsIn(line) {
+		if c.isProbe() {
+			continue
+		}
+		for n := range min(len(c.words), 3) {
+			all.add(aCommand, c.upTo(n+1))
+		}
+		for _, word := range c.words {
+			switch {
+			case len(word) > longestForm || strings.ContainsAny(word, " \n"):
+			case strings.ContainsAny(word, "*?["):
+				all.add(anyPattern, "")
+			case strings.ContainsAny(word, "./"):
+				all.addPath(word, cwd)
+			}
+		}
+	}
+}
+
+// operations returns what a session must have tried to have had the chance of a lesson's mistake.
+func (f Found) operations() (all operations) {
+	if f.Kind == model.MissingPath {
+		all.add(aPath, path.Clean(f.Wrong))
+		all.add(aPath, path.Clean(f.Right))
+		return all
+	}
+	all.addCommand(f.Right)
+	for _, o := range f.Observations {
+		switch {
+		case f.Kind == model.MissingSkill:
+			all.add(aSkill, o.Form)
+		case f.Kind == model.MissingAgent: // the right form is any agent that is listed
+			all.add(anyAgent, "")
+		case f.Kind == model.LintRule:
+			call, _, _ := strings.Cut(o.Text, " → ")
+			if c, ok := mainCommand(commandsIn(call)); ok && !c.isLook() {
+				all.add(aCommand, c.operation())
+			}
+		case o.Fault == unmatchedGlob:
+			all.add(anyPattern, "")
+		case o.Fault == "too-large" || o.Fault == "folder-read":
+			all.add(anyRead, "")
+		case f.Kind == model.ToolMisuse && o.Form == "":
+			all.add(anyEdit, "")
+		default:
+			all.add(aTool, o.Form)
+			all.addCommand(o.Form)
+			if f.Right == "" {
+				all.addCommand(o.Right)
+			}
+		}
+	}
+	return all
+}
+
+// addCommand adds the operation of a wrong or a right form.
+func (all *operations) addCommand(form string) {
+	if c, ok := mainCommand(commandsIn(form)); ok {
+		all.add(aCommand, c.operation())
+	}
+}
+
+// Session is when and where a session began.
+type Session struct {
+	ID    string    `json:"id"`
+	Began time.Time `json:"began"`
+	Cwd   string    `json:"cwd,omitempty"`
+}
+
+// Sessions knows which sessions tried what.
+type Sessions struct {
+	byID  map[string]Session
+	tried map[Operation][]string
+}
+
+// SessionsOf returns the sessions in some observations, less those whose logs tell no time.
+func SessionsOf(all []Observation) Sessions {
+	s := Sessions{map[string]Session{}, map[Operation][]string{}}
+	for i := range all {
+		o := &all[i]
+		if o.Kind != "" || o.At.IsZero() {
+			continue
+		}
+		if known, ok := s.byID[o.Session]; !ok || o.At.Before(known.Began) {
+			s.byID[o.Session] = Session{o.Session, o.At, o.Cwd}
+		}
+		for _, op := range o.Tried {
+			if ids := s.tried[op]; len(ids) == 0 || ids[len(ids)-1] != o.Session {
+				s.tried[op] = append(ids, o.Session)
+			}
+		}
+	}
+	return s
+}
+
+// ThatTried returns, by id, the sessions that made a lesson's mistake or did the same thing without it.
+func (s Sessions) ThatTried(f Found) map[string]Session {
+	if f.IsSaid() {
+		return map[string]Session{}
+	}
+	var ids []string
+	for _, o := range f.Observations {
+		ids = append(ids, o.Session)
+	}
+	for _, op := range f.operations() {
+		ids = append(ids, s.tried[op]...)
+	}
+	found := map[string]Session{}
+	for _, id := range ids {
+		if session, ok := s.byID[id]; ok {
+			found[id] = session
+		}
+	}
+	return found
+}
+
+// IsSaid reports whether a lesson is about what a person says. No session can be known to have tried that.
+func (f Found) IsSaid() bool { return f.Kind == model.Correction || f.Kind == model.RepeatedRequest }
