@@ -7,7 +7,7 @@ type Project struct {
 	// Root is the main work tree, or "~" for what is personal. Name is the same, short and masked.
 	Root string `json:"root"`
 	Name string `json:"name"`
-	// Worktrees are the linked work trees that we have state for.
+	// Worktrees are the linked work trees that we have opened, or that logs name.
 	Worktrees []string `json:"worktrees,omitempty"`
 }
 

@@ -96,7 +96,7 @@ func Wire(p *project.Project) (*Workspace, error) {
 	w.Skills = skills.New(p, w.Channels, w.Logs, w.Cards, w.Runs, w.History)
 	w.Rechecker = skills.NewRechecker(w.Skills, w.Drafts)
 	w.Lessons = lessons.New(p, w.Logs, w.Runs, w.History, w.Collector, w.Refiner)
-	w.Inbox = inbox.New(w.Runs, w.Cards, notices)
+	w.Inbox = inbox.New(w.tree(), w.openTree, notices)
 	return w, p.FindSessions(sessionDir)
 }
 
@@ -111,4 +111,19 @@ func (w *Workspace) OpenOther(root string) (*Workspace, error) {
 		return nil, err
 	}
 	return Wire(other)
+}
+
+// tree has lessons of its own, since the Lessons screen acts on what its service listed last.
+func (w *Workspace) tree() inbox.Tree {
+	p := w.Project
+	own := lessons.New(p, w.Logs, w.Runs, w.History, w.Collector, w.Refiner)
+	return inbox.Tree{Project: p, Logs: w.Logs, Runs: w.Runs, Cards: w.Cards, Lessons: own}
+}
+
+func (w *Workspace) openTree(root string) (inbox.Tree, error) {
+	other, err := w.OpenOther(root)
+	if err != nil {
+		return inbox.Tree{}, err
+	}
+	return other.tree(), nil
 }

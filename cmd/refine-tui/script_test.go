@@ -85,10 +85,11 @@ func scriptApplied(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(w.Writer.Execute(plan))
 }
 
-// expand FILE... replaces $TOKEN in files.
+// expand FILE... replaces $TOKEN and $WORK in files.
 func scriptExpand(ts *testscript.TestScript, _ bool, files []string) {
 	for _, file := range files {
-		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(strings.ReplaceAll(ts.ReadFile(file), "$TOKEN", token())), 0o644))
+		text := strings.NewReplacer("$TOKEN", token(), "$WORK", ts.Getenv("WORK")).Replace(ts.ReadFile(file))
+		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(text), 0o644))
 	}
 }
 

@@ -24,18 +24,25 @@ import (
 type statusCommand struct{ *app }
 
 func (a statusCommand) command() *cobra.Command {
-	var count bool
+	var count, all bool
 	cmd := a.reports(&cobra.Command{
 		Use:   "status",
 		Short: "List the runs: what waits, and for how long",
 		Long:  "List the runs, oldest first, and say how many cards wait. Nothing is judged, so it is quick enough for a prompt.",
 		Example: `  refine-tui status
   refine-tui status --count
+  refine-tui status --all
   refine-tui status --json | jq -r '.[] | select(.state == "waiting") | .run'`,
 		Args: asInUse,
-		RunE: func(*cobra.Command, []string) error { return a.status(count) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if all {
+				return a.statusOfAll(cmd.Context(), count)
+			}
+			return a.status(count)
+		},
 	})
 	cmd.Flags().BoolVar(&count, "count", false, "print only the number of runs that need a person")
+	cmd.Flags().BoolVar(&all, "all", false, "list what waits in every project; with --count, count its runs and cards")
 	cmd.MarkFlagsMutuallyExclusive("count", "json")
 	return cmd
 }

@@ -119,6 +119,9 @@ type Logs struct {
 	Places func(root string, env settings.Env) []Place
 	// Folders hold the logs and artifacts of all projects. A run may cite what is in them without asking.
 	Folders []string
+	// Starts are the files, of all projects, that say where a session began: its log, or a note that holds only the path.
+	Starts         []string
+	StartsAreNotes bool
 
 	// Read reads a line whose "type" is kind, and reports whether the host wrote it. The entry's Host is set for it.
 	Read func(r *logline.Reader, line jsonline.Value, kind []byte) (logline.Entry, bool)

@@ -51,7 +51,7 @@ func Host() host.Host {
 		Guarded:    []string{"**/{.claude,.claude-plugin,.mcp.json,MEMORY.md}", "plugins/*/" + pluginParts},
 
 		Logs: host.Logs{
-			Places: logPlaces, Folders: []string{"~/.claude/projects"},
+			Places: logPlaces, Folders: []string{"~/.claude/projects"}, Starts: []string{"~/.claude/projects/*/*.jsonl"},
 			Read: readLine, Envelope: []string{"sessionId", "uuid"}, ShowsSkills: true,
 			Subagents: func(log string) collect.Subagents { return &subagents{path: log} },
 			Tools: logline.Tools{

@@ -38,7 +38,8 @@ func Host() host.Host {
 
 		Logs: host.Logs{
 			Places: logPlaces, Folders: []string{"~/.codex/sessions", "~/.codex/archived_sessions"},
-			Read: readLine, Envelope: []string{"payload"}, RepeatsPrompts: true, Rewinds: true,
+			Starts: []string{"~/.codex/sessions/**/*.jsonl*", "~/.codex/archived_sessions/**/*.jsonl*"},
+			Read:   readLine, Envelope: []string{"payload"}, RepeatsPrompts: true, Rewinds: true,
 			Subagents: func(log string) collect.Subagents { return &subagents{path: log} },
 			Tools: logline.Tools{
 				"shell": logline.RunsShell, "shell_command": logline.RunsShell, "exec_command": logline.RunsShell,

@@ -30,6 +30,7 @@ func Host() host.Host {
 
 		Logs: host.Logs{
 			Places: logPlaces, Folders: []string{"~/.gemini/tmp"},
+			Starts: []string{"~/.gemini/tmp/*/.project_root"}, StartsAreNotes: true,
 			Read: readLine, ShowsSkills: true,
 			Tools: logline.Tools{
 				shellTool: logline.RunsShell, "read_file": logline.ReadsFile, "activate_skill": logline.LoadsSkill,

@@ -44,6 +44,7 @@ func Host() host.Host {
 		Sessions: layout.Sessions,
 		Logs: host.Logs{
 			Places: layout.Places, As: pi.ID, ShowsSkills: true,
+			Starts:    []string{"~/.orphus/agent/sessions/*/*.jsonl", "~/.atomic/agent/sessions/*/*.jsonl"},
 			Subagents: func(log string) collect.Subagents { return &session{path: log} },
 		},
 	}

@@ -32,6 +32,7 @@ func Host() host.Host {
 		Sessions: layout.Sessions,
 		Logs: host.Logs{
 			Places: layout.Places, Read: readLine, Envelope: []string{"parentId"}, ShowsSkills: true,
+			Starts: []string{"~/.pi/agent/sessions/*/*.jsonl"},
 			Tools: logline.Tools{
 				"bash": logline.RunsShell, "read": logline.ReadsFile, "edit": logline.EditsFile, "write": logline.EditsFile,
 				"subagent": logline.StartsAgent,

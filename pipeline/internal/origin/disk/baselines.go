@@ -99,9 +99,11 @@ func (ls ledgers) names() (names []string) {
 }
 
 // load returns the ledgers for reading.
-func (b *Baselines) load() (ledgers, error) {
+func (b *Baselines) load() (ledgers, error) { return b.loadWith(&b.loaded) }
+
+func (b *Baselines) loadWith(memo *watch.Memo[loaded]) (ledgers, error) {
 	get := func(dir string) loaded {
-		return b.loaded.Get(dir, watch.StampOf(filepath.Join(dir, ledgerFile)), func() loaded {
+		return memo.Get(dir, watch.StampOf(filepath.Join(dir, ledgerFile)), func() loaded {
 			l, err := loadLedger(dir)
 			return loaded{l, err}
 		})

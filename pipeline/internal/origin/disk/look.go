@@ -43,13 +43,16 @@ type look struct {
 // look writes nothing. Before the first baselines are taken, nothing waits.
 func (b *Baselines) look() (*look, error) {
 	ls, err := b.load()
-	k := &look{ledgers: ls, before: reviewed{ls, snapshot.Map{}}, after: snapshot.Map{}}
 	if err != nil || !ls.project.isPinned() && !ls.personal.isPinned() {
-		return k, err
+		return &look{ledgers: ls, before: reviewed{ls, snapshot.Map{}}, after: snapshot.Map{}}, err
 	}
-	s := b.scan(ls.project.isPinned())
-	k.disk, k.after, k.followed = s.disk, s.files, s.followed
-	differing := k.differing()
+	return b.compare(ls, b.scan(ls.project.isPinned()), func(string) bool { return true }), nil
+}
+
+// compare looks at those files of a scan and of the ledgers that count.
+func (b *Baselines) compare(ls ledgers, s scan, counts func(name string) bool) *look {
+	k := &look{ledgers: ls, disk: s.disk, before: reviewed{ls, snapshot.Map{}}, after: s.files, followed: s.followed}
+	differing := k.differing(counts)
 	b.repository().rebase(k, differing)
 	for _, name := range k.unseen(differing) {
 		c := Change{Name: name, Before: k.before.Read(name), After: k.after.Read(name), ReviewedAt: ls.latest(name).At}
@@ -61,7 +64,7 @@ func (b *Baselines) look() (*look, error) {
 		}
 		k.changes = append(k.changes, c)
 	}
-	return k, nil
+	return k
 }
 
 // pathIn is path for a name that may be a plugin's.
@@ -73,8 +76,8 @@ func (b *Baselines) pathIn(disk live, name string) string {
 }
 
 // differing lists the agent files, of either side, that are not as they were last reviewed.
-func (k *look) differing() (differing []string) {
-	names := slices.Concat(k.followed, k.ledgers.names())
+func (k *look) differing(counts func(name string) bool) (differing []string) {
+	names := slices.DeleteFunc(slices.Concat(k.followed, k.ledgers.names()), func(name string) bool { return !counts(name) })
 	slices.Sort(names)
 	names = slices.Compact(names)
 	isAgentFile := lazySet(func() []string { return k.followed })
