@@ -1,6 +1,7 @@
 package lessons_test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -29,18 +30,18 @@ func (p fixture) read(n int, at time.Time, cwd, name string) {
 		result["is_error"], result["content"] = true, "File does not exist."
 	}
 	before, _ := os.ReadFile(p.log(n))
-	log := string(before)
+	log := bytes.NewBuffer(before)
 	for i, message := range []object{
 		{"role": "user", "content": fmt.Sprint("task", n)},
 		{"role": "assistant", "content": []object{{"type": "tool_use", "id": id, "name": "Read", "input": object{"file_path": name}}}},
 		{"role": "user", "content": []object{result}},
 	} {
-		log += store.Compact(object{
+		log.WriteString(store.Compact(object{
 			"type": message["role"], "message": message, "cwd": cwd, "sessionId": fmt.Sprint("s", n),
 			"uuid": fmt.Sprint(id, "-", i), "timestamp": at,
-		})
+		}))
 	}
-	storetest.Write(p.T, p.log(n), log)
+	storetest.Write(p.T, p.log(n), log.String())
 }
 
 // sessions adds some sessions, numbered from first, that each read a file in the root.
@@ -133,6 +134,20 @@ func TestALineThatDidNotHelpRecursUntilTheNextFix(t *testing.T) {
 	}
 	p.commit(april(3), warning+"Lint rules are in `biome.jsonc`.\n")
 	p.want(model.LessonTooEarly, model.FixedByCommit, "6 of 6, 0 of 0")
+}
+
+func TestDeletingTheCauseIsAFixAndMovingItIsNot(t *testing.T) {
+	const rule, moved = ".claude/rules/lint.md", ".claude/rules/style.md"
+	p := committed(t, "# Shop\n")
+	storetest.Write(t, p.Path(rule), instructions)
+	p.git(april(-59), "add", rule)
+	p.git(april(-59), "commit", "-m", "Add")
+	p.git(april(1), "mv", rule, moved)
+	p.git(april(1), "commit", "-m", "Move")
+	p.wantNoFix()
+	p.git(april(2), "rm", moved)
+	p.git(april(2), "commit", "-m", "Delete")
+	p.want(model.LessonTooEarly, model.FixedByCommit, "3 of 3, 0 of 0")
 }
 
 func TestACheckoutWithoutTheFixDoesNotCount(t *testing.T) {

@@ -97,6 +97,9 @@ func (l line) reads(other line) bool {
 
 // stands reports whether the agent files have a fix now. It may have been reverted, or moved to another file.
 func (in *instructions) stands(e explained, f pastFix) bool {
+	if len(e.slips) > 0 && slices.ContainsFunc(f.gone, e.slips[0].reads) {
+		return false // the cause was only moved
+	}
 	return f.isIn(in.files.Read(f.file).Text) || len(f.gone) == 0 && e.Ignored != nil
 }
 

@@ -2,7 +2,7 @@ package lessons
 
 import (
 	"context"
-	"path/filepath"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -10,8 +10,10 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
 	"github.com/refine-tui/refine-tui/pipeline/internal/git"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
+	"github.com/refine-tui/refine-tui/pipeline/internal/standing"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/review"
 )
@@ -93,40 +95,38 @@ func (s *Service) committedSince(ctx context.Context, since time.Time, in *instr
 	if top == "" {
 		return nil
 	}
-	var names, paths []string
-	for _, name := range in.names {
-		if !definition.IsPersonal(name) && isProse(name) {
-			names, paths = append(names, name), append(paths, s.fromTop(top, name))
+	prefix := strings.TrimPrefix(s.project.Root+"/", top+"/")
+	var paths []string
+	for _, name := range slices.Concat(in.names, hosts.Prompts(), hosts.HostFolders()) { // a file may be gone now
+		if !definition.IsPersonal(name) {
+			paths = append(paths, prefix+name)
 		}
-	}
-	if len(paths) == 0 {
-		return nil
 	}
 	repo := git.At(top, s.project.Env)
 	landed, _ := repo.Landed(ctx, since, paths) // there may be no commit yet, or no git
+	maps.DeleteFunc(landed, func(path string, _ []git.Revision) bool {
+		name, isInside := strings.CutPrefix(path, prefix)
+		return !isInside || !isProse(name) || !hosts.InPlace(name) && !standing.Named(name) && !slices.Contains(in.names, name)
+	})
 	var ids []string
-	for _, path := range paths {
-		for _, r := range landed[path] {
+	for revisions := range maps.Values(landed) {
+		for _, r := range revisions {
 			ids = append(ids, r.Old.ID, r.New.ID)
 		}
 	}
 	slices.Sort(ids)
 	blobs := repo.Blobs(ctx, slices.Compact(ids), store.MaxFile)
 	content := func(e git.Entry) model.Content { return model.Content{Text: blobs[e.ID].Text, Exists: e.IsFile()} }
-	for i, path := range paths {
+	isLacking := func(e git.Entry) bool { return e.IsFile() && blobs[e.ID].Err != nil } // as in a partial clone
+	for _, path := range slices.Sorted(maps.Keys(landed)) {
 		for _, r := range slices.Backward(landed[path]) {
-			if r.Old.IsFile() && blobs[r.Old.ID].Err != nil || blobs[r.New.ID].Err != nil {
-				continue // a partial clone lacks it, and all the lines would seem new
+			if isLacking(r.Old) || isLacking(r.New) {
+				continue
 			}
 			diff := patch.DiffWithContext(model.Change{Before: content(r.Old), After: content(r.New)}, 0)
 			made := model.Effect{FixedAt: r.At.UTC(), By: model.FixedByCommit, Commit: r.Commit}
-			all = append(all, pastChangeOf(made, names[i], diff))
+			all = append(all, pastChangeOf(made, strings.TrimPrefix(path, prefix), diff))
 		}
 	}
 	return all
-}
-
-// fromTop returns the path of a project's file from the top of its work tree.
-func (s *Service) fromTop(top, name string) string {
-	return strings.TrimPrefix(filepath.Join(s.project.Root, name), top+"/")
 }
