@@ -16,7 +16,7 @@ const codexSettings = "tool_timeout_sec = 86400\ntools.run_shell.approval_mode =
 
 func TestWhatTheFirstReleaseWroteIsCompletedAndUndone(t *testing.T) {
 	const table = "[mcp_servers.refine]\ncommand = \"refine-tui\"\nargs = [\"mcp\"]\n" +
-		"env_vars = [\"XDG_CONFIG_HOME\", \"XDG_DATA_HOME\", \"XDG_STATE_HOME\"]\n"
+		"env_vars = [\"XDG_CACHE_HOME\", \"XDG_CONFIG_HOME\", \"XDG_DATA_HOME\", \"XDG_STATE_HOME\"]\n"
 	for _, again := range []bool{false, true} {
 		f := newFile(t, codex, "a = 1\n\n"+table)
 		storetest.Write(t, filepath.Join(f.setup.Receipts, fmt.Sprintf("%.16s.json", model.HashOf(f.path))),

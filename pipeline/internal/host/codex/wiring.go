@@ -86,7 +86,7 @@ func (s serverTable) Add(text string) (string, wiring.Addition, error) {
 	after, a := wiring.AppendTable(text, "["+header+"]\n"+
 		"command = "+store.Compact(s.run.Command)+
 		"args = "+store.Compact(s.run.Args)+
-		`env_vars = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"]`+"\n")
+		`env_vars = ["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"]`+"\n")
 	if wiring.ParseTOML(after, new(any)) == nil {
 		return after, a, nil
 	}
