@@ -1,26 +1,22 @@
 package logcache
 
 import (
+	"hash/crc32"
 	"io"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-const (
-	// checkedWhole is the size up to which all that was read of a log is checked once it has changed, which takes a
-	// few milliseconds. Of a larger log, samples are.
-	checkedWhole = 32 << 20
-	// tick is the longest that a file system's clock stands still.
-	tick = 2 * time.Second
-)
+// tick is the longest that a file system's clock stands still.
+const tick = 2 * time.Second
 
 // fingerprint tells a log that is as it was, or has only grown, from one that was rewritten.
 type fingerprint struct {
 	stamp
 	// Fresh is set if the log was so new that a further write could leave its stamp as it is.
 	Fresh bool
-	// Sum is the checksum of the log, or of its samples.
+	// Sum is the checksum of the log.
 	Sum uint32
 }
 
@@ -44,23 +40,7 @@ func (f fingerprint) isStartOf(log io.ReaderAt, now stamp) bool {
 	if now.Inode != f.Inode || now.Size < f.Size || now.Size == f.Size && now != f.stamp {
 		return false
 	}
-	return sumOf(log, f.Size) == f.Sum
-}
-
-// sumOf returns the checksum of the start of a log: of all of it, or of samples that include both its ends.
-func sumOf(log io.ReaderAt, size int64) (sum uint32) {
-	const sample, samples = 64 << 10, 64
-	text, stride := make([]byte, min(sample, size)), int64(sample)
-	add := func(at int64) {
-		n, _ := log.ReadAt(text[:min(sample, size-at)], at) // what is missing changes the sum
-		sum = checksum(sum, text[:n])
-	}
-	if size > checkedWhole {
-		add(size - sample)
-		stride = size / samples
-	}
-	for at := int64(0); at < size; at += stride {
-		add(at)
-	}
-	return sum
+	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
+	_, err := io.Copy(sum, io.NewSectionReader(log, 0, f.Size))
+	return err == nil && sum.Sum32() == f.Sum
 }

@@ -54,9 +54,6 @@ func update(ctx context.Context, old *entry, path string, now stamp, p pass) (e 
 		return u.entry, false, fmt.Errorf("%s: %w", path, err)
 	}
 	u.Log = fingerprint{now, isFresh, watch.sum}
-	if stream.Plain && now.Size > checkedWhole {
-		u.Log.Sum = sumOf(stream.File, now.Size)
-	}
 	if !stream.Plain || u.isMixed {
 		u.Settled = extent{}
 	}
