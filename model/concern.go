@@ -42,14 +42,3 @@ func (c Concern) String() string {
 	}
 	return strings.Join(strings.Fields(fmt.Sprintf("%s: %s: %s", place, c.Rule, c.Detail)), " ")
 }
-
-// Tally counts some turns that used a skill, and those of them in which a step failed or was refused.
-type Tally struct{ Turns, Failed, Refused int }
-
-// Aftereffect compares the turns that used a skill before a change to it and after. It claims no cause.
-type Aftereffect struct {
-	Change        Event
-	Before, After Tally
-	// Enough reports whether both sides have enough turns to be worth comparing.
-	Enough bool
-}

@@ -58,6 +58,13 @@ type Try struct {
 	After  bool      `json:"after"`
 }
 
+// IsOf reports whether an event of the history is the fix.
+func (e Effect) IsOf(event Event) bool {
+	isWrite := event.Action == ActionApply || event.Action == ActionOwnEdit || event.Action == ActionRestore
+	isSame := event.ID == e.Run || event.At.Equal(e.FixedAt)
+	return (isWrite || event.Action == ActionKeep) && isSame && event.Path == e.Path
+}
+
 // Source says when the fix was made and by what, as in "2026-03-01, by commit 1a2b3c4 to CLAUDE.md".
 func (e Effect) Source() string {
 	day := e.FixedAt.Local().Format(time.DateOnly)

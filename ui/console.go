@@ -77,9 +77,13 @@ func newConsole(ctx context.Context, o Options, theme *themes.Theme, tty *termin
 		Logs: w.Logs, Cards: w.Cards, Collector: w.Collector, Refiner: w.Refiner,
 	}, o.Logs, o.Filter)
 	c.cards = cardsscreen.New(c.env, cardsscreen.Services{Cards: w.Cards, Drafts: w.Drafts})
-	skills := skillsscreen.New(c.env, skillsscreen.Services{Skills: w.Skills, Rechecker: w.Rechecker, Logs: w.Logs})
-	history := historyscreen.New(c.env, historyscreen.Services{History: w.History, Writer: w.Writer})
-	c.lessons = lessonsscreen.New(c.env, lessonsscreen.Services{Lessons: w.Lessons, Logs: w.Logs, Refiner: w.Refiner})
+	skills := skillsscreen.New(c.env, skillsscreen.Services{
+		Skills: w.Skills, Rechecker: w.Rechecker, Logs: w.Logs, Lessons: w.Lessons,
+	})
+	history := historyscreen.New(c.env, historyscreen.Services{History: w.History, Writer: w.Writer, Lessons: w.Lessons})
+	c.lessons = lessonsscreen.New(c.env, lessonsscreen.Services{
+		Lessons: w.Lessons, Logs: w.Logs, Refiner: w.Refiner, History: w.History, Writer: w.Writer,
+	})
 	c.tabs = []tab{
 		{"1", "Review", c.review},
 		{"2", "Logs", c.logs},

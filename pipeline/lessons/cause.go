@@ -53,6 +53,7 @@ func (in *instructions) explain(f lesson.Found) explained {
 		}
 	}
 	e.Ignored = in.saidAlready(e)
+	e.LineTokens = e.lineTokens()
 
 	switch {
 	case e.canCorrect():

@@ -2,7 +2,6 @@ package skills_test
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -273,36 +272,11 @@ func TestAMergedRequestIsReviewed(t *testing.T) {
 	storetest.Must(t, err)
 	c.Decide(ref, model.Accepted)
 	storetest.Must(t, c.Confirm(model.ActionApply, ref))
-	wantEffects := func(want int) {
-		t.Helper()
-		if effects, err := c.Rechecker.Aftereffects(t.Context()); err != nil || len(effects[s.Path]) != want {
-			t.Errorf("got %+v (%v), want %d", effects, err, want)
-		}
-	}
-	wantEffects(0)
 	c.Git("reset", "--hard", c.Judged(ref).Request.Branch)
 	c.WantConcerns()
-	wantEffects(1)
 	storetest.Write(t, s.Path, pipelinetest.DeployWith("Tag it.", "Skip the tag."))
 	c.Git("commit", "-am", "Skip the tag")
 	c.WantConcerns("deploy unreviewed-change")
-}
-
-func TestAftereffectsCountEachSideOfAChange(t *testing.T) {
-	t.Parallel()
-	p := pipelinetest.New(t)
-	p.Applied("r1", pipelinetest.Rewording("Tag it.", "Tag it once."))
-	step := func(disposition string) string {
-		return loadsDeploy + fmt.Sprintf(`,{"tool":"run_shell","args":"{}","disposition":%q}`, disposition)
-	}
-	logTurns(p, "failed", step("failed"), daysAgo(3), daysAgo(2))
-	logTurns(p, "blocked", step("blocked"), daysAgo(1), daysAgo(-1))
-	logTurns(p, "other", "", daysAgo(1))
-	effects, err := p.Rechecker.Aftereffects(t.Context())
-	got := slices.Concat(slices.Collect(maps.Values(effects))...)
-	if len(got) != 1 || got[0].Before != (model.Tally{Turns: 3, Failed: 2, Refused: 1}) || got[0].After != (model.Tally{Turns: 1, Refused: 1}) || got[0].Enough {
-		t.Errorf("got %+v (%v)", effects, err)
-	}
 }
 
 func TestALoadThatItsHostLogsTooCountsOnce(t *testing.T) {

@@ -10,9 +10,16 @@ import (
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/diffview"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/effectview"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
 )
+
+// entry is an event, with the lessons that it was the fix of.
+type entry struct {
+	model.Event
+	fixed []model.Lesson
+}
 
 // entries shows events.
 type entries struct {
@@ -20,19 +27,22 @@ type entries struct {
 	history *review.History
 }
 
-func (entries) Same(a, b model.Event) bool { return a == b }
-func (entries) Title(e model.Event) string { return e.Path }
+func (entries) Same(a, b entry) bool { return a.Event == b.Event }
+func (entries) Title(e entry) string { return e.Path }
 
-func (s entries) Row(e model.Event, width int) draw.Spans {
+func (s entries) Row(e entry, width int) draw.Spans {
 	t := s.env.Theme
 	row := slices.Concat(
 		draw.Spans{draw.In(t.Muted, fmt.Sprintf("%9s  ", draw.Age(e.At)))},
-		draw.Spans{actionOf(t, e)}.Fit(15),
+		draw.Spans{actionOf(t, e.Event)}.Fit(15),
 		draw.Spans{draw.In(t.Muted, e.ID)}.Fit(min(width/7, 20)), draw.Spans{draw.Plain("  ")},
 	)
 	who := draw.Spans{draw.In(t.Muted, "  "+e.Who)}.Cut(width / 6)
 	if e.Worktree != "" {
 		who = append(who, draw.Spans{draw.In(t.Accent, " in "+filepath.Base(e.Worktree))}.Cut(width/6)...)
+	}
+	if len(e.fixed) > 0 {
+		who = append(draw.Spans{draw.Plain("  "), effectview.Verdict(t, e.fixed[0])}, who...)
 	}
 	return append(row, draw.Plain(draw.Tail(e.Path, width-row.Width()-who.Width()))).Against(who, width)
 }
@@ -61,18 +71,19 @@ func actionOf(t *themes.Theme, e model.Event) draw.Span {
 	}
 }
 
-func (s entries) Text(e model.Event) []pager.Line {
+func (s entries) Text(e entry) []pager.Line {
 	t := s.env.Theme
 	facts := fmt.Sprintf(" · %s · %s · run %s, #%d", e.Who, draw.Moment(e.At), e.ID, e.Proposal)
-	lines := []pager.Line{pager.Styled(actionOf(t, e), draw.In(t.Muted, facts))}
+	lines := []pager.Line{pager.Styled(actionOf(t, e.Event), draw.In(t.Muted, facts))}
 	worktree := s.env.Project.Abbreviate(e.Worktree)
 	for _, note := range [][2]string{{"In      ", worktree}, {"Reason  ", e.Why}, {"Why     ", e.Justification}} {
 		if note[1] != "" {
 			lines = append(lines, pager.Field(t, note[0], note[1])...)
 		}
 	}
+	lines = append(lines, effectview.OfChange(t, e.fixed, 8)...)
 	lines = append(lines, pager.Line{})
-	diff, err := s.history.DiffOf(e)
+	diff, err := s.history.DiffOf(e.Event)
 	if err != nil {
 		return append(lines, pager.Failure(t, err)...)
 	}

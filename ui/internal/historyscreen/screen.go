@@ -6,10 +6,12 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/lessons"
 	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/browser"
 	"github.com/refine-tui/refine-tui/ui/internal/confirm"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/effectview"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
@@ -20,19 +22,21 @@ import (
 type Services struct {
 	History *review.History
 	Writer  *review.Writer
+	Lessons *lessons.Service
 }
 
 // Screen lists events, newest first, above the selected one's change.
 type Screen struct {
-	env         screen.Env
-	services    Services
-	loading     work.Single
-	placeholder []pager.Line
+	env                screen.Env
+	services           Services
+	loading, measuring work.Single
+	placeholder        []pager.Line
 
 	all      []model.Event
+	fixed    []model.Lesson
 	onlyRun  model.RunRef
 	onlyPath string
-	events   *browser.Browser[model.Event]
+	events   *browser.Browser[entry]
 }
 
 // New returns the screen.
@@ -43,6 +47,17 @@ func New(env screen.Env, services Services) *Screen {
 // Refresh reads the history again.
 func (s *Screen) Refresh() {
 	work.Read(s.env.Queue.Single(&s.loading, s.Refresh), s.services.History.List, s.set)
+	s.measure()
+}
+
+// measure finds what came of each fix. That reads the logs, so the list does not wait for it.
+func (s *Screen) measure() {
+	work.Background(s.env.Queue.Single(&s.measuring, s.measure), func() ([]model.Lesson, error) {
+		return s.services.Lessons.List(s.env.Context, nil, nil)
+	}, func(all []model.Lesson, _ error) { // Lessons says what could not be read
+		s.fixed = effectview.Fixed(all)
+		s.only(s.onlyRun, s.onlyPath)
+	})
 }
 
 func (s *Screen) set(events []model.Event, err error) {
@@ -58,9 +73,15 @@ func (s *Screen) set(events []model.Event, err error) {
 
 func (s *Screen) only(run model.RunRef, path string) {
 	s.onlyRun, s.onlyPath = run, path
-	s.events.Set(slices.DeleteFunc(slices.Clone(s.all), func(e model.Event) bool {
-		return run != model.RunRef{} && review.ProposedIn(e.RunRef) != review.ProposedIn(run) || path != "" && e.Path != path
-	}))
+	var listed []entry
+	for _, e := range s.all {
+		isOtherRun := run != model.RunRef{} && review.ProposedIn(e.RunRef) != review.ProposedIn(run)
+		if !isOtherRun && (path == "" || e.Path == path) {
+			fixed := slices.DeleteFunc(slices.Clone(s.fixed), func(l model.Lesson) bool { return !l.Effect.IsOf(e) })
+			listed = append(listed, entry{e, fixed})
+		}
+	}
+	s.events.Set(listed)
 }
 
 // Keys returns the keys that work now.

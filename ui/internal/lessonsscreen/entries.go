@@ -9,6 +9,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/logs"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/effectview"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
 )
@@ -37,7 +38,11 @@ func (e entries) Row(l model.Lesson, width int) draw.Spans {
 		row = draw.Spans{draw.In(t.Warning, " ● "), draw.Plain(l.Title)}
 	}
 	often := fmt.Sprintf(" %12s %8s", draw.Count(l.Sessions, "session"), draw.Age(l.Last))
-	return row.Against(draw.Spans{draw.In(t.Muted, often)}, width)
+	right := draw.Spans{draw.In(t.Muted, often)}
+	if l.Effect != nil && !isDismissed(l) {
+		right = draw.Spans{draw.Plain(" "), effectview.Verdict(t, l), draw.In(t.Muted, fmt.Sprintf(" %8s", draw.Age(l.Last)))}
+	}
+	return row.Against(right, width)
 }
 
 func (e entries) Text(l model.Lesson) []pager.Line {
@@ -53,6 +58,12 @@ func (e entries) Text(l model.Lesson) []pager.Line {
 	if isDismissed(l) {
 		field("Dismissed", t.Muted, strings.TrimSpace(l.Reason+" (x reopens it)"))
 	}
+	if l.Effect != nil && !isDismissed(l) {
+		lines = append(lines, effectview.Lines(t, l, 10)...)
+	}
+	if l.State == model.LessonRecurred {
+		field("Next", t.Warning, nextStep(l))
+	}
 	if l.Cause != nil {
 		quote("Cause", "says", l.Cause)
 	}
@@ -60,6 +71,9 @@ func (e entries) Text(l model.Lesson) []pager.Line {
 		quote("In place", "already says", l.Ignored)
 	}
 	field("Remedy", themes.Style{}, l.Remedy)
+	if cost := lineCost(l); cost != "" {
+		field("Cost", themes.Style{}, cost)
+	}
 	field("Seen", themes.Style{}, seen(l))
 	return slices.Concat(lines, e.examples(l))
 }

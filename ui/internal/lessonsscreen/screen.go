@@ -10,6 +10,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/lessons"
 	"github.com/refine-tui/refine-tui/pipeline/logs"
 	"github.com/refine-tui/refine-tui/pipeline/refine"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/browser"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
@@ -22,6 +23,8 @@ type Services struct {
 	Lessons *lessons.Service
 	Logs    *logs.Service
 	Refiner *refine.Service
+	History *review.History
+	Writer  *review.Writer
 }
 
 // Screen lists the lessons by rank, above the selected one.

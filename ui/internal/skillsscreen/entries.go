@@ -10,6 +10,7 @@ import (
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/diffview"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/effectview"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
 )
@@ -44,6 +45,9 @@ func (s entries) Row(e entry, width int) draw.Spans {
 		where = draw.In(t.Warning, "○ not loaded")
 	}
 	about := draw.In(t.Muted, strings.Join(strings.Fields(e.Description), " "))
+	if len(e.fixed) > 0 {
+		about = effectview.Verdict(t, e.fixed[0])
+	}
 	if len(e.concerns) > 0 {
 		about = draw.In(t.Warning, "! "+strings.Join(rulesOf(e.concerns), ", "))
 	}
@@ -91,9 +95,7 @@ func (s entries) Text(e entry) []pager.Line {
 	if e.CheckedBy != "" {
 		field("Checked", themes.Style{}, fmt.Sprintf("by %s, %s", e.CheckedBy, draw.Age(e.CheckedAt)))
 	}
-	for _, a := range e.aftereffects {
-		field("Around", themes.Style{}, describe(a))
-	}
+	lines = append(lines, effectview.OfChange(t, e.fixed, 9)...)
 
 	for _, event := range slices.Backward(s.skills.History(e.Skill)) {
 		what := fmt.Sprintf("%s by %s, %s, in run %s", event.Action, event.Who, draw.Age(event.At), event.ID)

@@ -54,18 +54,6 @@ func (s entries) findings(concerns []model.Concern) (lines []pager.Line, notes m
 	return lines, notes
 }
 
-func describe(a model.Aftereffect) string {
-	change := "the change of " + draw.Moment(a.Change.At)
-	if !a.Enough {
-		return fmt.Sprintf("%s: too little data (%s before, %d after)",
-			change, draw.Count(a.Before.Turns, "turn"), a.After.Turns)
-	}
-	side := func(t model.Tally) string {
-		return fmt.Sprintf("%d failed and %d refused of %s", t.Failed, t.Refused, draw.Count(t.Turns, "turn"))
-	}
-	return fmt.Sprintf("%s: before it %s; after it %s. That shows no cause.", change, side(a.Before), side(a.After))
-}
-
 func (s *Screen) markChecked(e entry) {
 	work.Write(s.env.Queue, func() (string, error) {
 		return e.Name, s.services.Rechecker.MarkChecked(e.Skill)

@@ -4,16 +4,19 @@ package skillsscreen
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/lessons"
 	"github.com/refine-tui/refine-tui/pipeline/logs"
 	"github.com/refine-tui/refine-tui/pipeline/skills"
 	"github.com/refine-tui/refine-tui/ui/internal/browser"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/effectview"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
@@ -25,15 +28,17 @@ type Services struct {
 	Skills    *skills.Service
 	Rechecker *skills.Rechecker
 	Logs      *logs.Service
+	Lessons   *lessons.Service
 }
 
 // entry is a skill with what the logs say of it.
 type entry struct {
 	model.Skill
-	use          model.Use
-	counted      bool
-	concerns     []model.Concern
-	aftereffects []model.Aftereffect
+	use      model.Use
+	counted  bool
+	concerns []model.Concern
+	// fixed are the lessons whose fix changed it.
+	fixed []model.Lesson
 }
 
 // Screen lists the definitions above the selected one.
@@ -65,9 +70,9 @@ type report struct {
 	funnel []model.FunnelStage
 	// instructions are the standing instructions that have concerns.
 	instructions []model.Skill
-	// concerns and aftereffects are by path.
-	concerns     map[string][]model.Concern
-	aftereffects map[string][]model.Aftereffect
+	// concerns and fixed are by path.
+	concerns map[string][]model.Concern
+	fixed    map[string][]model.Lesson
 }
 
 // New returns the screen.
@@ -114,12 +119,12 @@ func (s *Screen) recheck() {
 	work.Background(s.env.Queue.Single(&s.checking, s.recheck), func() (found report, err error) {
 		// Each gives what it could find out along with its error, such as one log that cannot be read.
 		ctx := s.env.Context
-		var errs [4]error
+		var errs [3]error
 		var concerns []model.Concern
 		concerns, errs[0] = s.services.Rechecker.Recheck(ctx, skills.RecheckRequest{})
 		_, found.uses, errs[1] = s.services.Logs.Uses(ctx)
 		found.funnel, errs[2] = s.services.Skills.Funnel(ctx)
-		found.aftereffects, errs[3] = s.services.Rechecker.Aftereffects(ctx)
+		found.fixed = s.fixedByPath()
 		found.instructions = s.services.Rechecker.Instructions(concerns)
 		found.concerns = map[string][]model.Concern{}
 		for _, c := range concerns {
@@ -135,12 +140,27 @@ func (s *Screen) recheck() {
 	})
 }
 
+// fixedByPath returns the lessons that have a fix, by the abbreviated path of the file that it changed.
+func (s *Screen) fixedByPath() map[string][]model.Lesson {
+	all, _ := s.services.Lessons.List(s.env.Context, nil, nil) // Lessons says what could not be read
+	byPath := map[string][]model.Lesson{}
+	for _, l := range effectview.Fixed(all) {
+		path := l.Effect.Path
+		if !strings.HasPrefix(path, "~/") {
+			path = s.env.Project.Abbreviate(filepath.Join(s.env.Project.Root, path))
+		}
+		byPath[path] = append(byPath[path], l)
+	}
+	return byPath
+}
+
 func (s *Screen) filter(query string) {
 	s.query = query
 	words, r := strings.Fields(strings.ToLower(query)), s.report
 	var listed []entry
 	for _, skill := range slices.Concat(r.instructions, s.all) {
-		e := entry{skill, r.uses.Of(skill), r.uses.Skills != nil, r.concerns[skill.Path], r.aftereffects[skill.Path]}
+		fixed := r.fixed[s.env.Project.Abbreviate(skill.Path)]
+		e := entry{skill, r.uses.Of(skill), r.uses.Skills != nil, r.concerns[skill.Path], fixed}
 		about := strings.ToLower(fmt.Sprintln(e.Name, e.Kind, e.Description, e.Path, loadedBy(skill), rulesOf(e.concerns)))
 		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(about, word) }) {
 			listed = append(listed, e)
