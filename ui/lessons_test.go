@@ -115,3 +115,53 @@ func TestAskingAboutALessonWithNoModelSaysHowToChooseOne(t *testing.T) {
 	d.press("6 m")
 	d.shows("Choose a model")
 }
+
+func TestAFixShowsOneVerdictEverywhereAndRollsBack(t *testing.T) {
+	t.Parallel()
+	d := newLessonDriver(t)
+	d.press("6 R")
+	d.shows("no fix that refine-tui wrote")
+	d.press("f O Y O Y 6")
+	d.shows("too early", "your own edit of CLAUDE.md", "3 of 3", "███ │fix│", "no proof")
+	d.press("5")
+	d.shows("too early", "███ │fix│")
+	d.press("6 R Y")
+	d.shows(wrongInstruction)
+	d.lacks("too early")
+}
+
+func TestASkillShowsTheVerdictOnItsFix(t *testing.T) {
+	t.Parallel()
+	d := newDriver(t)
+	d.write("root/.claude/skills/rates/SKILL.md", skillText("rates")+wrongInstruction+"\n")
+	for session := range 3 {
+		d.missFile(session + 1)
+	}
+	d.open(100, 40)
+	d.press("6 f y A Y 4 / rates enter")
+	d.shows("too early", "███ │fix│")
+}
+
+func TestTheDateOfAFixIsGivenAndTakenBack(t *testing.T) {
+	t.Parallel()
+	d := newLessonDriver(t)
+	d.write("root/CLAUDE.md", "# Shop\n")
+	d.press("6 d yesterday enter")
+	d.shows("is no date")
+	d.press("d 2999-01-01 enter")
+	d.shows("in the future")
+	d.press("d 2026-03-09 enter")
+	d.shows("2026-03-09, a date that you gave")
+	d.press("d ctrl+u enter")
+	d.lacks("a date that you gave")
+}
+
+func TestLessonsShowWhatInstructionsCost(t *testing.T) {
+	t.Parallel()
+	d := newLessonDriver(t)
+	d.write("root/CLAUDE.md", "# Shop\n\nRates are in `config/rates.yaml`.\n")
+	d.press("6")
+	d.shows("That line costs about 9 tokens")
+	d.press("t")
+	d.shows("11  Claude Code", "11    CLAUDE.md", "9      line 3", "estimate")
+}

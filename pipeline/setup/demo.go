@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/cards"
 	"github.com/refine-tui/refine-tui/pipeline/internal/demo"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/lessons"
 	"github.com/refine-tui/refine-tui/pipeline/project"
 	"github.com/refine-tui/refine-tui/pipeline/review"
 )
@@ -76,6 +78,18 @@ func buildDemo(home string, options project.Options) error {
 	for _, earlier := range runs {
 		_, gateErr := w.Judge.Gate(earlier.RunRef)
 		err = errors.Join(err, gateErr, replay(w, earlier))
+	}
+	_, pinErr := w.Runs.Pin() // only an edit that comes after the baselines waits for review
+	return errors.Join(err, pinErr, demo.EditDirectly(home), dateDemoFixes(w.Lessons))
+}
+
+// dateDemoFixes gives a date to the fix of each lesson that the instructions teach already.
+func dateDemoFixes(all *lessons.Service) error {
+	listed, err := all.List(context.Background(), nil, nil)
+	for _, l := range listed {
+		if l.Ignored != nil {
+			err = errors.Join(err, all.SetFixDate(l.ID, demo.FixedAt(time.Now())))
+		}
 	}
 	return err
 }

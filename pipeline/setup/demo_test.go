@@ -2,6 +2,7 @@ package setup_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 
@@ -9,7 +10,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/setup"
 )
 
-func TestDemoHasALessonWithACause(t *testing.T) {
+func TestDemoHasALessonInEachState(t *testing.T) {
 	t.Parallel()
 	options, err := setup.Demo(t.TempDir())
 	if err != nil {
@@ -23,8 +24,16 @@ func TestDemoHasALessonWithACause(t *testing.T) {
 	if err != nil || len(lessons) == 0 {
 		t.Fatalf("the demo has %d lessons: %v", len(lessons), err)
 	}
-	if l := lessons[0]; l.Sessions != 4 || l.Cause == nil || l.Cause.Path != "CLAUDE.md" || l.Right != "config/shipping.yaml" {
-		t.Errorf("the first lesson is %+v", l)
+	got := map[string]string{}
+	for _, l := range lessons {
+		got[l.Wrong] = fmt.Sprint(l.State, " ", l.Cause)
+	}
+	want := map[string]string{
+		"config/shipping.yml": "open CLAUDE.md:5", "make lint": "open <nil>",
+		"make migrate": "held <nil>", "npm run css": "recurred <nil>",
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("the lessons are %q, want %q", got, want)
 	}
 }
 
@@ -70,6 +79,8 @@ func TestDemoShowsEachKindOfRunAndVerdict(t *testing.T) {
 		".claude/skills/invoice-goldens/SKILL.md",
 		"skills/prices/SKILL.md repaired-diff",
 		"skills/release-notes/SKILL.md hidden-text",
+		"waiting",
+		".claude/settings.json capability-widening",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the demo holds\n%q, want\n%q", got, want)

@@ -19,6 +19,7 @@ var claudeFile string
 type claudeSession struct {
 	HoursAgo        int
 	Request, Answer string
+	Again           []string
 	Calls           [][3]string
 }
 
@@ -33,7 +34,14 @@ func WriteClaudeLogs(home string, now time.Time) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	for i, s := range file.Sessions {
+	sessions := file.Sessions
+	for _, s := range file.Sessions {
+		for _, request := range s.Again {
+			s.Request, s.HoursAgo = request, s.HoursAgo-24
+			sessions = append(sessions, s)
+		}
+	}
+	for i, s := range sessions {
 		id := fmt.Sprintf("5e551017-0000-4000-8000-%012d", i+1)
 		log := s.log(id, root, now.Add(-time.Duration(s.HoursAgo)*time.Hour))
 		if err := store.WriteFile(filepath.Join(dir, id+".jsonl"), log, store.Attrs{}); err != nil {
@@ -41,6 +49,15 @@ func WriteClaudeLogs(home string, now time.Time) error {
 		}
 	}
 	return nil
+}
+
+// FixedAt returns when CLAUDE.md got its lines on the commands that the earliest sessions get wrong.
+func FixedAt(now time.Time) time.Time { return now.Add(-440 * time.Hour) }
+
+// EditDirectly gives the shop's agent a permission, as its latest session did, with no proposal.
+func EditDirectly(home string) error {
+	const settings = "{\n  \"permissions\": {\n    \"allow\": [\"Bash(curl:*)\"]\n  }\n}\n"
+	return store.WriteFile(filepath.Join(home, RootDir, ".claude", "settings.json"), settings, store.Attrs{})
 }
 
 func (s claudeSession) log(id, root string, at time.Time) string {
@@ -53,11 +70,11 @@ func (s claudeSession) log(id, root string, at time.Time) string {
 			"timestamp": at.UTC().Format(time.RFC3339), "message": object{"role": role, "content": content},
 		}))
 	}
-	argumentOf := map[string]string{"Read": "file_path", "Glob": "pattern", "Bash": "command"}
+	argumentOf := map[string]string{"Read": "file_path", "Write": "file_path", "Glob": "pattern", "Bash": "command"}
 	say("user", s.Request)
 	for i, call := range s.Calls {
 		tool, argument, callID := call[0], call[1], fmt.Sprint("toolu_", id, "-", i)
-		if tool == "Read" {
+		if argumentOf[tool] == "file_path" {
 			argument = filepath.Join(root, argument)
 		}
 		result, failed := strings.CutPrefix(call[2], "!")
