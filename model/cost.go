@@ -13,6 +13,12 @@ type FileCost struct {
 	Tokens int
 }
 
+// LineCost is an estimate of the tokens in a line. One that is not written yet has no Place.
+type LineCost struct {
+	Place  *Place
+	Tokens int
+}
+
 // Tokens returns the sum over the files.
 func (c Cost) Tokens() (sum int) {
 	for _, f := range c.Files {

@@ -61,7 +61,7 @@ type Try struct {
 // IsOf reports whether an event of the history is the fix.
 func (e Effect) IsOf(event Event) bool {
 	isWrite := event.Action == ActionApply || event.Action == ActionOwnEdit || event.Action == ActionRestore
-	isSame := event.ID == e.Run || event.At.Equal(e.FixedAt)
+	isSame := event.ID == e.Run && event.At.Equal(e.FixedAt)
 	return (isWrite || event.Action == ActionKeep) && isSame && event.Path == e.Path
 }
 

@@ -28,8 +28,8 @@ type Lesson struct {
 	Last        time.Time `json:"last"`
 	// Examples has up to five, from different sessions.
 	Examples []Example `json:"examples"`
-	// LineTokens estimates what the Ignored line costs in a session, or else the line that a fix would add.
-	LineTokens int `json:"-"`
+	// Cost is that of the line which teaches it, or else of the line that a fix would add.
+	Cost LineCost `json:"-"`
 	// Effect is set once the lesson has a fix.
 	Effect *Effect `json:"effect,omitempty"`
 }

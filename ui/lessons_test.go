@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
 
@@ -152,7 +154,9 @@ func TestTheDateOfAFixIsGivenAndTakenBack(t *testing.T) {
 	d.shows("in the future")
 	d.press("d 2026-03-09 enter")
 	d.shows("2026-03-09, a date that you gave")
-	d.press("d ctrl+u enter")
+	d.press("d")
+	d.send(tea.KeyMsg{Type: tea.KeyCtrlU})
+	d.press("enter")
 	d.lacks("a date that you gave")
 }
 
@@ -161,7 +165,7 @@ func TestLessonsShowWhatInstructionsCost(t *testing.T) {
 	d := newLessonDriver(t)
 	d.write("root/CLAUDE.md", "# Shop\n\nRates are in `config/rates.yaml`.\n")
 	d.press("6")
-	d.shows("That line costs about 9 tokens")
+	d.shows("CLAUDE.md:3 costs about 9 tokens")
 	d.press("t")
 	d.shows("11  Claude Code", "11    CLAUDE.md", "9      line 3", "estimate")
 }

@@ -53,7 +53,7 @@ func (in *instructions) explain(f lesson.Found) explained {
 		}
 	}
 	e.Ignored = in.saidAlready(e)
-	e.LineTokens = e.lineTokens()
+	e.Cost = e.lineCost()
 
 	switch {
 	case e.canCorrect():

@@ -60,15 +60,15 @@ func appliesAlways(rule string) bool {
 	return !forSomeFiles.MatchString(frontmatter) || forAllFiles.MatchString(frontmatter)
 }
 
-// lineTokens estimates what the line that teaches a lesson costs, or would cost once a fix has added it.
-func (e explained) lineTokens() int {
+// lineCost estimates what the line that teaches a lesson costs, or would cost once a fix has added it.
+func (e explained) lineCost() model.LineCost {
 	switch {
 	case e.Kind == model.RepeatedRequest || e.canCorrect() || e.canRemove():
-		return 0
+		return model.LineCost{}
 	case e.Ignored != nil:
-		return tokensIn(e.Ignored.Text)
+		return model.LineCost{Place: e.Ignored, Tokens: tokensIn(e.Ignored.Text)}
 	}
-	return tokensIn("- " + e.instruction)
+	return model.LineCost{Tokens: tokensIn("- " + e.instruction)}
 }
 
 // tokensIn takes four characters for a token, but one in scripts where a character is a syllable or a word.

@@ -45,10 +45,10 @@ func (s *Screen) tokens(n int) draw.Span {
 func (s *Screen) lessonLines(path string) (lines []pager.Line) {
 	t := s.env.Theme
 	for _, l := range s.open {
-		if l.Ignored == nil || l.Ignored.Path != path || l.LineTokens == 0 {
+		if l.Cost.Place == nil || l.Cost.Place.Path != path {
 			continue
 		}
-		row := draw.Spans{s.tokens(l.LineTokens), draw.Plain(fmt.Sprintf("    line %d  ", l.Ignored.Line))}
+		row := draw.Spans{s.tokens(l.Cost.Tokens), draw.Plain(fmt.Sprintf("    line %d  ", l.Cost.Place.Line))}
 		if l.Effect != nil {
 			row = append(row, effectview.Verdict(t, l), draw.Plain("  "))
 		}
@@ -59,12 +59,12 @@ func (s *Screen) lessonLines(path string) (lines []pager.Line) {
 
 // lineCost says what a lesson's line costs, or "" if it has none and its fix would add none.
 func lineCost(l model.Lesson) string {
-	cost := "about " + draw.Count(l.LineTokens, "token") + " in every session."
+	cost := "about " + draw.Count(l.Cost.Tokens, "token") + " in every session."
 	switch {
-	case l.LineTokens == 0:
+	case l.Cost.Tokens == 0:
 		return ""
-	case l.Ignored != nil:
-		return "That line costs " + cost
+	case l.Cost.Place != nil:
+		return fmt.Sprintf("%s costs %s", l.Cost.Place, cost)
 	case l.Effect == nil || l.State == model.LessonRecurred:
 		return "A line for it would cost " + cost
 	}

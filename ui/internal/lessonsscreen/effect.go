@@ -18,15 +18,6 @@ func canRollBack(l model.Lesson) bool {
 	return l.Effect != nil && (l.Effect.By == model.FixedByApply || l.Effect.By == model.FixedByOwnEdit)
 }
 
-// nextStep says what to do about a fix that did not help, and with which keys.
-func nextStep(l model.Lesson) string {
-	keys := "Press f for a stronger remedy, or m to ask the model."
-	if canRollBack(l) {
-		keys = "Press R to roll it back, f for a stronger remedy, or m to ask the model."
-	}
-	return strings.TrimSpace(l.Effect.Next + " " + keys)
-}
-
 func (s *Screen) rollBack(fix model.Effect) {
 	work.Read(s.env.Queue, s.services.History.List, func(events []model.Event, err error) {
 		i := slices.IndexFunc(events, fix.IsOf)

@@ -62,7 +62,7 @@ func (e entries) Text(l model.Lesson) []pager.Line {
 		lines = append(lines, effectview.Lines(t, l, 10)...)
 	}
 	if l.State == model.LessonRecurred {
-		field("Next", t.Warning, nextStep(l))
+		field("Next", t.Warning, l.Effect.Next)
 	}
 	if l.Cause != nil {
 		quote("Cause", "says", l.Cause)

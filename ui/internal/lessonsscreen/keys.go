@@ -21,15 +21,15 @@ func (s *Screen) Keys() keys.Table {
 	own := keys.Table{
 		keys.New(keys.Deciding, "f", "draft the fix and open it in Review, or show the text to copy", func() { s.fix(l) }).
 			Hinted("fix").Unless(none, dismissed),
+		keys.New(keys.Deciding, "R", "preview a rollback of the fix; Y then does it", func() { s.rollBack(*l.Effect) }).
+			Hinted(keys.When(l.State == model.LessonRecurred, "roll back")).
+			Unless(none, keys.When(!canRollBack(l), "this lesson has no fix that refine-tui wrote")),
 		keys.New(keys.Deciding, "m", "ask the model for a fix, with all the lesson's evidence", func() { s.askModel(l) }).
 			Hinted("ask model").Unless(none, dismissed),
 		keys.New(keys.Deciding, "x", "dismiss the lesson with a reason, or reopen it", func() { decide(l) }).
 			Hinted(decideHint).Unless(none),
 		keys.New(keys.Deciding, "d", "give the date of a fix, or take it back", func() { s.askDate(l) }).
 			Hinted("date").Unless(none, dismissed),
-		keys.New(keys.Deciding, "R", "preview a rollback of the fix; Y then does it", func() { s.rollBack(*l.Effect) }).
-			Hinted(keys.When(l.State == model.LessonRecurred, "roll back")).
-			Unless(none, keys.When(!canRollBack(l), "this lesson has no fix that refine-tui wrote")),
 		keys.New(keys.Ordinary, "t", "show what the standing instructions cost in tokens", s.showCosts).Hinted("tokens"),
 		keys.New(keys.Ordinary, "v", "list the dismissed lessons, and back", s.switchList).
 			Hinted(viewHint).Unless(keys.When(len(s.dismissed) == 0, "no lesson is dismissed")),

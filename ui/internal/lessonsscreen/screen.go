@@ -13,6 +13,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/browser"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/effectview"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
@@ -134,10 +135,16 @@ func (s *Screen) counts() string {
 		return "what keeps going wrong"
 	case s.showsDismissed:
 		return fmt.Sprintf("%d dismissed", len(s.dismissed))
-	case len(s.dismissed) > 0:
-		return fmt.Sprintf("%d open · %d dismissed", len(s.open), len(s.dismissed))
 	}
-	return fmt.Sprintf("%d open", len(s.open))
+	fixed := len(effectview.Fixed(s.open))
+	counts := fmt.Sprintf("%d open", len(s.open)-fixed)
+	if fixed > 0 {
+		counts += fmt.Sprintf(" · %d with a fix", fixed)
+	}
+	if len(s.dismissed) > 0 {
+		counts += fmt.Sprintf(" · %d dismissed", len(s.dismissed))
+	}
+	return counts
 }
 
 func (s *Screen) placeholder() []pager.Line {
