@@ -33,7 +33,8 @@ func (in *instructions) fixOf(e explained, oldestFirst []pastChange) (latest pas
 }
 
 func happenedBetween(f lesson.Found, from, to time.Time) bool {
-	return slices.ContainsFunc(f.Observations, func(o lesson.Observation) bool { return o.At.After(from) && o.At.Before(to) })
+	isBetween := func(o lesson.Observation) bool { return o.At.After(from) && o.At.Before(to) }
+	return slices.ContainsFunc(f.Observations, isBetween)
 }
 
 // asFix reports whether a change left fewer lines that mislead, or more that teach, or was made from the lesson.

@@ -106,7 +106,8 @@ func (s *Service) committedSince(ctx context.Context, since time.Time, in *instr
 	landed, _ := repo.Landed(ctx, since, paths) // there may be no commit yet, or no git
 	maps.DeleteFunc(landed, func(path string, _ []git.Revision) bool {
 		name, isInside := strings.CutPrefix(path, prefix)
-		return !isInside || !isProse(name) || !hosts.InPlace(name) && !standing.Named(name) && !slices.Contains(in.names, name)
+		isAgentFile := hosts.InPlace(name) || standing.Named(name) || slices.Contains(in.names, name)
+		return !isInside || !isProse(name) || !isAgentFile
 	})
 	var ids []string
 	for revisions := range maps.Values(landed) {
