@@ -18,6 +18,8 @@ type Skill struct {
 	// Preloads names the skills that an agent starts with.
 	Preloads []string
 	Hosting
+	// Personal is set if it lies in a host's folder under ~, and so loads in every project.
+	Personal    bool
 	Permissions []string
 	// Channels has an entry for each channel that names the skill's folder.
 	Channels []Loading
@@ -44,10 +46,17 @@ type SkillStatus struct {
 }
 
 // Uses holds the use of each name. Skills and commands share their names, since a host calls both alike; agents do not.
-type Uses struct{ Skills, Agents map[string]Use }
+type Uses struct {
+	Skills, Agents map[string]Use
+	// Everywhere, if it is set, has the uses in all projects, which are those of a personal definition.
+	Everywhere *Uses
+}
 
 // Of returns the use of a definition.
 func (u Uses) Of(s Skill) Use {
+	if s.Personal && u.Everywhere != nil {
+		return u.Everywhere.Of(s)
+	}
 	if s.Kind == "agent" {
 		return u.Agents[s.Name]
 	}

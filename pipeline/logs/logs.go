@@ -58,8 +58,14 @@ func (s *Service) Finder(paths []string) *transcript.Finder {
 }
 
 // Files lists what Finder finds.
-func (s *Service) Files(named []string) (files []string, err error) {
-	found := s.Finder(named).Find()
+func (s *Service) Files(named []string) ([]string, error) { return pathsOf(s.Finder(named).Find()) }
+
+// FilesEverywhere lists the root's logs together with those of all other projects.
+func (s *Service) FilesEverywhere() ([]string, error) {
+	return pathsOf(s.Finder(nil).Everywhere(s.project.Env).Find())
+}
+
+func pathsOf(found transcript.Found) (files []string, err error) {
 	for _, f := range found.Files {
 		files = append(files, f.Path)
 	}

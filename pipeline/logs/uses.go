@@ -15,6 +15,19 @@ import (
 // Uses counts the turns of the root's logs, and by name those that loaded each skill or started each agent.
 // The logs that can be read are counted, whatever the error.
 func (s *Service) Uses(ctx context.Context) (turns int, uses model.Uses, err error) {
+	files, findErr := s.Files(nil)
+	turns, uses, err = s.usesIn(ctx, files)
+	return turns, uses, cmp.Or(ctx.Err(), errors.Join(findErr, err))
+}
+
+// UsesEverywhere is Uses for the logs of all projects.
+func (s *Service) UsesEverywhere(ctx context.Context) (model.Uses, error) {
+	files, findErr := s.FilesEverywhere()
+	_, uses, err := s.usesIn(ctx, files)
+	return uses, cmp.Or(ctx.Err(), errors.Join(findErr, err))
+}
+
+func (s *Service) usesIn(ctx context.Context, files []string) (turns int, uses model.Uses, err error) {
 	uses = model.Uses{Skills: map[string]model.Use{}, Agents: map[string]model.Use{}}
 	countIn := func(byName map[string]model.Use) func(string, *model.Turn) {
 		return func(name string, t *model.Turn) {
@@ -27,20 +40,23 @@ func (s *Service) Uses(ctx context.Context) (turns int, uses model.Uses, err err
 			byName[name] = use
 		}
 	}
-	turns, err = s.eachUse(ctx, countIn(uses.Skills), countIn(uses.Agents))
+	turns, err = s.eachUse(ctx, files, countIn(uses.Skills), countIn(uses.Agents))
 	return turns, uses, err
 }
 
 // EachUse yields each skill that a turn of the root's logs loaded, and counts the turns that there are.
 // A call of our load_skill is no turn, and is a use only if no turn has it too.
 func (s *Service) EachUse(ctx context.Context, yield func(name string, t *model.Turn)) (turns int, err error) {
-	return s.eachUse(ctx, yield, func(string, *model.Turn) {})
+	files, findErr := s.Files(nil)
+	turns, err = s.eachUse(ctx, files, yield, func(string, *model.Turn) {})
+	return turns, cmp.Or(ctx.Err(), errors.Join(findErr, err))
 }
 
-func (s *Service) eachUse(ctx context.Context, yield, yieldAgent func(name string, t *model.Turn)) (turns int, err error) {
+func (s *Service) eachUse(
+	ctx context.Context, files []string, yield, yieldAgent func(name string, t *model.Turn),
+) (turns int, err error) {
 	var calls []*model.Turn
 	logged := map[string][]loggedLoad{}
-	files, err := s.Files(nil)
 	problems := s.EachOutline(ctx, files, func(t *model.Turn) {
 		if t.Host == ToolCalls {
 			calls = append(calls, t)
@@ -70,7 +86,7 @@ func (s *Service) eachUse(ctx context.Context, yield, yieldAgent func(name strin
 			}
 		}
 	}
-	return turns, cmp.Or(ctx.Err(), errors.Join(err, errors.Join(problems...)))
+	return turns, errors.Join(problems...)
 }
 
 // loggedLoad is a call of load_skill in a host's own log, with the time of its turn.

@@ -74,6 +74,10 @@ func (k *Rechecker) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 		from.OnTurn = func(t *model.Turn) { noteUsage(usage, t) }
 	}
 	standing, scanErr := standingConcerns(ctx, skills, from, now)
+	if len(r.Logs) == 0 && scanErr == nil {
+		asked := slices.DeleteFunc(slices.Clone(skills), func(s recheck.Skill) bool { return !mayBeUnused(s) })
+		scanErr = k.notePersonalUses(ctx, usage, asked)
+	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

@@ -83,6 +83,7 @@ func (l *Service) list(channels []policy.Channel) ([]model.Skill, map[string]str
 			skill.Channels = append(skill.Channels, model.Loading{Channel: c.Name, Loaded: s.Reason == "", Reason: s.Reason})
 		}
 	}
+	l.markPersonal(skills)
 	return skills, texts
 }
 

@@ -1,18 +1,22 @@
 package transcript
 
 import (
+	"slices"
+
 	"github.com/refine-tui/refine-tui/pipeline/internal/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 )
 
-// Everywhere returns a Finder of the logs of all projects, in each host's usual place.
-func Everywhere(env settings.Env) *Finder {
-	var places []host.Place
+// Everywhere returns a Finder of the same logs, and of those of all other projects.
+func (f *Finder) Everywhere(env settings.Env) *Finder {
+	places := f.places()
 	for _, dir := range hosts.AllLogFolders(env) {
+		// A shared folder is walked once, for all that it holds.
+		places = slices.DeleteFunc(places, func(p host.Place) bool { return host.Holds(dir, p.Path) })
 		places = append(places, host.Place{Path: dir})
 	}
-	return &Finder{places: func() []host.Place { return places }, heads: map[string]sniffed{}}
+	return &Finder{root: f.root, places: func() []host.Place { return places }, heads: f.heads}
 }
 
 // StartedIn returns the folder that the first lines of a log name, or "".

@@ -122,7 +122,7 @@ func (s *Screen) recheck() {
 		var errs [3]error
 		var concerns []model.Concern
 		concerns, errs[0] = s.services.Rechecker.Recheck(ctx, skills.RecheckRequest{})
-		_, found.uses, errs[1] = s.services.Logs.Uses(ctx)
+		found.uses, errs[1] = s.services.Skills.Uses(ctx)
 		found.funnel, errs[2] = s.services.Skills.Funnel(ctx)
 		found.fixed = s.fixedByPath()
 		found.instructions = s.services.Rechecker.Instructions(concerns)

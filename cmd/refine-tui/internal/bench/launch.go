@@ -18,6 +18,7 @@ const launchArg = "-launch"
 // usage is what a launcher saw of its program.
 type usage struct {
 	Start, End time.Time
+	CPU        time.Duration
 	Peak       int64 // resident bytes
 }
 
@@ -29,7 +30,8 @@ func launch(report string, program []string) error {
 	if err := cmd.Run(); err != nil {
 		return err
 	}
-	u := usage{start, time.Now(), cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss}
+	state := cmd.ProcessState
+	u := usage{start, time.Now(), state.UserTime() + state.SystemTime(), state.SysUsage().(*syscall.Rusage).Maxrss}
 	if runtime.GOOS != "darwin" {
 		u.Peak <<= 10
 	}

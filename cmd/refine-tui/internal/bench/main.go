@@ -26,6 +26,7 @@ func subjects() []subject {
 		{"disk", measureDisk},
 		{"keys", measureKeys},
 		{"status", measureStatus},
+		{"inbox", measureInbox},
 		{"gate", measureGate},
 		{"check", measureCheck},
 		{"logs", measureLogs},

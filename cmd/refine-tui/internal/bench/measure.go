@@ -15,6 +15,7 @@ const rounds = 7
 // sample is one run of a program.
 type sample struct {
 	wall time.Duration
+	cpu  time.Duration
 	peak int64 // resident bytes
 }
 
@@ -58,7 +59,7 @@ func (b *bench) toExit(cmd *exec.Cmd) sample {
 		b.Fatalf("%v: %v\n%s", cmd, err, &messages)
 	}
 	u := used()
-	return sample{u.End.Sub(u.Start), u.Peak}
+	return sample{u.End.Sub(u.Start), u.CPU, u.Peak}
 }
 
 // toScreen times a command until the terminal shows text, and then sends the keys that end it.
@@ -74,5 +75,5 @@ func (b *bench) toScreen(cmd *exec.Cmd, o ptytest.Options, text, quit string) sa
 		b.Fatalf("%v: exit code %d\n%s", cmd, code, term.Screen())
 	}
 	u := used()
-	return sample{shown.Sub(u.Start), u.Peak}
+	return sample{shown.Sub(u.Start), u.CPU, u.Peak}
 }
