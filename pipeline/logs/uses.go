@@ -44,14 +44,8 @@ func (s *Service) usesIn(ctx context.Context, files []string) (turns int, uses m
 	return turns, uses, err
 }
 
-// EachUse yields each skill that a turn of the root's logs loaded, and counts the turns that there are.
+// eachUse yields each skill that a turn loaded and each agent that it started, and counts the turns that there are.
 // A call of our load_skill is no turn, and is a use only if no turn has it too.
-func (s *Service) EachUse(ctx context.Context, yield func(name string, t *model.Turn)) (turns int, err error) {
-	files, findErr := s.Files(nil)
-	turns, err = s.eachUse(ctx, files, yield, func(string, *model.Turn) {})
-	return turns, cmp.Or(ctx.Err(), errors.Join(findErr, err))
-}
-
 func (s *Service) eachUse(
 	ctx context.Context, files []string, yield, yieldAgent func(name string, t *model.Turn),
 ) (turns int, err error) {

@@ -21,10 +21,11 @@ func claudeTurns(p *pipelinetest.Fixture, folder, skill string, days ...int) {
 		id := fmt.Sprint(folder, skill, i)
 		line := func(role, content string) {
 			fmt.Fprintf(&log, `{"type":%q,"sessionId":%q,"uuid":%q,"cwd":%q,"timestamp":%q,"message":{"role":%[1]q,"content":%[6]s}}`+"\n",
-				role, folder+skill, role+id, cwd, daysAgo(day).Format(time.RFC3339), content)
+				role, folder+skill, fmt.Sprint(id, "-", log.Len()), cwd, daysAgo(day).Format(time.RFC3339), content)
 		}
 		line("user", `"Go."`)
 		line("assistant", fmt.Sprintf(`[{"type":"tool_use","id":%q,"name":"Skill","input":{"skill":%q}}]`, id, skill))
+		line("user", fmt.Sprintf(`[{"type":"tool_result","tool_use_id":%q,"content":"Launching skill"}]`, id))
 	}
 	storetest.Write(p.T, p.Home+"/.claude/projects/"+claude.LogFolder(cwd)+"/s"+skill+".jsonl", log.String())
 }
