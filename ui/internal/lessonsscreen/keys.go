@@ -22,7 +22,7 @@ func (s *Screen) Keys() keys.Table {
 		keys.New(keys.Deciding, "f", "draft the fix and open it in Review, or show the text to copy", func() { s.fix(l) }).
 			Hinted("fix").Unless(none, dismissed),
 		keys.New(keys.Deciding, "R", "preview a rollback of the fix; Y then does it", func() { s.rollBack(*l.Effect) }).
-			Hinted(keys.When(l.State == model.LessonRecurred, "roll back")).
+			Hinted(keys.When(l.State == model.LessonRecurred && canRollBack(l), "roll back")).
 			Unless(none, keys.When(!canRollBack(l), "this lesson has no fix that refine-tui wrote")),
 		keys.New(keys.Deciding, "m", "ask the model for a fix, with all the lesson's evidence", func() { s.askModel(l) }).
 			Hinted("ask model").Unless(none, dismissed),
