@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/refine-tui/refine-tui/pipeline"
@@ -60,11 +61,11 @@ func TestDemoShowsEachKindOfRunAndVerdict(t *testing.T) {
 		}
 		got = append(got, string(run.State))
 		for _, item := range run.Items {
-			line := item.Change.Path
+			line := []string{item.Change.Path}
 			for _, finding := range slices.Concat(item.Verdict.Objections, item.Verdict.Warnings) {
-				line += fmt.Sprint(" ", finding.Rule)
+				line = append(line, string(finding.Rule))
 			}
-			got = append(got, line)
+			got = append(got, strings.Join(line, " "))
 		}
 	}
 	want := []string{
