@@ -15,7 +15,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/model/visible"
-	"github.com/refine-tui/refine-tui/themes"
+	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/ui/internal/cardsscreen"
 	"github.com/refine-tui/refine-tui/ui/internal/historyscreen"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
@@ -28,10 +28,14 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
 
-// console is the root model. It only routes: keys to the pane that has them, and finished work to whoever asked.
+// console is the root model for one project. It only routes: keys to the pane that has them, and finished work to
+// whoever asked.
 type console struct {
-	env    screen.Env
-	tidy   func() error
+	window    *window
+	workspace *pipeline.Workspace
+	env       screen.Env
+	// end stops the project's watchers and background work, and has their late results dropped.
+	end    context.CancelFunc
 	follow func(model.Run)
 	// watchRecords starts to follow what only the screens other than Review show. It may be called again.
 	watchRecords func()
@@ -54,6 +58,9 @@ type console struct {
 	// commands are for Bubble Tea to run after this update.
 	commands []tea.Cmd
 	quitting bool
+	// leaving is set from when another project is asked for, and next once that is open.
+	leaving bool
+	next    *Options
 }
 
 type tab struct {
@@ -61,13 +68,15 @@ type tab struct {
 	screen     screen.Screen
 }
 
-func newConsole(ctx context.Context, o Options, theme *themes.Theme, tty *terminal.Terminal, queue work.Queue) *console {
+func newConsole(win *window, o Options) *console {
 	w := o.Workspace
-	c := &console{terminal: tty, footer: footer{theme: theme}, tidy: w.Runs.Tidy}
+	ctx, end := context.WithCancel(win.ctx)
+	c := &console{window: win, workspace: w, end: end, terminal: win.terminal, footer: footer{theme: win.theme}}
 	c.follow, c.watchRecords = func(model.Run) {}, func() {}
 	c.env = screen.Env{
-		Console: c, Footer: &c.footer, Context: ctx, Project: w.Project, Theme: theme, Queue: queue,
-		Edits: &screen.Edits{Unsaved: map[model.Hash]string{}},
+		Console: c, Footer: &c.footer, Context: ctx, Project: w.Project, Theme: win.theme,
+		Queue: work.NewQueue(func(done work.Done) { win.post(unlessEnded(ctx, done)) }),
+		Edits: win.editsIn(w.Project.Root),
 	}
 	c.review = reviewscreen.New(c.env, reviewscreen.Services{
 		Runs: w.Runs, Judge: w.Judge, Evidence: w.Evidence, Decisions: w.Decisions, Writer: w.Writer, Refiner: w.Refiner,
@@ -97,13 +106,16 @@ func newConsole(ctx context.Context, o Options, theme *themes.Theme, tty *termin
 }
 
 func (c *console) Init() tea.Cmd {
+	if c.window.watches {
+		watch(c)
+	}
 	c.Changed()
 	c.keepFresh()
 	c.After(time.Second, c.lessons.Follow) // the host deletes old logs, whether or not anyone looks at Lessons
 	release := c.env.Queue.Hold()
 	work.Background(c.env.Queue, func() (struct{}, error) {
 		defer release()
-		return struct{}{}, c.tidy()
+		return struct{}{}, c.workspace.Runs.Tidy()
 	}, func(_ struct{}, err error) {
 		if err != nil {
 			c.footer.Fail(err)
@@ -146,6 +158,9 @@ func (c *console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	if c.quitting && !c.env.Queue.Writing() {
 		return c, tea.Quit
+	}
+	if c.next != nil && !c.quitting && !c.env.Queue.Writing() && !c.env.Edits.Open {
+		return c.window.replace(c)
 	}
 	c.frame = c.draw()
 	c.terminal.Show(c.frame)
@@ -200,7 +215,7 @@ func (c *console) Close(dialog screen.Pane) {
 }
 
 func (c *console) After(delay time.Duration, do func()) {
-	c.commands = append(c.commands, tea.Tick(delay, func(time.Time) tea.Msg { return work.Done(do) }))
+	c.commands = append(c.commands, tea.Tick(delay, func(time.Time) tea.Msg { return unlessEnded(c.env.Context, do) }))
 }
 
 func (c *console) Copy(text string) {

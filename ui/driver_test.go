@@ -128,8 +128,8 @@ func (d *driver) open(width, height int) {
 	tty := terminal.New(nil, nil, false)
 	tty.Attach(io.Discard)
 	theme := themes.New("dark", themes.Terminal{Profile: termenv.TrueColor})
-	queue := work.NewQueue(func(end work.Done) { done <- end })
-	d.done, d.console = done, newConsole(d.tb.Context(), Options{Workspace: workspace}, theme, tty, queue)
+	win := newWindow(d.tb.Context(), theme, tty, func(end work.Done) { done <- end })
+	d.done, d.console = done, win.open(Options{Workspace: workspace})
 	d.console.Init()
 	d.resize(width, height)
 }
@@ -139,20 +139,26 @@ func (d *driver) resize(width, height int) { d.send(tea.WindowSizeMsg{Width: wid
 // changed does what the watcher would.
 func (d *driver) changed() { d.send(work.Done(d.console.Changed)) }
 
+// update hands over one message, and goes on with the console that comes back, as Bubble Tea does.
+func (d *driver) update(msg tea.Msg) {
+	next, _ := d.console.Update(msg)
+	d.console = next.(*console)
+}
+
 func (d *driver) send(msg tea.Msg) {
-	d.console.Update(msg)
+	d.update(msg)
 	for {
 		d.finishWork()
 		if _, reported := d.console.terminal.Paint(); !reported {
 			return
 		}
-		d.console.Update(nil)
+		d.update(nil)
 	}
 }
 
 func (d *driver) finishWork() {
 	for !d.console.env.Queue.Idle() {
-		d.console.Update(<-d.done)
+		d.update(<-d.done)
 	}
 }
 
@@ -174,7 +180,7 @@ func (d *driver) press(names string) {
 // pressUnpainted presses keys so fast that the terminal gets none of their frames.
 func (d *driver) pressUnpainted(names string) {
 	for name := range strings.FieldsSeq(names) {
-		d.console.Update(keyOf(name))
+		d.update(keyOf(name))
 		d.finishWork()
 	}
 }

@@ -18,7 +18,7 @@ func (c *console) receive(key tea.KeyMsg, now time.Time) {
 	switch {
 	case key.Type == tea.KeyCtrlC:
 		c.quit()
-	case c.quitting:
+	case c.quitting, c.leaving:
 	case c.tooSmall():
 		if key.String() == "q" {
 			c.quit()

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"sync"
 	"syscall"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -15,7 +14,6 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/themes"
-	"github.com/refine-tui/refine-tui/ui/internal/editor"
 	"github.com/refine-tui/refine-tui/ui/internal/terminal"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
@@ -55,27 +53,22 @@ func Run(o Options) error {
 	})
 
 	var program *tea.Program
-	queue := work.NewQueue(func(done work.Done) { program.Send(done) })
-	watcher := o.Workspace.Inbox.Watch(ctx)
-	c := newConsole(ctx, o, theme, tty, queue)
-	c.follow = watcher.Focus
-	program = tea.NewProgram(c,
+	win := newWindow(ctx, theme, tty, func(done work.Done) { program.Send(done) })
+	win.watches = true
+	program = tea.NewProgram(win.open(o),
 		tea.WithContext(ctx), tea.WithInput(tty.Keyboard),
 		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
-	queue.Relay(watcher.Changes(), c.Changed)
-	c.watchRecords = sync.OnceFunc(func() { queue.Relay(o.Workspace.Skills.Watch(ctx), c.recordsChanged) })
-	go tty.Run(ctx, func() { queue.Post(func() {}) })
+	go tty.Run(ctx, func() { win.post(func() {}) })
 	defer tty.Listen(ctx, program.Send)()
 
 	err := runOn(tty, program)
 	end()
-	queue.Wait()
-	editor.Tidy(c.env.Edits)
+	win.close()
 	switch {
 	case signalled.Err() != nil:
 		return nil
-	case c.quitting:
-		return errors.Join(err, c.footer.failure)
+	case win.current.quitting:
+		return errors.Join(err, win.current.footer.failure)
 	}
 	return err
 }

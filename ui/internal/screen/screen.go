@@ -41,7 +41,7 @@ type Frame struct {
 type Env struct {
 	Console
 	Footer
-	// Context ends when the console does.
+	// Context ends when the console does, or changes to another project.
 	Context context.Context
 	Project *project.Project
 	Theme   *themes.Theme

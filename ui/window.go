@@ -1,0 +1,104 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/themes"
+	"github.com/refine-tui/refine-tui/ui/internal/editor"
+	"github.com/refine-tui/refine-tui/ui/internal/screen"
+	"github.com/refine-tui/refine-tui/ui/internal/terminal"
+	"github.com/refine-tui/refine-tui/ui/internal/work"
+)
+
+// window is what outlives a change of project. Each project gets a console of its own, with its own screens and work.
+type window struct {
+	ctx      context.Context
+	theme    *themes.Theme
+	terminal *terminal.Terminal
+	// post hands finished work to the event loop.
+	post func(work.Done)
+	// watches says whether consoles follow the disk by themselves.
+	watches bool
+
+	current *console
+	// queues are those of every console so far, since one that was left may still be clearing up.
+	queues []work.Queue
+	// edits are by the root of their project.
+	edits map[string]*screen.Edits
+}
+
+func newWindow(ctx context.Context, theme *themes.Theme, tty *terminal.Terminal, post func(work.Done)) *window {
+	return &window{ctx: ctx, theme: theme, terminal: tty, post: post, edits: map[string]*screen.Edits{}}
+}
+
+func (w *window) open(o Options) *console {
+	w.current = newConsole(w, o)
+	w.queues = append(w.queues, w.current.env.Queue)
+	return w.current
+}
+
+func (w *window) editsIn(root string) *screen.Edits {
+	if w.edits[root] == nil {
+		w.edits[root] = &screen.Edits{Unsaved: map[model.Hash]string{}}
+	}
+	return w.edits[root]
+}
+
+// change opens another project away from the event loop. The console gives way to it once no write is under way.
+func (w *window) change(open func() (Options, error)) {
+	c := w.current
+	c.leaving, c.footer.failure = true, nil
+	work.Background(c.env.Queue, open, func(o Options, err error) {
+		if err != nil {
+			c.leaving = false
+			c.footer.Fail(err)
+			return
+		}
+		c.next = &o
+	})
+}
+
+// replace ends a console, and starts the one that it has asked for.
+func (w *window) replace(old *console) (tea.Model, tea.Cmd) {
+	old.end()
+	c := w.open(*old.next)
+	c.footer.Say("Now in " + c.env.Project.Abbreviate(c.env.Project.Root) + ". 0 goes back to Inbox.")
+	if err := old.footer.failure; err != nil {
+		c.footer.Fail(fmt.Errorf("in %s: %w", old.env.Project.Abbreviate(old.env.Project.Root), err))
+	}
+	c.Init()
+	return c.Update(tea.WindowSizeMsg{Width: old.width, Height: old.height})
+}
+
+// close returns when every project's writes have ended. It is for after the event loop has.
+func (w *window) close() {
+	for _, queue := range w.queues {
+		queue.Wait()
+	}
+	for _, edits := range w.edits {
+		editor.Tidy(edits)
+	}
+}
+
+// watch has a console follow its project's files until it ends.
+func watch(c *console) {
+	ctx, queue := c.env.Context, c.env.Queue
+	watcher := c.workspace.Inbox.Watch(ctx)
+	queue.Relay(watcher.Changes(), c.Changed)
+	c.follow = watcher.Focus
+	c.watchRecords = sync.OnceFunc(func() { queue.Relay(c.workspace.Skills.Watch(ctx), c.recordsChanged) })
+}
+
+// unlessEnded drops what a project's work or timer would do after the console has left that project.
+func unlessEnded(ctx context.Context, do func()) work.Done {
+	return func() {
+		if ctx.Err() == nil {
+			do()
+		}
+	}
+}
