@@ -44,25 +44,31 @@ func (c *console) draw() terminal.Frame {
 	return terminal.Frame{Rows: rows, Painted: frame.Painted}
 }
 
-// header holds the tabs, and as much of our name and the root's as there is room for.
+// header holds the tabs, and as much of the root's name, and then of ours, as there is room for.
 func (c *console) header() string {
 	t := c.env.Theme
 	idle := t.Muted.Layout().Padding(0, 1)
-	var labels []string
+	var labels, short []string
 	for _, tab := range c.tabs {
-		label := tab.key + " " + tab.title
+		count := ""
 		if tab.screen == c.cards && c.cards.Waiting() > 0 {
-			label += fmt.Sprintf(" (%d)", c.cards.Waiting())
+			count = fmt.Sprintf(" (%d)", c.cards.Waiting())
 		}
+		label := tab.key + " " + tab.title + count
 		if tab == c.active {
-			labels = append(labels, t.Accent.Render("["+label+"]"))
+			active := t.Accent.Render("[" + label + "]")
+			labels, short = append(labels, active), append(short, active)
 		} else {
-			labels = append(labels, idle.Render(label))
+			labels, short = append(labels, idle.Render(label)), append(short, idle.Render(tab.key+count))
 		}
 	}
-	tabs := lipgloss.JoinHorizontal(lipgloss.Top, labels...)
-	if named := t.Strong.Layout().Padding(0, 1).Render("refine-tui") + tabs; lipgloss.Width(named) <= c.width {
+	const rootRoom = 20
+	tabs := strings.Join(labels, "")
+	switch named := t.Strong.Layout().Padding(0, 1).Render("refine-tui") + tabs; {
+	case lipgloss.Width(named)+rootRoom <= c.width:
 		tabs = named
+	case lipgloss.Width(tabs) > c.width:
+		tabs = strings.Join(short, "")
 	}
 
 	root, watching := c.env.Project.Abbreviate(c.env.Project.Root), " · watching "

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -18,6 +19,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/ui/internal/cardsscreen"
 	"github.com/refine-tui/refine-tui/ui/internal/historyscreen"
+	"github.com/refine-tui/refine-tui/ui/internal/inboxscreen"
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/lessonsscreen"
 	"github.com/refine-tui/refine-tui/ui/internal/logsscreen"
@@ -40,11 +42,12 @@ type console struct {
 	// watchRecords starts to follow what only the screens other than Review show. It may be called again.
 	watchRecords func()
 
+	inbox   *inboxscreen.Screen
 	review  *reviewscreen.Screen
 	logs    *logsscreen.Screen
 	cards   *cardsscreen.Screen
 	lessons *lessonsscreen.Screen
-	tabs    []tab
+	tabs    tabs
 	active  tab
 	dialog  screen.Pane
 	footer  footer
@@ -60,12 +63,18 @@ type console struct {
 	quitting bool
 	// leaving is set from when another project is asked for, and next once that is open.
 	leaving bool
-	next    *Options
+	next    *destination
 }
 
 type tab struct {
 	key, title string
 	screen     screen.Screen
+}
+
+type tabs []tab
+
+func (all tabs) titled(title string) tab {
+	return all[slices.IndexFunc(all, func(t tab) bool { return t.title == title })]
 }
 
 func newConsole(win *window, o Options) *console {
@@ -93,7 +102,9 @@ func newConsole(win *window, o Options) *console {
 	c.lessons = lessonsscreen.New(c.env, lessonsscreen.Services{
 		Lessons: w.Lessons, Logs: w.Logs, Refiner: w.Refiner, History: w.History, Writer: w.Writer,
 	})
-	c.tabs = []tab{
+	c.inbox = inboxscreen.New(c.env, win.home.Inbox, &win.found, win.visit)
+	c.tabs = tabs{
+		{"0", "Inbox", c.inbox},
 		{"1", "Review", c.review},
 		{"2", "Logs", c.logs},
 		{"3", "Cards", c.cards},
@@ -101,7 +112,10 @@ func newConsole(win *window, o Options) *console {
 		{"5", "History", history},
 		{"6", "Lessons", c.lessons},
 	}
-	c.active = c.tabs[max(slices.IndexFunc(c.tabs, func(t tab) bool { return t.title == o.Screen }), 0)]
+	c.active = c.tabs.titled(cmp.Or(o.Screen, "Review"))
+	if o.Screen == "" {
+		c.review.OnNoneWaiting = func() { c.show(c.tabs.titled("Inbox")) }
+	}
 	return c
 }
 
@@ -136,6 +150,8 @@ func (c *console) keepFresh() {
 func (c *console) recordsChanged() {
 	switch c.active.screen {
 	case c.review, c.logs:
+	case c.inbox:
+		c.inbox.Follow()
 	case c.lessons:
 		c.lessons.Follow()
 	default:
@@ -199,11 +215,16 @@ func (c *console) quit() {
 }
 
 func (c *console) show(t tab) {
-	c.active = t
-	if t.screen != c.review && t.screen != c.logs {
+	c.active, c.review.OnNoneWaiting = t, nil
+	if c.showsRecords() {
 		c.watchRecords()
 	}
 	t.screen.Refresh()
+}
+
+// showsRecords reports whether the screen in view is one of those for which watchRecords watches.
+func (c *console) showsRecords() bool {
+	return !slices.Contains([]screen.Screen{c.inbox, c.review, c.logs}, c.active.screen)
 }
 
 func (c *console) Open(dialog screen.Pane) { c.dialog = dialog }
@@ -246,7 +267,11 @@ func (c *console) lend(use func() error, ended func(error)) {
 // Changed looks for new runs and cards wherever the user is, since those are announced.
 func (c *console) Changed() {
 	c.review.Refresh()
-	if c.active.screen != c.review {
+	switch c.active.screen {
+	case c.review:
+	case c.inbox:
+		c.inbox.Follow()
+	default:
 		c.active.screen.Refresh()
 	}
 	if c.active.screen != c.cards {
@@ -257,11 +282,11 @@ func (c *console) Changed() {
 func (c *console) Follow(run model.Run) { c.follow(run) }
 
 func (c *console) ShowRun(ref model.RunRef) {
-	c.active, c.footer.news = c.tabs[0], ""
+	c.active, c.footer.news = c.tabs.titled("Review"), ""
 	c.review.Show(ref)
 }
 
 func (c *console) ShowLog(at model.TurnRef) {
-	c.active = c.tabs[1]
+	c.active = c.tabs.titled("Logs")
 	c.logs.Show(at)
 }

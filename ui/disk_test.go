@@ -14,7 +14,7 @@ func TestAChangeOnDiskIsPutBackAndBroughtBack(t *testing.T) {
 	d.write("root/CLAUDE.md", "Be long.\n")
 	d.write("root/AGENTS.md", "Be kind.\n")
 	d.changed()
-	d.press("enter y J x A")
+	d.press("1 enter y J x A")
 	d.shows("may be your own", "put back  CLAUDE.md", "keep      AGENTS.md")
 	d.press("Y")
 	d.shows("0 ● kept", "1 ↺ put back")

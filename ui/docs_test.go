@@ -54,6 +54,7 @@ func TestKeysPageIsTheCode(t *testing.T) {
 	section("Skills", "4")
 	section("History", "5", "enter")
 	section("Lessons", "6")
+	section("Inbox", "0")
 
 	page, err := os.ReadFile(path)
 	d.must(err)

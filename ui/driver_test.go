@@ -119,8 +119,12 @@ func steps(n int) []string {
 }
 
 func (d *driver) open(width, height int) {
+	d.openIn("root", filepath.Join(d.dir, "session"), width, height)
+}
+
+func (d *driver) openIn(root, session string, width, height int) {
 	workspace, err := pipeline.Open(project.Options{
-		Root: filepath.Join(d.dir, "root"), Session: filepath.Join(d.dir, "session"),
+		Root: filepath.Join(d.dir, root), Session: session,
 		Getenv: func(name string) string { return map[string]string{"HOME": filepath.Join(d.dir, "home")}[name] },
 	})
 	d.must(err)

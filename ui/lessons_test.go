@@ -56,7 +56,7 @@ func newLessonDriver(t *testing.T) *driver {
 func TestALessonLeadsFromTheFirstScreenToItsFix(t *testing.T) {
 	t.Parallel()
 	d := newLessonDriver(t)
-	d.shows("Press 6", "6 Lessons")
+	d.shows("+ lesson", "6 Lessons")
 	d.press("6")
 	d.shows("3 sessions", "CLAUDE.md, line 3", wrongInstruction, "  config/rates.yml → ")
 

@@ -221,6 +221,7 @@ func TestWithNoRunsTheScreenSaysWhatToDo(t *testing.T) {
 	t.Parallel()
 	d := newDriver(t)
 	d.open(80, 24)
+	d.press("1")
 	d.shows("No runs yet", "refine-tui demo")
 	d.addRun("r1", d.addition("build", "Last.", "More."))
 	d.changed()

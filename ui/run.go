@@ -23,7 +23,7 @@ type Options struct {
 	Workspace *pipeline.Workspace
 	// Theme names a theme. Without one, the settings choose.
 	Theme string
-	// Run is the run to open. Without one, it is the oldest that needs a decision.
+	// Run is the run to open. Without one, it is the oldest that needs a decision, and with none Inbox opens.
 	Run model.RunRef
 	// Screen is the title of the screen to start on, if not Review.
 	Screen string

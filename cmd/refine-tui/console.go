@@ -14,7 +14,7 @@ var errNoTerminal = errors.New("the console needs a terminal, because only a per
 
 func hasTerminal() bool { return isTerminal(os.Stdin) && isTerminal(os.Stdout) }
 
-// console opens the console at a run. The zero run is the oldest that needs a decision.
+// console opens the console at a run. The zero run is the oldest that needs a decision, or else Inbox.
 func (a *app) console(w *pipeline.Workspace, run model.RunRef) error {
 	if !hasTerminal() {
 		return errNoTerminal

@@ -27,7 +27,8 @@ func TestConsoleTakesARecordFromHermes(t *testing.T) {
 	}
 	p.Write(skill, text)
 	s := session{ptytest.Start(t, p.Program(p.Command().Path, "--root", p.Root), ptytest.Options{Cols: 140, Rows: 30}), t, p, p.Tree()}
-	s.WaitFor("No runs yet")
+	s.WaitFor("Nothing waits")
+	s.press("1", "No runs yet")
 	p.Write(queued, record)
 	s.WaitFor("New run 0a1b2c3d")
 	s.press(ptytest.Enter, "cites nothing else")

@@ -17,7 +17,8 @@ func (a *app) rootCommand() *cobra.Command {
 		Long: `Review, apply and roll back the changes that agents propose to their own skills.
 
 With no command, refine-tui opens the console on the oldest run that needs a
-decision. Only a person at the console can apply a proposal.
+decision, or else on the Inbox of all your projects. Only a person at the
+console can apply a proposal.
 
 Exit status: 0 fine, 1 something was refused or found, 2 could not run.`,
 		Example: `  refine-tui demo    # try it on an example project

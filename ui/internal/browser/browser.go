@@ -29,6 +29,8 @@ type Browser[T any] struct {
 	entries Entries[T]
 	all     []T
 	cursor  list.List
+	// sought is the entry to select when the entries are next set.
+	sought func(T) bool
 
 	text              *pager.Pager
 	textOf            T
@@ -51,10 +53,24 @@ func (b *Browser[T]) Set(all []T) {
 			at = i
 		}
 	}
+	if b.sought != nil {
+		if i := slices.IndexFunc(all, b.sought); i >= 0 {
+			at = i
+		}
+		b.sought = nil
+	}
 	b.all, b.reading = all, b.reading && len(all) > 0
 	b.cursor.Reset(len(all), at)
 	b.outdated = !b.reading // an entry's text can change without it, but is not swapped under its reader
 	b.load()
+}
+
+// Seek selects an entry. One that is not listed is sought once more, when the entries are next set.
+func (b *Browser[T]) Seek(is func(T) bool) {
+	b.sought, b.reading = is, false
+	if slices.ContainsFunc(b.all, is) {
+		b.Set(b.all)
+	}
 }
 
 // Len returns the number of entries.

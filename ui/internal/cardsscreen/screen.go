@@ -64,6 +64,9 @@ func (s *Screen) Refresh() {
 	s.Recount()
 }
 
+// Seek selects a card, now or when the cards have been read.
+func (s *Screen) Seek(id string) { s.cards.Seek(func(c model.Card) bool { return c.ID == id }) }
+
 // Recount reads the cards again, wherever the user is.
 func (s *Screen) Recount() {
 	work.Read(s.env.Queue.Single(&s.loading, s.Recount), s.services.Cards.List, s.set)

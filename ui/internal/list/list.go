@@ -36,6 +36,9 @@ func (l *List) Move(rows int) {
 // PageSize returns how many entries were last in view.
 func (l *List) PageSize() int { return l.height }
 
+// InView returns the first entry that was last in view, and the one after the last.
+func (l *List) InView() (first, end int) { return l.top, l.top + l.height }
+
 // Draw draws the entries in view inside a box. An entry may have several rows, each of the width that it is given.
 func (l *List) Draw(t *themes.Theme, box draw.Box, entry func(i, width int) []draw.Spans) []string {
 	width, height := box.Inside()

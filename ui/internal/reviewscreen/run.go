@@ -42,6 +42,8 @@ type runView struct {
 	// page is the proposal being read, and pages those that have been laid out, by file.
 	page  *page
 	pages map[string]*page
+	// startAt is the file of the proposal to open on, if not the first.
+	startAt string
 }
 
 func newRunView(s shared, ref model.RunRef) *runView {
@@ -55,7 +57,7 @@ func newRunView(s shared, ref model.RunRef) *runView {
 
 func (v *runView) refresh() {
 	ref, held := v.run.RunRef, v.run.Items
-	if !v.judged && !v.judging.Busy() {
+	if !v.judged && !v.judging.Busy() && v.startAt == "" {
 		work.Read(v.env.Queue, func() (*model.Run, error) {
 			run, ok, err := v.services.Judge.Preview(ref)
 			if !ok {
@@ -124,7 +126,7 @@ func (v *runView) setRun(run model.Run) {
 // relist lists the proposals anew. The one being read stays listed and selected.
 func (v *runView) relist() {
 	if v.page == nil {
-		v.proposals.relist("")
+		v.proposals.relist(v.startAt)
 		return
 	}
 	v.proposals.relist(v.page.item.File)

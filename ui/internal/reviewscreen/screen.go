@@ -31,6 +31,9 @@ type Services struct {
 // Screen shows the open run, or else the list of runs.
 type Screen struct {
 	shared
+	// OnNoneWaiting is called if, at the start, there is no run to open and nothing to report. It may be nil.
+	OnNoneWaiting func()
+
 	runs            []model.RunSummary
 	problem         error
 	listing         work.Single
@@ -69,11 +72,15 @@ func New(env screen.Env, services Services, first model.RunRef) *Screen {
 }
 
 // Show opens a run.
-func (s *Screen) Show(ref model.RunRef) {
+func (s *Screen) Show(ref model.RunRef) { s.ShowAt(ref, "") }
+
+// ShowAt opens a run on the proposal that has that File.
+func (s *Screen) ShowAt(ref model.RunRef, file string) {
 	if s.open != nil {
 		s.open.closed = true
 	}
 	s.open = newRunView(s.shared, ref)
+	s.open.startAt = file
 	s.open.refresh()
 	s.relist(ref)
 }
@@ -91,10 +98,14 @@ func (s *Screen) Refresh() {
 	if !s.started && s.open == nil {
 		// With thousands of runs, the first is found and shown well before they are all listed.
 		work.Read(s.env.Queue.Single(&s.listing, s.Refresh), s.services.Runs.FirstWaiting,
-			func(first model.RunRef, _ error) {
+			func(first model.RunRef, err error) {
 				s.started = true
-				if s.open == nil && first != (model.RunRef{}) {
+				switch {
+				case s.open != nil:
+				case first != (model.RunRef{}):
 					s.Show(first)
+				case err == nil && s.OnNoneWaiting != nil:
+					s.OnNoneWaiting()
 				}
 				s.list() // which meets any error again
 			})

@@ -1,0 +1,152 @@
+package inboxscreen
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/refine-tui/refine-tui/model"
+)
+
+// Found is what is known of every project so far. It outlives the screen, which is made anew in each project.
+type Found struct {
+	projects []*project
+	listed   bool
+}
+
+// project is what is known of one.
+type project struct {
+	model.Project
+	waiting model.Inbox
+	looked  bool
+	news    []model.InboxItem
+	// unseen is the last look at the logs, until its news has been shown, and logsProblem what that look met.
+	unseen      *model.Inbox
+	logsProblem string
+}
+
+func (p *project) holds(root string) bool {
+	return p.Root == root || slices.Contains(p.Worktrees, root)
+}
+
+func (p *project) problem() string {
+	if p.waiting.Gone {
+		return "its folder has gone"
+	}
+	return cmp.Or(p.waiting.Problem, p.logsProblem)
+}
+
+func (f *Found) byRoot(root string) *project {
+	if i := slices.IndexFunc(f.projects, func(p *project) bool { return p.Root == root }); i >= 0 {
+		return f.projects[i]
+	}
+	return &project{}
+}
+
+func (f *Found) setProjects(all []model.Project) {
+	projects := make([]*project, len(all))
+	for i, p := range all {
+		projects[i] = f.byRoot(p.Root)
+		projects[i].Project = p
+	}
+	f.projects, f.listed = projects, true
+}
+
+func (f *Found) setWaiting(waiting model.Inbox) {
+	p := f.byRoot(waiting.Root)
+	p.waiting, p.looked = waiting, true
+}
+
+func (f *Found) addNews(looked model.Inbox) {
+	p := f.byRoot(looked.Root)
+	p.logsProblem = ""
+	if looked.Problem != p.waiting.Problem {
+		p.logsProblem = looked.Problem
+	}
+	for _, item := range looked.Items {
+		if isNews(item) && !slices.ContainsFunc(p.news, func(i model.InboxItem) bool { return sameItem(i, item) }) {
+			p.news, p.unseen = append(p.news, item), &looked
+		}
+	}
+}
+
+func isNews(item model.InboxItem) bool { return item.Lesson != "" }
+
+func sameItem(a, b model.InboxItem) bool {
+	return a.Kind == b.Kind && a.Root == b.Root && a.Run == b.Run && a.File == b.File &&
+		a.Card == b.Card && a.Lesson == b.Lesson
+}
+
+// watchedFrom returns the projects whose changes a console in root hears of.
+func (f *Found) watchedFrom(root string) []model.Project {
+	return f.where(func(p *project) bool { return p.holds(root) || p.Root == model.PersonalRoot })
+}
+
+func (f *Found) present() []model.Project {
+	return f.where(func(p *project) bool { return !p.waiting.Gone })
+}
+
+func (f *Found) where(holds func(*project) bool) (projects []model.Project) {
+	for _, p := range f.projects {
+		if holds(p) {
+			projects = append(projects, p.Project)
+		}
+	}
+	return projects
+}
+
+// from returns the projects with that of root first.
+func (f *Found) from(root string) []*project {
+	i := slices.IndexFunc(f.projects, func(p *project) bool { return p.holds(root) })
+	if i < 0 {
+		return f.projects
+	}
+	return slices.Concat(f.projects[i:i+1], f.projects[:i], f.projects[i+1:])
+}
+
+// row is an item, or a whole project if its item has no Kind.
+type row struct {
+	project *project
+	item    model.InboxItem
+	// group is the heading that the row stands under.
+	group string
+}
+
+func (r row) same(other row) bool { return sameItem(r.item, other.item) }
+
+func rowOf(p *project, group string) row { return row{p, model.InboxItem{Root: p.Root}, group} }
+
+// itemRows lists the gains of power, then the rest by project, then the projects that could not be read.
+// It lists nothing if nothing waits.
+func (f *Found) itemRows(root string) []row {
+	var gains, rest, unread []row
+	for _, p := range f.from(root) {
+		for _, item := range slices.Concat(p.waiting.Items, p.news) {
+			if item.Power {
+				gains = append(gains, row{p, item, "An agent would gain power"})
+			} else {
+				rest = append(rest, row{p, item, p.title(root)})
+			}
+		}
+		if p.problem() != "" {
+			unread = append(unread, rowOf(p, "Could not be read"))
+		}
+	}
+	if len(gains)+len(rest) == 0 {
+		return nil
+	}
+	return slices.Concat(gains, rest, unread)
+}
+
+func (f *Found) projectRows(root string) (rows []row) {
+	for _, p := range f.from(root) {
+		rows = append(rows, rowOf(p, ""))
+	}
+	return rows
+}
+
+func (p *project) title(root string) string {
+	if p.holds(root) {
+		return p.Name + " (this project)"
+	}
+	return p.Name
+}

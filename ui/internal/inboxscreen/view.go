@@ -1,0 +1,149 @@
+package inboxscreen
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/ui/internal/draw"
+	"github.com/refine-tui/refine-tui/ui/internal/pager"
+	"github.com/refine-tui/refine-tui/ui/internal/screen"
+)
+
+// Draw draws the screen.
+func (s *Screen) Draw(width, height int) screen.Frame {
+	t := s.env.Theme
+	box := draw.Box{Width: width, Height: height, Focused: true, Title: draw.Title(t, "Inbox", s.counts())}
+	if s.reading.Busy() {
+		box.Status = draw.Spans{draw.In(t.Muted, "reading the logs for news…")}
+	}
+	if len(s.rows) == 0 {
+		return screen.Frame{Rows: pager.New(t, s.placeholder()).Draw(box)}
+	}
+	rows := s.cursor.Draw(t, box, s.drawRow)
+	first, end := s.cursor.InView()
+	var shown []*project
+	for _, r := range s.rows[first:end] {
+		if p := r.project; p.unseen != nil && isNews(r.item) && sameItem(r.item, p.news[len(p.news)-1]) {
+			shown = append(shown, p)
+		}
+	}
+	if shown == nil {
+		return screen.Frame{Rows: rows}
+	}
+	return screen.Frame{Rows: rows, Painted: func() {
+		for _, p := range shown {
+			s.markSeen(p)
+		}
+	}}
+}
+
+// tally counts the projects, those that have yet to be looked at, and what was found.
+func (f *Found) tally() (projects, pending, waiting, news int) {
+	for _, p := range f.projects {
+		if p.Root != model.PersonalRoot {
+			projects++
+		}
+		if !p.looked {
+			pending++
+		}
+		waiting += len(p.waiting.Items)
+		news += len(p.news)
+	}
+	return projects, pending, waiting, news
+}
+
+func (s *Screen) counts() string {
+	if !s.found.listed {
+		return "looking…"
+	}
+	projects, pending, waiting, news := s.found.tally()
+	parts := []string{fmt.Sprintf("%d waiting", waiting)}
+	if news > 0 {
+		parts = append(parts, fmt.Sprintf("%d new", news))
+	}
+	parts = append(parts, draw.Count(projects, "project"))
+	if pending > 0 {
+		parts = append(parts, fmt.Sprintf("%d to look at…", pending))
+	}
+	return strings.Join(parts, " · ")
+}
+
+func (s *Screen) drawRow(i, width int) []draw.Spans {
+	r := s.rows[i]
+	text := s.projectRow(r.project, width)
+	if r.item.Kind != "" {
+		text = s.itemRow(r, width)
+	}
+	if r.group == "" || i > 0 && s.rows[i-1].group == r.group {
+		return []draw.Spans{text}
+	}
+	style := s.env.Theme.Accent
+	if r.item.Power {
+		style = s.env.Theme.Bad
+	}
+	return []draw.Spans{{draw.In(style, draw.Tail(r.group, width))}, text}
+}
+
+func (s *Screen) itemRow(r row, width int) draw.Spans {
+	t := s.env.Theme
+	style, mark := t.Warning, "●"
+	switch {
+	case r.item.Power:
+		style, mark = t.Bad, "!"
+	case r.item.Kind == model.InboxHeld:
+		style, mark = t.Good, "✓"
+	case r.item.Kind == model.InboxRecurred:
+		style, mark = t.Bad, "✗"
+	case r.item.Kind == model.InboxLesson:
+		style, mark = t.Link, "+"
+	}
+	right := fmt.Sprintf(" %8s", draw.Age(r.item.At))
+	if r.item.Power {
+		right = "  " + draw.Tail(r.project.Name, width/4) + right
+	}
+	left := draw.Spans{draw.In(style, fmt.Sprintf(" %s %-9s", mark, r.item.Kind)), draw.Plain(r.item.Title)}
+	return left.Against(draw.Spans{draw.In(t.Muted, right)}, width)
+}
+
+func (s *Screen) projectRow(p *project, width int) draw.Spans {
+	t := s.env.Theme
+	state := draw.In(t.Muted, "nothing waits")
+	switch {
+	case !p.looked:
+		state = draw.In(t.Muted, "looking…")
+	case p.problem() != "":
+		state = draw.In(t.Warning, p.problem())
+	case len(p.waiting.Items) > 0:
+		state = draw.In(t.Warning, fmt.Sprintf("%d waiting", len(p.waiting.Items)))
+	}
+	name := draw.Spans{draw.Plain(" " + draw.Tail(p.title(s.env.Project.Root), width/2-3))}
+	return append(name.Fit(width/2), state)
+}
+
+// placeholder says that nothing waits, once that is known, and what to try.
+func (s *Screen) placeholder() []pager.Line {
+	t := s.env.Theme
+	if _, pending, _, _ := s.found.tally(); !s.found.listed || pending > 0 {
+		return pager.Placeholder(t, nil, "Looking at your projects…", "The other screens work meanwhile.")
+	}
+	lines := pager.Placeholder(t, nil, "Nothing waits for you.",
+		"Proposals, cards, changed agent files and new lessons show here, from every project in which your agents work.")
+	lines = append(lines, pager.Line{},
+		pager.Line{Text: "Press 6 for the mistakes that your agent keeps making here, and their fixes."},
+		pager.Line{Text: "Press p to go to another project."}, pager.Line{})
+	for _, step := range [][2]string{
+		{"refine-tui refine", "has a model read the latest log and propose changes"},
+		{"refine-tui doctor", "says what is set up, and the next step"},
+		{"refine-tui demo  ", "opens the console on an example"},
+	} {
+		lines = append(lines, pager.Line{Gutter: draw.Spans{draw.In(t.Code, step[0]), draw.Plain("  ")}, Text: step[1]})
+	}
+	lines = append(lines, pager.Line{})
+	for _, p := range s.found.projects {
+		if p.problem() != "" {
+			lines = append(lines, pager.Paragraph(t.Warning, p.Name+": "+p.problem())...)
+		}
+	}
+	return lines
+}
