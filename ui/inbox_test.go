@@ -23,11 +23,8 @@ func TestWithNoRunTheConsoleOpensOnInboxAndStillAnnouncesOne(t *testing.T) {
 	d.shows("[0 Inbox] 1 Review  2 Logs  3 Cards  4 Skills  5 History  6 Lessons ", "root", "Nothing waits", "refine-tui demo")
 	d.addRun("r1", d.addition("build", "Last.", "More."))
 	d.changed()
-	d.shows("[0 Inbox]", "(this project)", "r1")
+	d.shows("[0 Inbox]", "(this project)", "r1: 1 of 1", "SKILL.md is new", "2 new runs.")
 	d.lacks("Nothing waits")
-	if d.console.footer.news == "" {
-		t.Error("the run was not announced")
-	}
 }
 
 func TestEnterGoesToAChangeInAnotherProjectAndBack(t *testing.T) {
@@ -88,11 +85,11 @@ func TestAProjectThatHasGoneIsNamed(t *testing.T) {
 	d.inOther("shop")
 	d.must(os.RemoveAll(filepath.Join(d.dir, "shop")))
 	d.open(200, 24)
-	d.shows("Nothing waits", "shop: its folder has gone")
+	d.shows("Nothing waits", "shop: its folder is gone")
 	d.press("p")
 	d.moveTo("shop")
 	d.press("enter")
-	d.shows("[0 Inbox]", "Enter: this project's folder has gone")
+	d.shows("[0 Inbox]", "Enter: this project's folder is gone")
 }
 
 func TestAChangeOfProjectWaitsForAWriteAndDropsLateResults(t *testing.T) {

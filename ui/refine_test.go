@@ -55,6 +55,6 @@ func TestWithoutAModelTheConsoleSaysHowToChooseOne(t *testing.T) {
 	d := newDriver(t)
 	d.addRun("r1")
 	d.open(120, 40)
-	d.press("enter m")
+	d.press("1 enter m")
 	d.shows("nothing was sent", "[model]", "refine-tui propose r1 --from")
 }

@@ -191,7 +191,7 @@ func TestAHalfWrittenProposalIsNoError(t *testing.T) {
 	d := newDriver(t)
 	d.addRun("r1")
 	d.open(100, 30)
-	d.press("enter")
+	d.press("1 enter")
 	d.shows("No proposals.", "a normal result")
 
 	d.write("session/refine/r1/proposals/000.json", `{"targetPath": "ski`)

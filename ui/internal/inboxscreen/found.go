@@ -18,22 +18,16 @@ type project struct {
 	model.Project
 	waiting model.Inbox
 	looked  bool
-	news    []model.InboxItem
-	// unseen is the last look at the logs, until its news has been shown, and logsProblem what that look met.
-	unseen      *model.Inbox
-	logsProblem string
+	// news stays listed until it is opened or the console ends. unseen is that which has yet to be on the terminal.
+	news, unseen []model.InboxItem
+	logsProblem  string
 }
 
 func (p *project) holds(root string) bool {
 	return p.Root == root || slices.Contains(p.Worktrees, root)
 }
 
-func (p *project) problem() string {
-	if p.waiting.Gone {
-		return "its folder has gone"
-	}
-	return cmp.Or(p.waiting.Problem, p.logsProblem)
-}
+func (p *project) problem() string { return cmp.Or(p.waiting.Problem, p.logsProblem) }
 
 func (f *Found) byRoot(root string) *project {
 	if i := slices.IndexFunc(f.projects, func(p *project) bool { return p.Root == root }); i >= 0 {
@@ -62,19 +56,16 @@ func (f *Found) addNews(looked model.Inbox) {
 	if looked.Problem != p.waiting.Problem {
 		p.logsProblem = looked.Problem
 	}
-	for _, item := range looked.Items {
-		if isNews(item) && !slices.ContainsFunc(p.news, func(i model.InboxItem) bool { return sameItem(i, item) }) {
-			p.news, p.unseen = append(p.news, item), &looked
-		}
-	}
+	p.unseen = slices.DeleteFunc(looked.Items, func(item model.InboxItem) bool { return !isNews(item) })
+	earlier := slices.DeleteFunc(p.news, func(item model.InboxItem) bool { return hasLesson(p.unseen, item) })
+	p.news = slices.Concat(p.unseen, earlier)
+}
+
+func hasLesson(news []model.InboxItem, of model.InboxItem) bool {
+	return slices.ContainsFunc(news, func(item model.InboxItem) bool { return item.Lesson == of.Lesson })
 }
 
 func isNews(item model.InboxItem) bool { return item.Lesson != "" }
-
-func sameItem(a, b model.InboxItem) bool {
-	return a.Kind == b.Kind && a.Root == b.Root && a.Run == b.Run && a.File == b.File &&
-		a.Card == b.Card && a.Lesson == b.Lesson
-}
 
 // watchedFrom returns the projects whose changes a console in root hears of.
 func (f *Found) watchedFrom(root string) []model.Project {
@@ -111,7 +102,14 @@ type row struct {
 	group string
 }
 
-func (r row) same(other row) bool { return sameItem(r.item, other.item) }
+// is reports whether the row stands for an item, perhaps at another time.
+func (r row) is(item model.InboxItem) bool {
+	own := r.item
+	return own.Kind == item.Kind && own.Root == item.Root && own.Run == item.Run && own.File == item.File &&
+		own.Card == item.Card && own.Lesson == item.Lesson
+}
+
+func (r row) isUnseen() bool { return slices.ContainsFunc(r.project.unseen, r.is) }
 
 func rowOf(p *project, group string) row { return row{p, model.InboxItem{Root: p.Root}, group} }
 

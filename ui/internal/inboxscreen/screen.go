@@ -124,7 +124,7 @@ func (s *Screen) relist() {
 	}
 	if !s.moved {
 		at = 0
-	} else if i := slices.IndexFunc(s.rows, selected.same); i >= 0 {
+	} else if i := slices.IndexFunc(s.rows, func(r row) bool { return r.is(selected.item) }); i >= 0 {
 		at = i
 	}
 	s.cursor.Reset(len(s.rows), at)
@@ -137,13 +137,21 @@ func (s *Screen) selected() row {
 	return s.rows[s.cursor.At()]
 }
 
-// markSeen records that a project's news has been on the terminal. It stays listed until the console ends.
-func (s *Screen) markSeen(p *project) {
-	if p.unseen == nil {
-		return
+// markSeen records that the news among some rows has been on the terminal.
+func (s *Screen) markSeen(rows []row) {
+	seen := map[*project][]model.InboxItem{}
+	for _, r := range rows {
+		if r.isUnseen() {
+			seen[r.project] = append(seen[r.project], r.item)
+			r.project.unseen = slices.DeleteFunc(r.project.unseen, r.is)
+		}
 	}
-	seen := *p.unseen
-	p.unseen = nil
+	for p, items := range seen {
+		s.record(model.Inbox{Project: p.Project, Items: items})
+	}
+}
+
+func (s *Screen) record(seen model.Inbox) {
 	work.Write(s.env.Queue, func() (struct{}, error) {
 		return struct{}{}, s.service.MarkSeen(seen)
 	}, func(_ struct{}, err error) {
@@ -157,7 +165,7 @@ func (s *Screen) markSeen(p *project) {
 func (s *Screen) Keys() keys.Table {
 	r := s.selected()
 	none := keys.When(len(s.rows) == 0, "nothing waits")
-	gone := keys.When(r.project != nil && r.project.waiting.Gone, "this project's folder has gone")
+	gone := keys.When(r.project != nil && r.project.waiting.Gone, "this project's folder is gone")
 	personal := keys.When(r.item.Kind == "" && r.item.Root == model.PersonalRoot, "these files belong to no project")
 	other := "projects"
 	if s.listsProjects {
@@ -172,8 +180,8 @@ func (s *Screen) Keys() keys.Table {
 }
 
 func (s *Screen) open(r row) {
-	s.markSeen(r.project)
-	r.project.news = slices.DeleteFunc(r.project.news, func(i model.InboxItem) bool { return sameItem(i, r.item) })
+	s.markSeen([]row{r})
+	r.project.news = slices.DeleteFunc(r.project.news, r.is)
 	s.listsProjects, s.moved = false, s.moved && !s.listsProjects
 	s.relist()
 	s.visit(r.item)

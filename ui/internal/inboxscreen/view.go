@@ -2,6 +2,7 @@ package inboxscreen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -20,22 +21,12 @@ func (s *Screen) Draw(width, height int) screen.Frame {
 	if len(s.rows) == 0 {
 		return screen.Frame{Rows: pager.New(t, s.placeholder()).Draw(box)}
 	}
-	rows := s.cursor.Draw(t, box, s.drawRow)
+	frame := screen.Frame{Rows: s.cursor.Draw(t, box, s.drawRow)}
 	first, end := s.cursor.InView()
-	var shown []*project
-	for _, r := range s.rows[first:end] {
-		if p := r.project; p.unseen != nil && isNews(r.item) && sameItem(r.item, p.news[len(p.news)-1]) {
-			shown = append(shown, p)
-		}
+	if shown := s.rows[first:end]; slices.ContainsFunc(shown, row.isUnseen) {
+		frame.Painted = func() { s.markSeen(shown) }
 	}
-	if shown == nil {
-		return screen.Frame{Rows: rows}
-	}
-	return screen.Frame{Rows: rows, Painted: func() {
-		for _, p := range shown {
-			s.markSeen(p)
-		}
-	}}
+	return frame
 }
 
 // tally counts the projects, those that have yet to be looked at, and what was found.
