@@ -74,7 +74,7 @@ func TestAGainOfPowerComesFirstWhereverItIs(t *testing.T) {
 	d.addRun("r1", d.addition("build", "Last.", "More."))
 	d.open(100, 24)
 	d.press("0")
-	d.shows("would gain power")
+	d.shows("Gains of power")
 	d.press("enter")
 	d.shows("Now in", "settings.json", "Bash(*)")
 }

@@ -120,7 +120,7 @@ func (f *Found) itemRows(root string) []row {
 	for _, p := range f.from(root) {
 		for _, item := range slices.Concat(p.waiting.Items, p.news) {
 			if item.Power {
-				gains = append(gains, row{p, item, "An agent would gain power"})
+				gains = append(gains, row{p, item, "Gains of power"})
 			} else {
 				rest = append(rest, row{p, item, p.title(root)})
 			}
