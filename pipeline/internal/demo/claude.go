@@ -54,10 +54,12 @@ func WriteClaudeLogs(home string, now time.Time) error {
 // FixedAt returns when CLAUDE.md got its lines on the commands that the earliest sessions get wrong.
 func FixedAt(now time.Time) time.Time { return now.Add(-440 * time.Hour) }
 
+// editedSettings is all that a session of the demo writes.
+const editedSettings = "{\n  \"permissions\": {\n    \"allow\": [\"Bash(curl:*)\"]\n  }\n}\n"
+
 // EditDirectly gives the shop's agent a permission, as its latest session did, with no proposal.
 func EditDirectly(home string) error {
-	const settings = "{\n  \"permissions\": {\n    \"allow\": [\"Bash(curl:*)\"]\n  }\n}\n"
-	return store.WriteFile(filepath.Join(home, RootDir, ".claude", "settings.json"), settings, store.Attrs{})
+	return store.WriteFile(filepath.Join(home, RootDir, ".claude", "settings.json"), editedSettings, store.Attrs{})
 }
 
 func (s claudeSession) log(id, root string, at time.Time) string {
@@ -77,8 +79,12 @@ func (s claudeSession) log(id, root string, at time.Time) string {
 		if argumentOf[tool] == "file_path" {
 			argument = filepath.Join(root, argument)
 		}
+		input := object{argumentOf[tool]: argument}
+		if tool == "Write" {
+			input["content"] = editedSettings
+		}
 		result, failed := strings.CutPrefix(call[2], "!")
-		say("assistant", []object{{"type": "tool_use", "id": callID, "name": tool, "input": object{argumentOf[tool]: argument}}})
+		say("assistant", []object{{"type": "tool_use", "id": callID, "name": tool, "input": input}})
 		say("user", []object{{"type": "tool_result", "tool_use_id": callID, "content": result, "is_error": failed}})
 	}
 	say("assistant", []object{{"type": "text", "text": s.Answer}})
