@@ -10,10 +10,10 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
 
-// inOther opens the console once in another project of the same user, which takes its first baselines.
-func (d *driver) inOther(name string) {
-	d.write(name+"/CLAUDE.md", "Be brief.\n")
-	d.openIn(name, "", 80, 24)
+// addShop opens the console once in another project of the same user, which takes its first baselines.
+func (d *driver) addShop() {
+	d.write("shop/CLAUDE.md", "Be brief.\n")
+	d.openIn("shop", "", 80, 24)
 }
 
 func TestWithNoRunTheConsoleOpensOnInboxAndStillAnnouncesOne(t *testing.T) {
@@ -30,7 +30,7 @@ func TestWithNoRunTheConsoleOpensOnInboxAndStillAnnouncesOne(t *testing.T) {
 func TestEnterGoesToAChangeInAnotherProjectAndBack(t *testing.T) {
 	t.Parallel()
 	d := newDriver(t)
-	d.inOther("shop")
+	d.addShop()
 	d.write("shop/AGENTS.md", "Be kind.\n")
 	d.write("shop/CLAUDE.md", "Be long.\n")
 	d.addRun("r1", d.addition("build", "Last.", "More."))
@@ -69,7 +69,7 @@ func (d *driver) moveTo(text string) {
 func TestAGainOfPowerComesFirstWhereverItIs(t *testing.T) {
 	t.Parallel()
 	d := newDriver(t)
-	d.inOther("shop")
+	d.addShop()
 	d.write("shop/.claude/settings.json", `{"permissions": {"allow": ["Bash(*)"]}}`)
 	d.addRun("r1", d.addition("build", "Last.", "More."))
 	d.open(100, 24)
@@ -82,7 +82,7 @@ func TestAGainOfPowerComesFirstWhereverItIs(t *testing.T) {
 func TestAProjectThatHasGoneIsNamed(t *testing.T) {
 	t.Parallel()
 	d := newDriver(t)
-	d.inOther("shop")
+	d.addShop()
 	d.must(os.RemoveAll(filepath.Join(d.dir, "shop")))
 	d.open(200, 24)
 	d.shows("Nothing waits", "shop: its folder is gone")
@@ -95,7 +95,7 @@ func TestAProjectThatHasGoneIsNamed(t *testing.T) {
 func TestAChangeOfProjectWaitsForAWriteAndDropsLateResults(t *testing.T) {
 	t.Parallel()
 	d := newDriver(t)
-	d.inOther("shop")
+	d.addShop()
 	d.open(200, 24)
 	d.press("p")
 	d.moveTo("shop")
