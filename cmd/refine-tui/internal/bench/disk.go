@@ -17,7 +17,7 @@ func measureDisk(b *bench) {
 	}
 	proposed := b.newProject()
 	proposed.AddRun("run")
-	b.prepareLazygit(p, string(proposed.EditSkill("run", 0)))
+	b.prepareLazygit(p, proposed.EditSkill("run", 0))
 
 	again := func() sample { return b.toScreen(p.Command(), wideTerminal(), firstChange, "q") }
 	first := func() sample {

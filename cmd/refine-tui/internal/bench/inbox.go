@@ -11,16 +11,14 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/scratch"
 )
 
-// measureInbox counts what waits in 50 repositories, of which five have an edited CLAUDE.md. They share
+// measureInbox counts and shows what waits in 50 repositories, of which five have an edited CLAUDE.md. They share
 // BENCH_LOG_MB of logs, or 1000.
 func measureInbox(b *bench) {
 	const projects, edited = 50, 5
 	size, err := strconv.Atoi(cmp.Or(os.Getenv("BENCH_LOG_MB"), "1000"))
 	b.check(err)
 	p := b.newProject()
-	for n := range 20 {
-		p.Write(filepath.Join(p.Home, ".claude", scratch.SkillPath(n)), scratch.Skill(n))
-	}
+	addPersonalSkills(p)
 	roots := make([]string, projects)
 	for n := range roots {
 		roots[n] = filepath.Join(p.Home, fmt.Sprint("project", n))
@@ -53,6 +51,24 @@ func measureInbox(b *bench) {
 		}
 	}
 	compare("the same, in CPU time", contenders...)
+
+	alone := b.newProject()
+	addPersonalSkills(alone)
+	b.addRepository(alone, alone.Root)
+	until := func(text string, p *scratch.Project, root string) func() sample {
+		return func() sample { return b.toScreen(p.Program(b.binary, "--root", root), wideTerminal(), text, "q") }
+	}
+	compare("open the inbox",
+		contender{"first frame, 1 project", until("Inbox", alone, alone.Root)},
+		contender{"first frame, 50", until("Inbox", p, roots[projects-1])},
+		contender{"first row, 50", until("CLAUDE.md", p, roots[projects-1])},
+	)
+}
+
+func addPersonalSkills(p *scratch.Project) {
+	for n := range 20 {
+		p.Write(filepath.Join(p.Home, ".claude", scratch.SkillPath(n)), scratch.Skill(n))
+	}
 }
 
 // addRepository commits a CLAUDE.md, 5 skills and 200 other files.
