@@ -42,7 +42,6 @@ func (f Findings) Note(item *model.Item, damage store.DamageError) {
 }
 
 // Objection returns a refutation as an objection.
-
 func Objection(v model.Verification) model.Finding {
 	return model.Finding{Rule: model.RefutedByVerifier, Detail: v.Detail}
 }

@@ -94,7 +94,7 @@ func (w *Watcher) run(ctx context.Context) {
 			return
 		case e := <-events:
 			changed = w.paths[e.Name] || w.parents[e.Name] || w.paths[filepath.Dir(e.Name)]
-		case <-overflows: // whatever went wrong, events may be lost, so we look again
+		case <-overflows: //nolint:errcheck // whatever went wrong, events may be lost, so we look again
 			changed = true
 		case <-w.refresh:
 			changed = true
