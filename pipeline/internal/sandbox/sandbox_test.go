@@ -151,7 +151,7 @@ func TestOrdinaryWorkIsLeftAlone(t *testing.T) {
 		for _, command := range []string{
 			"echo new > main.go && ln -s main.go link && " + commit + ` && test "$(git ls-files | wc -l)" = 5`,
 			"git mv src lib && " + commit, "echo newer > main.go && git stash -u", "git stash pop", commit,
-			"mkdir -p node_modules/p venv/fixture-packages/.agents ~/.cache/tool && touch node_modules/p/CLAUDE.md",
+			"mkdir -p node_modules/p venv/site-packages/.agents ~/.cache/tool && touch node_modules/p/CLAUDE.md",
 			"echo node_modules > .git/info/exclude",
 		} {
 			if r := s.want(true, command); len(r.Notes) > 0 {
