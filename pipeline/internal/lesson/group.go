@@ -110,12 +110,16 @@ func (g *grouping) alreadySaying(keys []string) *group {
 
 func (g *group) oftenSays(key string) bool {
 	words, count := strings.Fields(key), 0
+	if len(words) < 2 {
+		return false
+	}
 	for _, m := range g.members {
-		if len(without(words, strings.Fields(m.Key))) == 0 {
+		// Splitting is slow, and most keys lack the first word.
+		if strings.Contains(m.Key, words[0]) && len(without(words, strings.Fields(m.Key))) == 0 {
 			count++
 		}
 	}
-	return len(words) > 1 && 2*count >= len(g.members)
+	return 2*count >= len(g.members)
 }
 
 func sessionsIn(members []*Observation) int {
