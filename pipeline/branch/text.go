@@ -36,11 +36,8 @@ func (r Result) Text() string {
 }
 
 func (f Finding) place() string {
-	switch {
-	case f.Line > 0:
-		return fmt.Sprintf("line %d: ", f.Line)
-	case f.OldLine > 0:
-		return fmt.Sprintf("removed line %d: ", f.OldLine)
+	if where := f.Where(); where != "" {
+		return where + ": "
 	}
 	return ""
 }

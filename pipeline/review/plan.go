@@ -189,6 +189,15 @@ func noted(proposals []apply.Proposal) []apply.Proposal {
 	return proposals
 }
 
+// judgeAgain reads and judges the run as it is now, and refuses one that may not be confirmed yet.
+func (w *Writer) judgeAgain(p *prepared) (in *input, judged model.Run, err error) {
+	if in, err = w.judge.readAll(p.opened, p.writer.Status); err != nil {
+		return in, judged, err
+	}
+	judged = w.judge.judge(in)
+	return in, judged, checkUnlocked(judged)
+}
+
 // prepareApply judges the run again, and plans what is accepted.
 func (w *Writer) prepareApply(p *prepared) error {
 	if p.opened.Rules().Kind.IsMade() {
@@ -197,12 +206,8 @@ func (w *Writer) prepareApply(p *prepared) error {
 	if err := p.opened.update(p.writer); err != nil {
 		return err
 	}
-	in, err := w.judge.readAll(p.opened, p.writer.Status)
+	in, judged, err := w.judgeAgain(p)
 	if err != nil {
-		return err
-	}
-	judged := w.judge.judge(in)
-	if err := checkUnlocked(judged); err != nil {
 		return err
 	}
 	for _, item := range judged.Items {

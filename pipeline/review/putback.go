@@ -26,12 +26,8 @@ func (w *Writer) preparePutBack(p *prepared, onDisk *disk.Run) (err error) {
 	if p.delivery, err = onDisk.Plan(origin.Confirmed{}); err != nil {
 		return err
 	}
-	in, err := w.judge.readAll(p.opened, p.writer.Status)
+	_, judged, err := w.judgeAgain(p)
 	if err != nil {
-		return err
-	}
-	judged := w.judge.judge(in)
-	if err := checkUnlocked(judged); err != nil {
 		return err
 	}
 	if len(judged.Chosen(model.Rejected)) > 0 {
