@@ -58,11 +58,13 @@ func (s *Service) Finder(paths []string) *transcript.Finder {
 }
 
 // Files lists what Finder finds.
-func (s *Service) Files(named []string) ([]string, error) { return pathsOf(s.Finder(named).Find()) }
+func (s *Service) Files(named []string) ([]string, error) {
+	return pathsOf(s.cache.Find(s.Finder(named)))
+}
 
 // FilesEverywhere lists the root's logs together with those of all other projects.
 func (s *Service) FilesEverywhere() ([]string, error) {
-	return pathsOf(s.Finder(nil).Everywhere(s.project.Env).Find())
+	return pathsOf(s.cache.Find(s.Finder(nil).Everywhere(s.project.Env)))
 }
 
 func pathsOf(found transcript.Found) (files []string, err error) {

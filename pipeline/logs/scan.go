@@ -67,7 +67,7 @@ func (s *Service) scan(paths []string, filter string, detail logline.Detail, yie
 	if err != nil {
 		return Scan{}, fmt.Errorf("bad filter %w", err)
 	}
-	found := s.Finder(paths).Find()
+	found := s.cache.Find(s.Finder(paths))
 	files := make([]string, len(found.Files))
 	for i, f := range found.Files {
 		files[i] = f.Path

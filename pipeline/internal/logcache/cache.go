@@ -4,31 +4,25 @@ package logcache
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"iter"
 	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"sync"
-	"time"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/lesson"
 	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
-	"github.com/refine-tui/refine-tui/pipeline/internal/store"
+	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
 )
 
 // version is that of an index's layout.
-const version = 1
+const version = 2
 
 // Cache is the indexes in a folder. It is safe for concurrent use, also by several processes.
 type Cache struct {
-	dir    string
+	dir string
+	// format stands for the program that is running.
 	format uint64
-	// tidied is done before the first index is written.
-	tidied sync.Once
 }
 
 // New returns the cache in a folder, which need not exist. With "" it keeps nothing.
@@ -47,10 +41,17 @@ func New(dir string) *Cache {
 type pass struct {
 	// observes asks for observations too. They have an index of their own, since they take far longer to make.
 	observes bool
-	// leaves, if set, picks the logs that the caller will read itself.
-	leaves func(path string) bool
+	// leaves, if set, picks the logs that the caller will read itself, besides all that are no regular files.
+	leaves func(transcript.Form) bool
 	// advance, if set, is told of each further number of bytes that are dealt with. It is called concurrently.
 	advance func(int64)
+}
+
+func (p pass) shelf() string {
+	if p.observes {
+		return "observations"
+	}
+	return "outlines"
 }
 
 // log is a log with its index, which is nil if it was left or could not be opened.
@@ -66,13 +67,12 @@ func (c *Cache) logs(ctx context.Context, paths []string, p pass) iter.Seq[log] 
 		p.advance = func(int64) {}
 	}
 	return func(yield func(log) bool) {
+		s := c.open(p.shelf())
+		defer s.close()
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		for l := range parallel.Stream(slices.Values(paths), func(path string) log {
-			if p.leaves != nil && p.leaves(path) {
-				return log{path: path}
-			}
-			e, err := c.index(ctx, path, p)
+			e, err := p.index(ctx, s, path)
 			return log{path, e, err}
 		}) {
 			if ctx.Err() != nil || !yield(l) {
@@ -83,63 +83,26 @@ func (c *Cache) logs(ctx context.Context, paths []string, p pass) iter.Seq[log] 
 	}
 }
 
-// index returns the index of a log as it is now. With an error it holds what came before.
-func (c *Cache) index(ctx context.Context, path string, p pass) (*entry, error) {
+// index returns the index of a log as it is now, or nil if the log is left. With an error it holds what came before.
+func (p pass) index(ctx context.Context, s shelf, path string) (*entry, error) {
 	now, isFile := stampOf(path)
-	file := c.fileFor(path, p)
+	if !isFile && p.leaves != nil {
+		return nil, nil
+	}
 	var old *entry
-	if isFile && file != "" {
-		text, _ := os.ReadFile(file) // a missing one is as a damaged one
-		old = decode(text, c.format)
+	if isFile {
+		old = decode(s.get(path))
 	}
 	if old != nil && old.Log.stamp == now && !old.Log.Fresh {
+		if p.leaves != nil && p.leaves(old.Form) {
+			return nil, nil
+		}
 		p.advance(now.Size)
 		return old, nil
 	}
-	e, canBeKept, err := update(ctx, old, path, now, p)
-	if err == nil && canBeKept && isFile && file != "" {
-		e.Format = c.format
-		_ = c.write(file, e) // the next run reads the log again
+	e, canBeKept, err := p.update(ctx, old, path, now)
+	if canBeKept && isFile {
+		s.put(path, e.encode())
 	}
 	return e, err
-}
-
-func (c *Cache) fileFor(path string, p pass) string {
-	abs, err := filepath.Abs(path)
-	if err != nil || c.dir == "" {
-		return ""
-	}
-	name := sha256.Sum256([]byte(abs + "\x00" + strconv.FormatBool(p.observes)))
-	return filepath.Join(c.dir, fmt.Sprintf("%x", name[:16]))
-}
-
-// write replaces a file at once. It does not wait for the disk, since the checksum tells of what a crash left.
-func (c *Cache) write(file string, e *entry) error {
-	c.tidied.Do(c.tidy)
-	text, err := e.encode()
-	if err != nil {
-		return err
-	}
-	temporary, err := os.CreateTemp(c.dir, "new-")
-	if err != nil {
-		return err
-	}
-	_, _ = temporary.Write(text) // the checksum tells of a short write too
-	_ = temporary.Close()
-	if err = os.Rename(temporary.Name(), file); err != nil {
-		_ = os.Remove(temporary.Name())
-	}
-	return err
-}
-
-// tidy makes the folder, and removes what has not been written for a month, so that no index long outlives its log.
-func (c *Cache) tidy() {
-	const kept = 30 * 24 * time.Hour
-	_ = store.MakeDir(c.dir) // writing fails too
-	files, _ := os.ReadDir(c.dir)
-	for _, f := range files {
-		if info, err := f.Info(); err == nil && time.Since(info.ModTime()) > kept {
-			_ = os.Remove(filepath.Join(c.dir, f.Name())) // the next run tries again
-		}
-	}
 }

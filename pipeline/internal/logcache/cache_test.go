@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -105,26 +106,27 @@ func (w *world) changeLog() {
 }
 
 func (w *world) changeIndex() {
-	file := w.cache.fileFor(w.paths[w.IntN(2)], pass{observes: w.IntN(2) == 0})
-	text, _ := os.ReadFile(file)
-	e := decode(text, w.cache.format)
+	name, path := pass{observes: w.IntN(2) == 0}.shelf(), w.paths[w.IntN(2)]
+	s := w.cache.open(name)
+	defer s.close()
+	e := decode(s.get(path))
 	if e == nil {
 		return
 	}
-	switch w.IntN(8) {
+	file := filepath.Join(w.cache.dir, name+w.pick(".keys", ".values"))
+	switch text := must(os.ReadFile(file)); w.IntN(8) {
 	case 0:
-		text[w.IntN(len(text))] ^= 1 << w.IntN(8)
+		text[len(text)-1-w.IntN(min(len(text), 80))] ^= 1 << w.IntN(8)
+		check(os.WriteFile(file, text, 0o600))
 	case 1:
-		text = text[:w.IntN(len(text))]
+		check(os.Truncate(file, int64(w.IntN(len(text)))))
 	case 2: // another build, which saw no turns
-		e.Format++
-		e.outlines, e.observed, e.skipped, e.Now, e.Settled = transcript.Outlines{}, nil, nil, extent{}, extent{}
-		text = must(e.encode())
+		s.format[0]++
+		s.put(path, (&entry{Log: fingerprint{stamp: e.Log.stamp}}).encode())
 	default:
 		e.Log.Fresh = false
-		text = must(e.encode())
+		s.put(path, e.encode())
 	}
-	check(os.WriteFile(file, text, 0o600))
 }
 
 type scan func([]string, query.Query, logline.Detail, func(model.Turn) bool) transcript.Report
@@ -192,7 +194,9 @@ func TestOnlyWhatWasAppendedIsParsed(t *testing.T) {
 		text += missingFile(turn*6, "/src/a.yml") + missingFile(turn*6+3, "/src/b.yml")
 		check(os.WriteFile(path, []byte(text), 0o600))
 		read = nil
-		must(New(dir).index(context.Background(), path, p))
+		s := New(dir).open(p.shelf())
+		must(p.index(context.Background(), s, path))
+		s.close()
 		lastTurn := max(strings.LastIndex(text[:before], `"open it"`), 0)
 		if want := strings.LastIndexByte(text[:lastTurn], '\n') + 1; read[0] != int64(want) {
 			t.Errorf("read from %d of %d bytes, want from %d", read[0], len(text), want)
@@ -232,5 +236,45 @@ func TestAnIndexHoldsNoSecret(t *testing.T) {
 				t.Errorf("a secret in a %s is in the index", name)
 			}
 		}
+	}
+}
+
+func TestEveryFieldOfAnObservationIsKept(t *testing.T) {
+	var o lesson.Observation
+	for _, field := range reflect.VisibleFields(reflect.TypeOf(o)) {
+		switch v := reflect.ValueOf(&o).Elem().FieldByIndex(field.Index); {
+		case field.Anonymous, field.Name == "File":
+		case v.Kind() == reflect.String:
+			v.SetString(field.Name)
+		case field.Name == "At":
+			o.At = time.Date(2026, 3, 1, 10, 0, 0, 5, time.FixedZone("", 7200))
+		default:
+			v.Set(reflect.ValueOf(map[string]any{"Line": 7, "Worked": true, "Tried": []lesson.Operation{1, 1 << 31}}[field.Name]))
+		}
+	}
+	e := entry{Now: extent{Observed: 1}, observed: []observed{{7, []lesson.Observation{o, o}}}}
+	if got := decode(e.encode()).observed; !reflect.DeepEqual(got, e.observed) {
+		t.Errorf("got %v, want %v", got, e.observed)
+	}
+}
+
+func TestAHeadIsReadAgainOnlyIfItsLogChanged(t *testing.T) {
+	path, c := filepath.Join(t.TempDir(), "log.jsonl"), New(t.TempDir())
+	check(os.WriteFile(path, []byte(missingFile(0, "a.yml")), 0o600))
+	now, _ := stampOf(path)
+	var w writer
+	w.stamp(now)
+	w.text("codex")
+	w.text("/remembered")
+	w.flags(false)
+	s := c.open("heads")
+	s.put(path, w.out)
+	s.close()
+	if got := c.Heads([]string{path})[0].Cwd; got != "/remembered" {
+		t.Errorf("the unchanged log began in %s", got)
+	}
+	check(os.WriteFile(path, []byte(missingFile(0, "other.yml")), 0o600))
+	if got := c.Heads([]string{path})[0].Cwd; got != "/src" {
+		t.Errorf("the rewritten log began in %s", got)
 	}
 }

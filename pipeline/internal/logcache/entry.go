@@ -1,11 +1,9 @@
 package logcache
 
 import (
-	"bytes"
 	"encoding/binary"
-	"encoding/gob"
-	"hash/crc32"
 	"slices"
+	"time"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/lesson"
@@ -15,7 +13,11 @@ import (
 
 // entry is what is known of one log.
 type entry struct {
-	header
+	Log  fingerprint
+	Form transcript.Form
+	// Now says how much the entry holds, and Settled how much of it stays, whatever is appended to the log.
+	Now, Settled extent
+
 	outlines transcript.Outlines
 	// skipped holds the first few lines that could not be read, with masked reasons.
 	skipped  []model.SkippedLine
@@ -26,15 +28,6 @@ type entry struct {
 type observed struct {
 	Line         int
 	Observations []lesson.Observation
-}
-
-// header is the part of an entry that has a fixed size.
-type header struct {
-	// Format stands for the program that wrote the entry.
-	Format uint64
-	Log    fingerprint
-	// Now says how much the entry holds, and Settled how much of it stays, whatever is appended to the log.
-	Now, Settled extent
 }
 
 // extent is a start of a log, and how much of an entry stands for it.
@@ -50,60 +43,95 @@ func (e *entry) dropUnsettled() {
 	e.skipped, e.observed = e.skipped[:min(int(e.Now.Skipped), len(e.skipped))], e.observed[:e.Now.Observed]
 }
 
-// hasSecret reports whether a name, from the given one on, would have to be masked. Filters need names as they are.
-func (e *entry) hasSecret(from int64) bool {
-	return slices.ContainsFunc(e.outlines.Names[from:], func(name string) bool { return scrub.Mask(name) != name })
+// hasSecret reports whether a name would have to be masked. Filters need names as they are.
+func hasSecret(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return scrub.Mask(name) != name })
 }
 
-func checksum(sum uint32, text []byte) uint32 {
-	return crc32.Update(sum, crc32.MakeTable(crc32.Castagnoli), text)
-}
-
-// encode returns the entry as a file, which ends in its checksum.
-func (e *entry) encode() ([]byte, error) {
-	out, err := binary.Append(nil, binary.LittleEndian, &e.header)
-	if err != nil {
-		return nil, err
+func (e *entry) encode() []byte {
+	w := writer{numbers: map[string]int64{}}
+	w.stamp(e.Log.stamp)
+	w.number(int64(e.Log.Sum))
+	w.flags(e.Log.Fresh, e.Form.Plain, e.Form.Captured)
+	for _, x := range []extent{e.Now, e.Settled} {
+		w.number(x.Offset, x.Line, x.Turns, x.Names, x.Observed, x.Skipped)
 	}
-	addText := func(text string) { out = append(binary.AppendUvarint(out, uint64(len(text))), text...) }
-	out = append(out, e.outlines.Turns...)
+	w.out = append(w.out, e.outlines.Turns...)
 	for _, name := range e.outlines.Names {
-		addText(name)
+		w.text(name)
 	}
 	for _, l := range e.skipped {
-		out = binary.AppendUvarint(out, uint64(l.Line))
-		addText(l.Reason)
+		w.number(int64(l.Line))
+		w.text(l.Reason)
 	}
-	file := bytes.NewBuffer(out)
-	if len(e.observed) > 0 {
-		err = gob.NewEncoder(file).Encode(e.observed)
+	for _, turn := range e.observed {
+		w.number(int64(turn.Line), int64(len(turn.Observations)))
+		for i := range turn.Observations {
+			w.observation(&turn.Observations[i])
+		}
 	}
-	return binary.LittleEndian.AppendUint32(file.Bytes(), checksum(0, file.Bytes())), err
+	return w.out
 }
 
-// decode reads a file. It returns nil for one that is damaged, or of another format.
-func decode(file []byte, format uint64) *entry {
-	end := len(file) - crc32.Size
-	if end < 0 || checksum(0, file[:end]) != binary.LittleEndian.Uint32(file[end:]) {
+// decode mirrors encode. Of nil it makes nil.
+func decode(value []byte) *entry {
+	if value == nil {
 		return nil
 	}
-	e, rest := new(entry), bytes.NewBuffer(file[:end])
-	if binary.Read(rest, binary.LittleEndian, &e.header) != nil || e.Format != format {
-		return nil
+	e, r := new(entry), reader{rest: value}
+	e.Log = fingerprint{stamp: r.stamp(), Sum: uint32(r.number()), Fresh: r.flag()}
+	e.Form = transcript.Form{Plain: r.flag(), Captured: r.flag()}
+	for _, x := range []*extent{&e.Now, &e.Settled} {
+		*x = extent{r.number(), r.number(), r.number(), r.number(), r.number(), r.number()}
 	}
-	number := func() int {
-		n, _ := binary.ReadUvarint(rest) // the checksum vouches for it
-		return int(n)
-	}
-	e.outlines.Turns = slices.Clip(rest.Next(int(e.Now.Turns)))
-	for range e.Now.Names {
-		e.outlines.Names = append(e.outlines.Names, string(rest.Next(number())))
+	e.outlines = transcript.Outlines{Turns: r.bytes(e.Now.Turns), Names: make([]string, e.Now.Names)}
+	for i := range e.outlines.Names {
+		e.outlines.Names[i] = r.text()
 	}
 	for range min(e.Now.Skipped, transcript.ListedSkips) {
-		e.skipped = append(e.skipped, model.SkippedLine{Line: number(), Reason: string(rest.Next(number()))})
+		e.skipped = append(e.skipped, model.SkippedLine{Line: int(r.number()), Reason: r.text()})
 	}
-	if e.Now.Observed > 0 && gob.NewDecoder(rest).Decode(&e.observed) != nil {
-		return nil
+	e.observed = make([]observed, e.Now.Observed)
+	for i := range e.observed {
+		e.observed[i] = observed{int(r.number()), make([]lesson.Observation, r.number())}
+		for j := range e.observed[i].Observations {
+			r.observation(&e.observed[i].Observations[j])
+		}
 	}
 	return e
+}
+
+// textsOf leaves out the file, since the next caller may spell its path differently.
+func textsOf(o *lesson.Observation) [10]*string {
+	return [...]*string{
+		&o.Text, &o.Session, &o.Host, (*string)(&o.Kind), &o.Key, &o.Form, &o.Right, (*string)(&o.Fault), &o.Message, &o.Cwd,
+	}
+}
+
+func (w *writer) observation(o *lesson.Observation) {
+	for _, text := range textsOf(o) {
+		w.name(*text)
+	}
+	_, zone := o.At.Zone()
+	w.flags(o.Worked)
+	w.number(int64(o.Line), o.At.Unix(), int64(o.At.Nanosecond()), int64(zone), int64(len(o.Tried)))
+	for _, op := range o.Tried {
+		w.out = binary.LittleEndian.AppendUint32(w.out, uint32(op))
+	}
+}
+
+func (r *reader) observation(o *lesson.Observation) {
+	for _, text := range textsOf(o) {
+		*text = r.name()
+	}
+	o.Worked, o.Line, o.At = r.flag(), int(r.number()), time.Unix(r.number(), r.number()).UTC()
+	if zone := r.number(); zone != 0 {
+		o.At = o.At.In(time.FixedZone("", int(zone)))
+	}
+	if n := r.number(); n > 0 {
+		o.Tried = make([]lesson.Operation, n)
+	}
+	for i := range o.Tried {
+		o.Tried[i] = lesson.Operation(binary.LittleEndian.Uint32(r.bytes(4)))
+	}
 }

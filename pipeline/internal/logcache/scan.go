@@ -24,7 +24,7 @@ func (c *Cache) Scan(paths []string, q query.Query, detail logline.Detail, yield
 	}
 	var p pass
 	if detail > logline.Outline || q.HasNeedles() {
-		p.leaves = func(path string) bool { return isBetterStreamed(path, q, detail) }
+		p.leaves = func(f transcript.Form) bool { return isBetterStreamed(f, q, detail) }
 	}
 	scanner, more := transcript.Scanner{Query: q, Detail: detail}, true
 	var text turnText
@@ -62,16 +62,8 @@ func (c *Cache) Scan(paths []string, q query.Query, detail logline.Detail, yield
 
 // isBetterStreamed holds for a log whose turns cannot be read at an offset, and for captured turns,
 // most of which a filter can pass over sooner than they are indexed.
-func isBetterStreamed(path string, q query.Query, detail logline.Detail) bool {
-	if _, isFile := stampOf(path); !isFile {
-		return true
-	}
-	s, err := transcript.Open(path)
-	if err != nil {
-		return true
-	}
-	defer s.Close()
-	return !s.Plain && detail > logline.Outline || q.HasNeedles() && s.IsCaptured()
+func isBetterStreamed(f transcript.Form, q query.Query, detail logline.Detail) bool {
+	return !f.Plain && detail > logline.Outline || q.HasNeedles() && f.Captured
 }
 
 // turnText is a query.Text that reads no more of a log than it is asked for.

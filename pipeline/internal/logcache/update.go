@@ -3,6 +3,7 @@ package logcache
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"math"
 	"slices"
@@ -15,13 +16,17 @@ import (
 )
 
 // update adds to an index what was appended to its log, or else makes a new one. old may be nil.
-func update(ctx context.Context, old *entry, path string, now stamp, p pass) (e *entry, canBeKept bool, err error) {
+func (p pass) update(ctx context.Context, old *entry, path string, now stamp) (e *entry, canBeKept bool, err error) {
 	isFresh := now.isFresh()
 	stream, err := transcript.Open(path)
 	if err != nil {
 		return nil, false, err
 	}
 	defer stream.Close()
+	form := stream.Form()
+	if p.leaves != nil && p.leaves(form) {
+		return nil, false, nil
+	}
 
 	u := updater{entry: new(entry), observes: p.observes}
 	if old != nil && stream.Plain && old.Log.isStartOf(stream.File, now) {
@@ -53,11 +58,11 @@ func update(ctx context.Context, old *entry, path string, now stamp, p pass) (e 
 	if err != nil {
 		return u.entry, false, fmt.Errorf("%s: %w", path, err)
 	}
-	u.Log = fingerprint{now, isFresh, watch.sum}
+	u.Log, u.Form = fingerprint{now, isFresh, watch.sum}, form
 	if !stream.Plain || u.isMixed {
 		u.Settled = extent{}
 	}
-	return u.entry, !u.hasSecret(from.Names), nil
+	return u.entry, !hasSecret(u.outlines.Names[from.Names:]...), nil
 }
 
 // updater adds turns to an entry.
@@ -91,11 +96,7 @@ func (u *updater) add(s *transcript.Span, followsSettled bool) {
 }
 
 func (u *updater) observe(t *model.Turn) {
-	all := lesson.Observe(t)
-	for i := range all {
-		all[i].File = "" // the next caller may spell the path differently
-	}
-	if len(all) > 0 {
+	if all := lesson.Observe(t); len(all) > 0 {
 		u.observed = append(u.observed, observed{t.Line, all})
 	}
 }
@@ -119,7 +120,7 @@ type watcher struct {
 
 func (w *watcher) Write(text []byte) (int, error) {
 	known, told := min(w.summed, int64(len(text))), min(w.left, int64(len(text)))
-	w.sum, w.summed, w.left = checksum(w.sum, text[known:]), w.summed-known, w.left-told
+	w.sum, w.summed, w.left = crc32.Update(w.sum, crc32.MakeTable(crc32.Castagnoli), text[known:]), w.summed-known, w.left-told
 	w.advance(told)
 	return len(text), w.ctx.Err()
 }

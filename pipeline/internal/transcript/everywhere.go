@@ -18,6 +18,3 @@ func (f *Finder) Everywhere(env settings.Env) *Finder {
 	}
 	return &Finder{root: f.root, places: func() []host.Place { return places }, heads: f.heads}
 }
-
-// StartedIn returns the folder that the first lines of a log name, or "".
-func StartedIn(log string) string { return In(nil).sniff(log).Cwd }

@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"cmp"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,28 +23,6 @@ type File struct {
 	Info     fs.FileInfo
 }
 
-// head is what the first lines of a file say of it. Host is "" if it is no log.
-type head struct {
-	Host, Thread, Cwd   string
-	parent              string
-	captured, delegated bool
-}
-
-func sniff(r io.Reader) (h head) {
-	const mostLines, mostBytes = 50, 4 << 20
-	lines := lineReader{size: 2 << 10}
-	_ = lines.each(io.LimitReader(r, mostBytes), func(l *line) bool { // what cannot be read is no log
-		if l.err == nil {
-			h.Host, h.Cwd, h.captured = l.Host, l.Cwd, l.Record != nil
-			if l.Header {
-				h.Thread, h.parent, h.delegated = l.Thread, l.Parent, l.Delegated
-			}
-		}
-		return h.Cwd == "" && !h.captured && l.Line < mostLines
-	})
-	return h
-}
-
 // Finder finds logs, and finds them again quickly. It is not safe for concurrent use.
 type Finder struct {
 	root   string
@@ -55,7 +32,7 @@ type Finder struct {
 }
 
 type sniffed struct {
-	head
+	Head
 	info fs.FileInfo
 	err  error
 }
@@ -90,12 +67,15 @@ func OfRoot(root string, env settings.Env, dirs ...string) *Finder {
 }
 
 // Find looks for the logs as they are now.
-func (f *Finder) Find() (found Found) {
+func (f *Finder) Find() Found { return f.FindWith(ReadHead) }
+
+// FindWith is Find with something that stands in for ReadHead. That is called concurrently.
+func (f *Finder) FindWith(read func(path string) (Head, error)) (found Found) {
 	listed := map[string]bool{}
-	add := func(path string, h head, info fs.FileInfo) {
+	add := func(path string, h Head, info fs.FileInfo) {
 		if abs, _ := filepath.Abs(path); !listed[abs] {
 			listed[abs] = true
-			found.Files = append(found.Files, File{path, h.Host, info.ModTime(), h.captured, info})
+			found.Files = append(found.Files, File{path, h.Host, info.ModTime(), h.Captured, info})
 		}
 	}
 	order := func(files []File) {
@@ -117,10 +97,10 @@ func (f *Finder) Find() (found Found) {
 			}
 		case info.IsDir():
 			before := len(found.Files)
-			f.walk(p, &found, add)
+			f.walk(p, read, &found, add)
 			order(found.Files[before:])
 		case f.named:
-			add(p.Path, head{}, info)
+			add(p.Path, Head{}, info)
 		}
 	}
 	if !f.named {
@@ -129,7 +109,7 @@ func (f *Finder) Find() (found Found) {
 	return found
 }
 
-func (f *Finder) walk(p host.Place, found *Found, add func(string, head, fs.FileInfo)) {
+func (f *Finder) walk(p host.Place, read func(string) (Head, error), found *Found, add func(string, Head, fs.FileInfo)) {
 	var paths []string
 	note := func(err error) {
 		if err != nil && !os.IsNotExist(err) {
@@ -152,33 +132,32 @@ func (f *Finder) walk(p host.Place, found *Found, add func(string, head, fs.File
 		}
 		return nil
 	})
-	for i, s := range parallel.Map(paths, f.sniff) {
+	for i, s := range parallel.Map(paths, func(path string) sniffed { return f.sniff(path, read) }) {
 		note(s.err)
 		if s.info != nil {
 			f.heads[paths[i]] = s
 		}
 		if s.Host != "" && p.Admits(f.root, s.Cwd) {
-			add(paths[i], s.head, s.info)
+			add(paths[i], s.Head, s.info)
 		}
 	}
 }
 
 // sniff reads the head of a file, unless it knows it.
-func (f *Finder) sniff(path string) sniffed {
+func (f *Finder) sniff(path string, read func(string) (Head, error)) sniffed {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
 		return sniffed{err: err}
 	}
 	if old, ok := f.heads[path]; ok && os.SameFile(old.info, info) {
 		isUnchanged := old.info.ModTime().Equal(info.ModTime()) && old.info.Size() == info.Size()
-		if old.Cwd != "" || old.captured || isUnchanged {
-			return sniffed{head: old.head, info: info}
+		if old.Cwd != "" || old.Captured || isUnchanged {
+			return sniffed{Head: old.Head, info: info}
 		}
 	}
-	s, err := Open(path)
+	h, err := read(path)
 	if err != nil {
 		return sniffed{err: err}
 	}
-	defer s.Close()
-	return sniffed{head: sniff(s), info: info}
+	return sniffed{Head: h, info: info}
 }

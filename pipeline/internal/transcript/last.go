@@ -32,7 +32,7 @@ func LastTurn(path string) (model.Turn, error) {
 			return model.Turn{}, err
 		}
 		h := sniff(io.NewSectionReader(s.File, 0, start))
-		r.Thread, r.Parent, r.Cwd, r.Delegated = h.Thread, h.parent, h.Cwd, h.delegated
+		r.Thread, r.Parent, r.Cwd, r.Delegated = h.thread, h.parent, h.Cwd, h.delegated
 		text, size = io.NewSectionReader(s.File, start, size-start), size-start
 	}
 	var last *Span

@@ -97,9 +97,9 @@ func (o *Outlines) Add(s *Span) {
 
 // Each yields the turns, as those of a file, until yield returns false. A span is good only until yield returns.
 func (o *Outlines) Each(file string, yield func(*Span) bool) {
-	s, r := &Span{}, outlineReader{o.Names, o.Turns}
+	s, r := &Span{}, outlineReader{names: o.Names, turns: o.Turns}
 	s.File = file
-	for more := true; more && len(r.rest) > 0; more = yield(s) {
+	for more := true; more && r.at < len(r.turns); more = yield(s) {
 		r.read(s)
 	}
 }
@@ -114,22 +114,28 @@ func (s *Span) hashOf(r model.Remark) uint64 {
 
 type outlineReader struct {
 	names []string
-	rest  []byte
+	turns []byte
+	at    int
 }
 
 func (r *outlineReader) number() int64 {
-	n, size := binary.Varint(r.rest)
-	r.rest = r.rest[size:]
+	n, size := binary.Varint(r.turns[r.at:])
+	r.at += size
 	return n
 }
 
 func (r *outlineReader) key() uint64 {
-	key := binary.LittleEndian.Uint64(r.rest)
-	r.rest = r.rest[8:]
-	return key
+	r.at += 8
+	return binary.LittleEndian.Uint64(r.turns[r.at-8:])
 }
 
-func (r *outlineReader) name() string { return r.names[r.number()] }
+func (r *outlineReader) name() string {
+	if b := r.turns[r.at]; b < 0x80 { // nearly every number of a name is one byte
+		r.at++
+		return r.names[b>>1]
+	}
+	return r.names[r.number()]
+}
 
 // read mirrors Add.
 func (r *outlineReader) read(s *Span) {

@@ -5,17 +5,20 @@ import "io"
 // ReadingAt returns a Reading that starts with a turn inside a log, and knows what the head of the log says.
 func ReadingAt(path string, log io.ReaderAt, from Position) Reading {
 	r := Reading{File: path, From: from}
-	if h := sniff(io.NewSectionReader(log, 0, from.Offset)); h.Thread != "" {
-		r.Thread, r.Parent, r.Cwd, r.Delegated = h.Thread, h.parent, h.Cwd, h.delegated
+	if h := sniff(io.NewSectionReader(log, 0, from.Offset)); h.thread != "" {
+		r.Thread, r.Parent, r.Cwd, r.Delegated = h.thread, h.parent, h.Cwd, h.delegated
 	}
 	return r
 }
 
-// IsCaptured reports whether a plain log opens with a turn in the capture format.
-func (s *Stream) IsCaptured() bool {
+// Form says how a log can be read. Captured is set if a plain log opens with a turn in the capture format.
+type Form struct{ Plain, Captured bool }
+
+// Form returns the form of a log.
+func (s *Stream) Form() Form {
 	var opening [16]byte
 	n, _ := s.File.ReadAt(opening[:], 0) // reading the log says what is wrong
-	return opensLikeRecord(opening[:n])
+	return Form{s.Plain, opensLikeRecord(opening[:n])}
 }
 
 // Cuts finds the turns at which a reading can start, and then give what one from the top would. The zero Cuts is ready.

@@ -3,7 +3,6 @@ package transcript
 import (
 	"cmp"
 	"sort"
-	"strconv"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
@@ -11,46 +10,36 @@ import (
 
 // Seen knows which turn first had each prompt and call, since a fork or a capture repeats them. The zero Seen is empty.
 type Seen struct {
-	// The key is in halves so that a slot needs no padding.
-	owners   map[[2]uint32]uint32
+	owners   owners
 	sessions sessions
 }
-
-func halves(key uint64) [2]uint32 { return [2]uint32{uint32(key), uint32(key >> 32)} }
 
 // Admit removes from s the steps that another turn has, and reports whether anything is left to show.
 // It gives the same answer when a turn is read again.
 func (seen *Seen) Admit(s *Span) bool {
 	if s.Captured {
-		if len(seen.owners) == 0 || s.At.IsZero() {
+		if seen.owners.count == 0 || s.At.IsZero() {
 			return true
 		}
-		_, inTranscript := seen.owners[halves(captureKey(s))]
+		_, inTranscript := seen.owners.of(captureKey(s))
 		return !inTranscript
 	}
-	if seen.owners == nil {
-		seen.owners = map[[2]uint32]uint32{}
-	}
 	me := s.asOwner()
-	claimFor := func(me uint32, key uint64) bool {
-		owner, taken := seen.owners[halves(key)]
-		if !taken && key != 0 {
-			seen.owners[halves(key)] = me
-		}
-		return !taken || owner == me
-	}
-	claim := func(key uint64) bool { return claimFor(me, key) }
+	claim := func(key uint64) bool { return seen.owners.claim(key, me) }
 	claim(captureKey(s))
 	seen.sessions.join(s, seen.RepeatsPrompt(s))
-	if s.rewinds && !claimFor(uint32(logline.Hash(s.File)), contentKey(s)) {
+	if s.rewinds && !seen.owners.claim(contentKey(s), uint32(logline.Hash(s.File))) {
 		return false
 	}
 	newPrompt, had, kept := claim(s.key), len(s.Steps), 0
 	for i, c := range s.calls {
-		if claim(c.key) {
-			s.Steps[kept], s.calls[kept] = s.Steps[i], c
-			kept++
+		if !claim(c.key) {
+			continue
 		}
+		if kept < i {
+			s.Steps[kept], s.calls[kept] = s.Steps[i], c
+		}
+		kept++
 	}
 	s.Steps, s.calls = s.Steps[:kept], s.calls[:kept]
 	if !newPrompt || kept < had {
@@ -66,7 +55,7 @@ func (s *Span) asOwner() uint32 { return uint32(logline.Hash(s.File) + uint64(s.
 
 // RepeatsPrompt reports whether another turn has the prompt of this one.
 func (seen *Seen) RepeatsPrompt(s *Span) bool {
-	owner, taken := seen.owners[halves(s.key)]
+	owner, taken := seen.owners.of(s.key)
 	return taken && owner != s.asOwner()
 }
 
@@ -113,5 +102,5 @@ func (all *sessions) join(s *Span, repeatsPrompt bool) {
 
 // captureKey is the same for a turn of a transcript and for the line that captured it.
 func captureKey(s *Span) uint64 {
-	return logline.Hash(s.Host, s.Thread, strconv.FormatInt(s.At.Unix(), 10))
+	return logline.Mix(uint64(s.At.Unix()), logline.Hash(s.Host, s.Thread))
 }
