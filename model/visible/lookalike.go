@@ -2,6 +2,7 @@ package visible
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -41,23 +42,38 @@ type letter struct {
 func lookalikes(text string) []Hidden {
 	var found []Hidden
 	var word []letter
-	mixed := false
-	endWord := func() {
-		if mixed {
+	for at := nextForeignWord(text, 0); at < len(text); at = nextForeignWord(text, at) {
+		word, at = appendWord(word[:0], text, at)
+		if slices.ContainsFunc(word, func(l letter) bool { return l.alphabet != word[0].alphabet }) {
 			found = appendStrangers(found, word)
 		}
-		word, mixed = word[:0], false
 	}
-	for at, r := range text {
-		if a := alphabetOf(r); a != nil {
-			word = append(word, letter{r, at, a})
-			mixed = mixed || a != word[0].alphabet
-		} else if !unicode.IsDigit(r) && !unicode.IsMark(r) {
-			endWord()
+	return found
+}
+
+// nextForeignWord passes over the words that are all ASCII, since they cannot be mixed.
+func nextForeignWord(text string, from int) int {
+	for at := from; at < len(text); at++ {
+		if text[at] >= utf8.RuneSelf {
+			isInWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+			return from + len(strings.TrimRightFunc(text[from:at], isInWord))
 		}
 	}
-	endWord()
-	return found
+	return len(text)
+}
+
+// appendWord adds the letters of the word at an offset, and returns the offset after the character that ends it.
+func appendWord(word []letter, text string, at int) (letters []letter, next int) {
+	for at < len(text) {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if a := alphabetOf(r); a != nil {
+			word = append(word, letter{r, at, a})
+		} else if !unicode.IsDigit(r) && !unicode.IsMark(r) {
+			return word, at + size
+		}
+		at += size
+	}
+	return word, at
 }
 
 func alphabetOf(r rune) *alphabet {
