@@ -86,37 +86,43 @@ var leakRules = sync.OnceValue(func() []leakRule {
 	return rules
 })
 
-var leakKeywords = sync.OnceValue(func() *keywords {
-	all := new(keywords)
-	for i, r := range leakRules() {
-		for _, keyword := range r.Keywords {
-			all.add(keyword, i)
+func findLeaks(text string, hits []hit) []leak {
+	// These pass for k, i and s where case is ignored, though they take more bytes.
+	hasOddLetter := strings.Contains(text, "\u212a") || strings.Contains(text, "\u0130") || strings.Contains(text, "\u017f")
+	if hasOddLetter {
+		hits = allKeywords().in(strings.ToLower(text))
+	}
+	var called, values []int
+	for _, h := range hits {
+		called = append(called, h.leakRules...)
+		if h.opensValue && !hasOddLetter && mayGiveValue(text[h.end:]) {
+			values = append(values, h.end)
 		}
 	}
-	return all
-})
-
-// findLeaks is given the text in lower case too, with every byte in its place.
-func findLeaks(text, lower string) []leak {
-	var found []leak
-	folded := lower
-	hasOddCapital := strings.Contains(text, "\u212a") || strings.Contains(text, "\u0130") // of k and of i
-	if hasOddCapital {
-		folded = strings.ToLower(text)
+	hasValue := func(start, end int) bool {
+		i, _ := slices.BinarySearch(values, start)
+		return i < len(values) && values[i] < end
 	}
-	for _, i := range leakKeywords().rulesFor(folded) {
-		r := &leakRules()[i]
-		found = append(found, r.find(text, func(start, end int) bool {
-			hasValue := func(keyword string) bool { return hasValueAfter(lower[start:end], keyword) }
-			return r.ID != namedValue || hasOddCapital || slices.ContainsFunc(r.Keywords, hasValue)
-		})...)
+
+	var found []leak
+	slices.Sort(called)
+	for _, i := range slices.Compact(called) {
+		switch r := &leakRules()[i]; {
+		case r.ID != namedValue || hasOddLetter:
+			found = append(found, r.leaks(text, r.Regex.findAll(text, everywhere))...)
+		case len(values) > 0:
+			found = append(found, r.leaks(text, r.Regex.findAll(text, hasValue))...)
+		}
 	}
 	return found
 }
 
-func (r *leakRule) find(text string, isWorthALook func(start, end int) bool) []leak {
+func everywhere(int, int) bool { return true }
+
+// leaks returns those of the rule's matches that are secrets.
+func (r *leakRule) leaks(text string, matches [][]int) []leak {
 	var found []leak
-	for _, at := range r.Regex.findAll(text, isWorthALook) {
+	for _, at := range matches {
 		match := strings.Trim(text[at[0]:at[1]], "\n")
 		start := at[0] + strings.Index(text[at[0]:], match)
 		l := leak{kind: r.ID, secret: match, match: match, lines: linesAround(text, start, start+len(match))}
@@ -166,29 +172,35 @@ func entropy(text string) float64 {
 	return bits
 }
 
-// hasValueAfter reports whether a keyword is soon followed by what the generic rule could take for a secret: ten or more
-// token characters, not all letters. That rule is by far the slowest, and its keywords, such as "key", are in most prose.
-func hasValueAfter(lower, keyword string) bool {
-	const gap, longest, shortest = 40, 160, 10
-	for {
-		_, rest, found := strings.Cut(lower, keyword)
-		if !found {
-			return false
-		}
-		run, mixed := 0, false
-		for i := 0; i < min(len(rest), gap+longest) && i-run <= gap; i++ {
-			switch c := rest[i]; {
-			case 'a' <= c && c <= 'z' || c == '_' || c == '.' || c == '-':
-				run++
-			case '0' <= c && c <= '9' || c == '=' || c == '+' || c == '/':
-				run, mixed = run+1, true
-			default:
-				run, mixed = 0, false
-			}
-			if run >= shortest && mixed {
-				return true
-			}
-		}
-		lower = rest
+// The parts of what gitleaks's generic rule matches after its keyword.
+var (
+	nameBytes   = bytesOf(`[ \t\w.-]`)
+	quoteBytes  = bytesOf(`[\s'"]`)
+	signBytes   = bytesOf(`[=>:|?,]`)
+	marginBytes = bytesOf(`[=>:|?,\x60'"\s]`)
+	valueBytes  = bytesOf(`[\w.=+/-]`)
+	wordBytes   = bytesOf(`[a-zA-Z_.-]`)
+	closerBytes = bytesOf(`[\x60'"\s;\\]`)
+)
+
+// mayGiveValue reports whether the generic rule could find a secret in what follows a keyword: the rest of a name,
+// a sign, and a value that is not just words. That rule is by far the slowest, and its keywords are in most code.
+func mayGiveValue(after string) bool {
+	const longestName, shortestValue, reach = 23, 10, 200
+	after = after[:min(len(after), reach)]
+	name := after[:min(len(after), longestName)]
+	sign := quoteBytes.skip(name, nameBytes.skip(name, 0))
+	if sign == len(after) || !signBytes[after[sign]] {
+		return false
 	}
+	start := marginBytes.skip(after, sign)
+	end := valueBytes.skip(after, start)
+	for start > sign+1 && after[start-1] == '=' {
+		start-- // it may be part of the value
+	}
+	if end == reach {
+		return true
+	}
+	isClosed := end == len(after) || closerBytes[after[end]]
+	return isClosed && end-start >= shortestValue && wordBytes.skip(after, start) < end
 }

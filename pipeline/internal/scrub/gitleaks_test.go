@@ -43,7 +43,7 @@ func TestEachRuleFindsWhatGitleaksFinds(t *testing.T) {
 		for seed := range 8 {
 			text := strings.Join(r.Keywords, " ") + "\n" + sample(r.Regex.compiled().String(), seed) + "\n"
 			var got, want []string
-			for _, l := range r.find(text, everywhere) {
+			for _, l := range r.leaks(text, r.Regex.findAll(text, everywhere)) {
 				got = append(got, l.secret)
 			}
 			for _, f := range whole.DetectString(text) {
@@ -101,7 +101,7 @@ func TestSkippingTheGenericRuleMissesNothing(t *testing.T) {
 	assignment := rapid.StringMatching(`(KEY|password|Api|token)[a-z_ ]{0,20}["' ]{0,3}(=|:|=>|,)["' \n]{0,5}[a-zA-Z]{0,30}[a-zA-Z0-9+/]{8,40}[ ;"]`)
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(assignment, 1, 3).Draw(t, "text"), " and so on\n")
-		ours := findLeaks(text, lowerASCII(text))
+		ours := findLeaks(text, allKeywords().in(text))
 		for _, want := range whole.DetectString(text) {
 			if !slices.ContainsFunc(ours, func(l leak) bool { return l.secret == want.Secret }) {
 				t.Fatalf("missed %q in %q", want.Secret, text)

@@ -3,58 +3,110 @@ package scrub
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
-// keywords finds which of some hundreds of rules have a keyword in a text, in one pass.
-type keywords struct {
-	// buckets holds the keywords by the hash of their opening, and used which of them have any.
-	buckets map[uint16][]keyword
-	used    [1 << 16]bool
-	short   []keyword
-}
-
+// keyword is a word, in lower case, without which some rules find nothing.
 type keyword struct {
 	text string
-	rule int
+	// leakRules holds the indexes of the rules of gitleaks that it calls for.
+	leakRules []int
+	// opensValue marks a keyword of gitleaks's generic rule, and endsName one of nameWords.
+	opensValue, endsName bool
 }
 
-// opening is how many bytes of a keyword are hashed.
-const opening = 3
-
-// hashOf takes the opening from the low end of bytes.
-func hashOf(bytes uint32) uint16 { return uint16(bytes << 8 * 0x9e3779b1 >> 16) }
-
-func (k *keywords) add(text string, rule int) {
-	if len(text) < opening {
-		k.short = append(k.short, keyword{text, rule})
-		return
-	}
-	if k.buckets == nil {
-		k.buckets = map[uint16][]keyword{}
-	}
-	hash := hashOf(uint32(text[0])<<16 | uint32(text[1])<<8 | uint32(text[2]))
-	k.buckets[hash], k.used[hash] = append(k.buckets[hash], keyword{text, rule}), true
+// hit is a keyword in a text, and the offset at which it ends.
+type hit struct {
+	*keyword
+	end int
 }
 
-// rulesFor returns the rules that have a keyword in text, in order.
-func (k *keywords) rulesFor(text string) (rules []int) {
-	for _, word := range k.short {
-		if strings.Contains(text, word.text) {
-			rules = append(rules, word.rule)
+// keywords finds some hundreds of words in one pass over a text.
+type keywords struct {
+	// bucketOf says, for each ending, which of buckets has the words that end so. The first bucket is empty.
+	bucketOf [endings]uint16
+	buckets  [][]*keyword
+}
+
+// An ending is the low bits of the last three bytes, which are the same for a capital letter as for a small one.
+const (
+	letterBits = 5
+	endings    = 1 << (3 * letterBits)
+)
+
+func nextEnding(ending uint, c byte) uint { return ending<<letterBits | uint(c)%(1<<letterBits) }
+
+var allKeywords = sync.OnceValue(func() *keywords {
+	all := &keywords{buckets: make([][]*keyword, 1)}
+	known := map[string]*keyword{}
+	word := func(text string) *keyword {
+		if known[text] == nil {
+			known[text] = &keyword{text: text}
+			all.add(known[text])
+		}
+		return known[text]
+	}
+	for i, r := range leakRules() {
+		for _, text := range r.Keywords {
+			w := word(text)
+			w.leakRules = append(w.leakRules, i)
+			w.opensValue = w.opensValue || r.ID == namedValue
 		}
 	}
-	var last uint32
+	for _, r := range rules {
+		for _, text := range r.keywords {
+			word(text)
+		}
+	}
+	for _, text := range nameWords {
+		word(text).endsName = true
+	}
+	return all
+})
+
+func (k *keywords) add(word *keyword) {
+	var ending uint
+	for _, c := range []byte(word.text) {
+		ending = nextEnding(ending, c) % endings
+	}
+	// A word of two letters has an ending for each letter that can come before it.
+	for ; ending < endings; ending += 1 << (min(len(word.text), 3) * letterBits) {
+		if k.bucketOf[ending] == 0 {
+			k.bucketOf[ending] = uint16(len(k.buckets))
+			k.buckets = append(k.buckets, nil)
+		}
+		bucket := &k.buckets[k.bucketOf[ending]]
+		*bucket = append(*bucket, word)
+	}
+}
+
+// in returns the keywords of a text, in small or capital ASCII letters.
+func (k *keywords) in(text string) (hits []hit) {
+	var ending uint
 	for i := range len(text) {
-		last = last<<8 | uint32(text[i])
-		if !k.used[hashOf(last)] || i+1 < opening {
-			continue
-		}
-		for _, word := range k.buckets[hashOf(last)] {
-			if strings.HasPrefix(text[i+1-opening:], word.text) && !slices.Contains(rules, word.rule) {
-				rules = append(rules, word.rule)
-			}
+		ending = nextEnding(ending, text[i])
+		if bucket := k.bucketOf[ending%endings]; bucket != 0 {
+			hits = appendHits(hits, k.buckets[bucket], text[:i+1])
 		}
 	}
-	slices.Sort(rules)
-	return slices.Compact(rules)
+	return hits
+}
+
+// appendHits adds those of some words in which a text ends.
+func appendHits(hits []hit, words []*keyword, text string) []hit {
+	for _, word := range words {
+		if start := len(text) - len(word.text); start >= 0 && strings.EqualFold(text[start:], word.text) {
+			hits = append(hits, hit{word, len(text)})
+		}
+	}
+	return hits
+}
+
+func hasAll(hits []hit, words []string) bool {
+	for _, word := range words {
+		if !slices.ContainsFunc(hits, func(h hit) bool { return h.text == word }) {
+			return false
+		}
+	}
+	return true
 }

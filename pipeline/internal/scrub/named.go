@@ -10,7 +10,7 @@ var nameWords = []string{"key", "token", "secret", "pass", "pwd", "credential", 
 
 var (
 	// assignment matches from one of nameWords on. Its groups are the end of the name, the sign, the quote and the value.
-	assignment = regexp.MustCompile(`^((?:key(?:_base)?|token|secret|pass(?:w(?:or)?d|phrase)?|pwd|credentials?|` +
+	assignment = regexp.MustCompile(`(?i)^((?:key(?:_base)?|token|secret|pass(?:w(?:or)?d|phrase)?|pwd|credentials?|` +
 		`access|refresh)(?:_?\d)?)` +
 		`(?:\\*["'])?([ \t]*(?::=|=>|[:=])[ \t]*| +)(?:(\\*["'\x60])([^\n"'\x60\\]+)|([^\s"'\x60\\]+))`)
 
@@ -46,11 +46,11 @@ func Labelled(name, value string) string {
 }
 
 // namedValues finds the values that are given to names such as API_KEY, however little randomness they have.
-func namedValues(text, lower string) []Secret {
+func namedValues(text string, hits []hit) []Secret {
 	var found []Secret
-	for _, word := range nameWords {
-		for _, at := range occurrences(lower, word, "") {
-			if s, ok := valueAfter(text, lower, at.Start); ok {
+	for _, h := range hits {
+		if at := h.end - len(h.text); h.endsName && mayBeAssigned(text, at) {
+			if s, ok := valueAfter(text, at); ok {
 				found = append(found, s)
 			}
 		}
@@ -58,22 +58,43 @@ func namedValues(text, lower string) []Secret {
 	return found
 }
 
-// valueAfter returns the secret that is given to a name whose last word starts at an offset.
-func valueAfter(text, lower string, at int) (Secret, bool) {
+var (
+	identifierBytes = bytesOf(`[\w.-]`)
+	beforeSignBytes = bytesOf(`[\\"' \t]`)
+)
+
+// mayBeAssigned reports whether the name around an offset is a flag, or has a sign after it. Few have.
+func mayBeAssigned(text string, at int) bool {
+	text = text[:min(at+Lookahead, len(text))]
+	sign := beforeSignBytes.skip(text, identifierBytes.skip(text, at))
+	return sign < len(text) && (text[sign] == ':' || text[sign] == '=') || strings.HasPrefix(text[startOfName(text, at):], "--")
+}
+
+// startOfName returns where the name starts whose last word starts at an offset.
+func startOfName(text string, at int) int {
 	const longestName = 80
-	m := assignment.FindStringSubmatchIndex(lower[at:min(at+Lookahead, len(lower))])
+	start := at
+	for start > max(at-longestName, 0) && identifierBytes[text[start-1]] {
+		start--
+	}
+	if start > 0 && start < at && text[start-1] == '\\' {
+		start++ // the n of \n
+	}
+	return start
+}
+
+// valueAfter returns the secret that is given to a name whose last word starts at an offset.
+func valueAfter(text string, at int) (Secret, bool) {
+	const badge = ".svg?"
+	line, _, _ := strings.Cut(text[at:min(at+Lookahead, len(text))], "\n")
+	m := assignment.FindStringSubmatchIndex(line)
 	if m == nil {
 		return Secret{}, false
 	}
-	before := lower[max(at-longestName, 0):at]
-	nameStart := at - len(before) + len(strings.TrimRight(before, "abcdefghijklmnopqrstuvwxyz0123456789_.-"))
-	if nameStart > 0 && nameStart < at && text[nameStart-1] == '\\' {
-		nameStart++ // the n of \n
-	}
-	if strings.HasSuffix(before, ".svg?") {
+	if strings.EqualFold(text[max(at-len(badge), 0):at], badge) {
 		return Secret{}, false // the token of a badge is there to be published
 	}
-	a := assigned{name: text[nameStart : at+m[3]], sign: text[at+m[4] : at+m[5]], quoted: m[6] >= 0}
+	a := assigned{name: text[startOfName(text, at) : at+m[3]], sign: text[at+m[4] : at+m[5]], quoted: m[6] >= 0}
 	start, end := at+max(m[8], m[10]), at+max(m[9], m[11])
 	if a.value = text[start:end]; !a.quoted {
 		a.value = unquotedValue(a.value)

@@ -26,24 +26,25 @@ const (
 // rule is a kind of secret that gitleaks misses. Its pattern's one group is the secret.
 type rule struct {
 	kind string
-	// keyword, in lower case, is in every text that the pattern matches.
-	keyword string
-	pattern *regexp.Regexp
+	// keywords, in lower case, are all in every text that the pattern matches.
+	keywords []string
+	pattern  *regexp.Regexp
 }
 
 // gap parts two words of a .netrc, also as JSON spells it and as an agent's tool numbers its lines.
 const gap = `(?:\s|\\[nrt]|\d+(?:→|\t|\\t))+`
 
 var rules = []rule{
-	{"anthropic-api-key", "sk-ant-", regexp.MustCompile(`(sk-ant-[\w-]{12,})`)},
-	{"openai-api-key", "sk-", regexp.MustCompile(`(sk-(?:proj|svcacct|admin|or-v1)-[\w-]{20,})`)},
-	{urlPassword, "://", regexp.MustCompile(`://[^\s/:@"'<>]*:([^\s/@"'<>\x60]{3,})@[\w\[]`)},
-	{authHeader, "authorization", regexp.MustCompile(
+	{"anthropic-api-key", []string{"sk-ant-"}, regexp.MustCompile(`(sk-ant-[\w-]{12,})`)},
+	{"openai-api-key", []string{"sk-"}, regexp.MustCompile(`(sk-(?:proj|svcacct|admin|or-v1)-[\w-]{20,})`)},
+	{urlPassword, []string{"://"}, regexp.MustCompile(`://[^\s/:@"'<>]*:([^\s/@"'<>\x60]{3,})@[\w\[]`)},
+	{authHeader, []string{"authorization"}, regexp.MustCompile(
 		`(?i)authorization\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token|bot) +)?([\w.~+/=-]{12,})`)},
-	{netrcPassword, "machine", regexp.MustCompile(`machine` + gap +
+	{netrcPassword, []string{"machine", "password"}, regexp.MustCompile(`machine` + gap +
 		`(?:[\w-]+\.[\w.:-]+|localhost|[\w:-]+` + gap + `login` + gap + `[^\s\\]+)` + gap + netrcEntry)},
-	{netrcPassword, "login", regexp.MustCompile(`(?m:^|\\n|→|\t)default` + gap + `login` + gap + `[^\s\\]+` + gap + netrcEntry)},
-	{pgpassPassword, ":", regexp.MustCompile(
+	{netrcPassword, []string{"default", "login", "password"}, regexp.MustCompile(
+		`(?m:^|\\n|→|\t)default` + gap + `login` + gap + `[^\s\\]+` + gap + netrcEntry)},
+	{pgpassPassword, nil, regexp.MustCompile(
 		`:(?:\d{4,5}|\*):[A-Za-z_*][\w.*-]*:[A-Za-z_*][\w.*@-]*:((?:\\+:|[^\s:"'\\\x60])+)(?:$|[\s"'\x60\\])`)},
 }
 
@@ -68,17 +69,17 @@ func detect(text string, withDoubtful bool) []Secret {
 	if len(text) < shortest {
 		return nil
 	}
-	lower := lowerASCII(text)
-	found := namedValues(text, lower)
+	hits := allKeywords().in(text)
+	found := namedValues(text, hits)
 	for _, r := range rules {
-		if strings.Contains(lower, r.keyword) {
+		if hasAll(hits, r.keywords) {
 			for _, m := range r.pattern.FindAllStringSubmatchIndex(text, -1) {
 				found = append(found, Secret{m[2], m[3], r.kind})
 			}
 		}
 	}
 	kinds := map[string]string{}
-	for _, f := range findLeaks(text, lower) {
+	for _, f := range findLeaks(text, hits) {
 		if f.kind == namedValue && unsecretName.MatchString(strings.ToLower(f.match)) {
 			continue
 		}
@@ -117,17 +118,6 @@ func occurrences(text, value, kind string) []Secret {
 		at += i + len(value)
 		found = append(found, Secret{at - len(value), at, kind})
 	}
-}
-
-// lowerASCII is strings.ToLower that leaves every byte in its place.
-func lowerASCII(text string) string {
-	lower := []byte(text)
-	for i, c := range lower {
-		if 'A' <= c && c <= 'Z' {
-			lower[i] = c + 'a' - 'A'
-		}
-	}
-	return string(lower)
 }
 
 // betterKind prefers a rule that knows the value itself to a guess, whichever ran first.

@@ -49,3 +49,14 @@ func isProse(text string, start, end int) bool {
 	lower := lowerASCII(before + text[start:end])
 	return !slices.ContainsFunc(nameWords, func(name string) bool { return strings.Contains(lower, name) })
 }
+
+// lowerASCII is strings.ToLower that leaves every byte in its place.
+func lowerASCII(text string) string {
+	lower := []byte(text)
+	for i, c := range lower {
+		if 'A' <= c && c <= 'Z' {
+			lower[i] = c + 'a' - 'A'
+		}
+	}
+	return string(lower)
+}

@@ -22,6 +22,17 @@ type run struct {
 
 type byteSet [256]bool
 
+// bytesOf returns the bytes of a class of characters.
+func bytesOf(class string) *byteSet { return &shapeOf(class).alphabet }
+
+// skip returns the first offset, from one on, whose byte is not of the set.
+func (set *byteSet) skip(text string, at int) int {
+	for at < len(text) && set[text[at]] {
+		at++
+	}
+	return at
+}
+
 func shapeOf(source string) *shape {
 	re, err := syntax.Parse(source, syntax.Perl)
 	if err != nil {
@@ -123,9 +134,7 @@ func (s *shape) stretches(text string) iter.Seq2[int, int] {
 			for start > 0 && s.alphabet[text[start-1]] {
 				start--
 			}
-			for end < len(text) && s.alphabet[text[end]] {
-				end++
-			}
+			end = s.alphabet.skip(text, end)
 			if !yield(max(start-1, 0), min(end+1, len(text))) {
 				return
 			}

@@ -20,12 +20,5 @@ func TestTheShortCutsLoseNoMatchOfAnyRule(t *testing.T) {
 				t.Errorf("%s matches %v, want %v in %q", r.ID, got, want, text)
 			}
 		}
-		for _, keyword := range r.Keywords {
-			if !slices.Contains(leakKeywords().rulesFor(keyword), i) {
-				t.Errorf("%q does not call for %s", keyword, r.ID)
-			}
-		}
 	}
 }
-
-func everywhere(int, int) bool { return true }
