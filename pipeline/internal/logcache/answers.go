@@ -52,7 +52,7 @@ func (c *Cache) Observations(
 ) (all []lesson.Observation, problems []error) {
 	var seen transcript.Seen
 	var report transcript.Report
-	for l := range c.logs(ctx, paths, pass{observes: true, advance: counter(paths, progress)}) {
+	for l := range c.logs(ctx, paths, pass{adds: observations, advance: counter(paths, progress)}) {
 		l.each(&report, func(s *transcript.Span) bool {
 			var shown []lesson.Observation
 			if len(l.observed) > 0 && l.observed[0].Line == s.Line {

@@ -3,6 +3,7 @@
 package logcache
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -39,20 +40,22 @@ func New(dir string) *Cache {
 
 // pass is one walk through some logs.
 type pass struct {
-	// observes asks for observations too. They have an index of their own, since they take far longer to make.
-	observes bool
+	adds addition
 	// leaves, if set, picks the logs that the caller will read itself, besides all that are no regular files.
 	leaves func(transcript.Form) bool
 	// advance, if set, is told of each further number of bytes that are dealt with. It is called concurrently.
 	advance func(int64)
 }
 
-func (p pass) shelf() string {
-	if p.observes {
-		return "observations"
-	}
-	return "outlines"
-}
+// addition is what an index has besides outlines. Each has indexes of its own, since it takes longer to make than they do.
+type addition string
+
+const (
+	marks        addition = "marks"
+	observations addition = "observations"
+)
+
+func (p pass) shelf() string { return cmp.Or(string(p.adds), "outlines") }
 
 // log is a log with its index, which is nil if it was left or could not be opened.
 type log struct {

@@ -106,7 +106,7 @@ func (w *world) changeLog() {
 }
 
 func (w *world) changeIndex() {
-	name, path := pass{observes: w.IntN(2) == 0}.shelf(), w.paths[w.IntN(2)]
+	name, path := w.pick("outlines", string(marks), string(observations)), w.paths[w.IntN(2)]
 	s := w.cache.open(name)
 	defer s.close()
 	e := decode(s.get(path))
@@ -146,7 +146,7 @@ func describe(scan scan, paths []string, filter string, detail logline.Detail) s
 	return fmt.Sprintln(b.String(), report)
 }
 
-func observations(c *Cache, paths ...string) string {
+func observedIn(c *Cache, paths ...string) string {
 	return fmt.Sprintln(c.Observations(context.Background(), paths, nil))
 }
 
@@ -164,14 +164,15 @@ func TestNothingThatHappensToALogOrItsIndexChangesAnAnswer(t *testing.T) {
 		for step := range 40 {
 			w.changeIndex()
 			w.changeLog()
-			filter := w.pick("", "is:failed", "-is:failed", "tool:read", "skill:tidy", "is:unknown", "build", "is:problem -make")
+			filter := w.pick("", "is:failed", "-is:failed", "tool:read", "skill:tidy", "is:unknown", "build", "is:problem -make",
+				"is:lesson", "is:lesson", "-is:lesson make")
 			detail := []logline.Detail{logline.Outline, logline.Full}[w.IntN(2)]
-			want := describe(transcript.Scan, w.paths, filter, detail) + observations(New(""), w.paths...)
+			want := describe(transcript.Scan, w.paths, filter, detail) + observedIn(New(""), w.paths...)
 			var both sync.WaitGroup
 			for range 1 + w.IntN(2) {
 				both.Go(func() {
 					c := New(w.cache.dir) // shares only the folder, as another process would
-					if got := describe(c.Scan, w.paths, filter, detail) + observations(c, w.paths...); got != want {
+					if got := describe(c.Scan, w.paths, filter, detail) + observedIn(c, w.paths...); got != want {
 						t.Errorf("seed %d, step %d, filter %q: got\n%s\nwant\n%s", seed, step, filter, got, want)
 					}
 				})
@@ -229,8 +230,9 @@ func TestAnIndexHoldsNoSecret(t *testing.T) {
 	} {
 		path, c := filepath.Join(t.TempDir(), "log.jsonl"), New(t.TempDir())
 		check(os.WriteFile(path, []byte(text), 0o600))
-		observations(c, path)
+		observedIn(c, path)
 		describe(c.Scan, []string{path}, "", logline.Outline)
+		describe(c.Scan, []string{path}, "is:lesson", logline.Outline)
 		for _, f := range must(os.ReadDir(c.dir)) {
 			if bytes.Contains(must(os.ReadFile(filepath.Join(c.dir, f.Name()))), []byte(secret)) {
 				t.Errorf("a secret in a %s is in the index", name)

@@ -21,6 +21,7 @@ type entry struct {
 	outlines transcript.Outlines
 	// skipped holds the first few lines that could not be read, with masked reasons.
 	skipped  []model.SkippedLine
+	marks    []mark
 	observed []observed
 }
 
@@ -32,15 +33,16 @@ type observed struct {
 
 // extent is a start of a log, and how much of an entry stands for it.
 type extent struct {
-	Offset, Line                    int64
-	Turns, Names, Observed, Skipped int64
+	Offset, Line                           int64
+	Turns, Names, Marks, Observed, Skipped int64
 }
 
 // dropUnsettled leaves the turns that cannot grow.
 func (e *entry) dropUnsettled() {
 	e.Now = e.Settled
 	e.outlines = transcript.Outlines{Names: e.outlines.Names[:e.Now.Names], Turns: e.outlines.Turns[:e.Now.Turns]}
-	e.skipped, e.observed = e.skipped[:min(int(e.Now.Skipped), len(e.skipped))], e.observed[:e.Now.Observed]
+	e.skipped = e.skipped[:min(int(e.Now.Skipped), len(e.skipped))]
+	e.marks, e.observed = e.marks[:e.Now.Marks], e.observed[:e.Now.Observed]
 }
 
 // hasSecret reports whether a name would have to be masked. Filters need names as they are.
@@ -54,7 +56,7 @@ func (e *entry) encode() []byte {
 	w.number(int64(e.Log.Sum))
 	w.flags(e.Log.Fresh, e.Form.Plain, e.Form.Captured)
 	for _, x := range []extent{e.Now, e.Settled} {
-		w.number(x.Offset, x.Line, x.Turns, x.Names, x.Observed, x.Skipped)
+		w.number(x.Offset, x.Line, x.Turns, x.Names, x.Marks, x.Observed, x.Skipped)
 	}
 	w.out = append(w.out, e.outlines.Turns...)
 	for _, name := range e.outlines.Names {
@@ -63,6 +65,9 @@ func (e *entry) encode() []byte {
 	for _, l := range e.skipped {
 		w.number(int64(l.Line))
 		w.text(l.Reason)
+	}
+	for _, m := range e.marks {
+		w.mark(m)
 	}
 	for _, turn := range e.observed {
 		w.number(int64(turn.Line), int64(len(turn.Observations)))
@@ -82,7 +87,7 @@ func decode(value []byte) *entry {
 	e.Log = fingerprint{stamp: r.stamp(), Sum: uint32(r.number()), Fresh: r.flag()}
 	e.Form = transcript.Form{Plain: r.flag(), Captured: r.flag()}
 	for _, x := range []*extent{&e.Now, &e.Settled} {
-		*x = extent{r.number(), r.number(), r.number(), r.number(), r.number(), r.number()}
+		*x = extent{r.number(), r.number(), r.number(), r.number(), r.number(), r.number(), r.number()}
 	}
 	e.outlines = transcript.Outlines{Turns: r.bytes(e.Now.Turns), Names: make([]string, e.Now.Names)}
 	for i := range e.outlines.Names {
@@ -90,6 +95,9 @@ func decode(value []byte) *entry {
 	}
 	for range min(e.Now.Skipped, transcript.ListedSkips) {
 		e.skipped = append(e.skipped, model.SkippedLine{Line: int(r.number()), Reason: r.text()})
+	}
+	for range e.Now.Marks {
+		e.marks = append(e.marks, r.mark())
 	}
 	e.observed = make([]observed, e.Now.Observed)
 	for i := range e.observed {

@@ -1,10 +1,7 @@
 package logcache
 
 import (
-	"bytes"
 	"context"
-	"fmt"
-	"os"
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -16,7 +13,7 @@ import (
 // Scan is transcript.Scan, but reads only the turns that the indexes cannot rule out.
 // At logline.Outline it yields outlines, which are good only until yield returns.
 func (c *Cache) Scan(paths []string, q query.Query, detail logline.Detail, yield func(model.Turn) bool) transcript.Report {
-	if q.AsksForLessons() || q.MatchesAll() && detail > logline.Outline {
+	if q.MatchesAll() && detail > logline.Outline {
 		return transcript.Scan(paths, q, detail, yield)
 	}
 	if q.ReadsText() {
@@ -27,6 +24,12 @@ func (c *Cache) Scan(paths []string, q query.Query, detail logline.Detail, yield
 		p.leaves = func(f transcript.Form) bool { return isBetterStreamed(f, q, detail) }
 	}
 	scanner, more := transcript.Scanner{Query: q, Detail: detail}, true
+	if q.AsksForLessons() {
+		if err := transcript.CanBeReadTwice(paths); err != nil {
+			return transcript.Report{Problems: []error{err}}
+		}
+		scanner.Failures, p.adds = c.failuresIn(paths), marks
+	}
 	var text turnText
 	var facts query.Facts
 	for l := range c.logs(context.Background(), paths, p) {
@@ -36,16 +39,20 @@ func (c *Cache) Scan(paths []string, q query.Query, detail logline.Detail, yield
 		text = turnText{path: l.path, detail: detail, seen: &scanner.Seen, buffer: text.buffer}
 		l.each(&scanner.Report, func(s *transcript.Span) bool {
 			text.moveTo(s)
-			if !scanner.Seen.Admit(s) {
+			isOwn := scanner.Seen.Admit(s)
+			m := l.takeMarks(s)
+			if !isOwn {
 				return true
 			}
-			if facts = query.FactsOf(&s.Turn); !q.Match(&facts, &text) {
+			facts = query.FactsOf(&s.Turn)
+			facts.Lesson = m.isSign || slices.ContainsFunc(m.failures, scanner.Failures.Repeated)
+			if !q.Match(&facts, &text) {
 				return text.err == nil
 			}
 			turn := &s.Turn
 			if detail > logline.Outline {
 				turn = text.Turn()
-				turn.Session, turn.Lessons = s.Session, transcript.Lessons(turn)
+				turn.Session, turn.Lessons = s.Session, scanner.Failures.Lessons(turn)
 			}
 			more = text.err != nil || yield(*turn)
 			return more && text.err == nil
@@ -64,80 +71,4 @@ func (c *Cache) Scan(paths []string, q query.Query, detail logline.Detail, yield
 // most of which a filter can pass over sooner than they are indexed.
 func isBetterStreamed(f transcript.Form, q query.Query, detail logline.Detail) bool {
 	return !f.Plain && detail > logline.Outline || q.HasNeedles() && f.Captured
-}
-
-// turnText is a query.Text that reads no more of a log than it is asked for.
-type turnText struct {
-	path   string
-	detail logline.Detail
-	seen   *transcript.Seen
-
-	file *os.File
-	// reading has what the head of the log says.
-	reading transcript.Reading
-	buffer  []byte
-	err     error
-
-	// The turn starts at start. Its lines are read from from, the last cut before it.
-	from       transcript.Position
-	cuts       transcript.Cuts
-	start, end int64
-	raw        []byte
-	turn       *model.Turn
-}
-
-func (t *turnText) moveTo(s *transcript.Span) {
-	const farthest = 4 << 20 // or a log without cuts would take the square of its length
-	if t.cuts.IsBefore(s) || s.Start-t.from.Offset > farthest || s.Start < t.from.Offset {
-		t.from = transcript.Position{Offset: s.Start, Line: s.Line}
-	}
-	t.start, t.end, t.raw, t.turn = s.Start, s.End, nil, nil
-}
-
-func (t *turnText) Raw() []byte {
-	if t.file == nil && t.err == nil {
-		t.file, t.err = os.Open(t.path)
-	}
-	if t.raw == nil && t.err == nil {
-		size := int(t.end - t.from.Offset)
-		t.buffer = slices.Grow(t.buffer[:0], size)
-		n, _ := t.file.ReadAt(t.buffer[:size], t.from.Offset) // then the turn is not found
-		t.raw = t.buffer[:n]
-	}
-	return t.raw
-}
-
-func (t *turnText) Turn() *model.Turn {
-	if t.turn != nil {
-		return t.turn
-	}
-	t.turn = new(model.Turn)
-	raw := t.Raw()
-	if t.err != nil {
-		return t.turn
-	}
-	if t.reading.From.Offset == 0 {
-		t.reading = transcript.ReadingAt(t.path, t.file, t.from)
-	}
-	reading, found := t.reading, false
-	reading.From, reading.Detail = t.from, t.detail
-	_ = reading.Read(bytes.NewReader(raw), int64(len(raw)), func(s *transcript.Span) bool { // memory cannot fail
-		if found = s.Start == t.start; found {
-			t.seen.Admit(s)
-			t.turn = &s.Turn
-		}
-		return !found
-	})
-	if !found {
-		t.err = fmt.Errorf("%s was rewritten while it was read; try again", t.path)
-	}
-	return t.turn
-}
-
-// close returns why a turn could not be read, if one could not.
-func (t *turnText) close() error {
-	if t.file != nil {
-		_ = t.file.Close() // it was only read
-	}
-	return t.err
 }

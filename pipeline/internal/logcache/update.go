@@ -28,7 +28,7 @@ func (p pass) update(ctx context.Context, old *entry, path string, now stamp) (e
 		return nil, false, nil
 	}
 
-	u := updater{entry: new(entry), observes: p.observes}
+	u := updater{entry: new(entry), adds: p.adds}
 	if old != nil && stream.Plain && old.Log.isStartOf(stream.File, now) {
 		u.entry = old
 		u.dropUnsettled()
@@ -41,7 +41,7 @@ func (p pass) update(ctx context.Context, old *entry, path string, now stamp) (e
 		text = io.NewSectionReader(stream.File, from.Offset, size)
 		reading = transcript.ReadingAt(path, stream.File, transcript.Position{Offset: from.Offset, Line: int(from.Line)})
 	}
-	if p.observes {
+	if p.adds == observations {
 		reading.Detail = logline.Full
 	}
 	reading.Skip = u.skip
@@ -68,8 +68,8 @@ func (p pass) update(ctx context.Context, old *entry, path string, now stamp) (e
 // updater adds turns to an entry.
 type updater struct {
 	*entry
-	observes bool
-	cuts     transcript.Cuts
+	adds addition
+	cuts transcript.Cuts
 	// start is that of the latest turn.
 	start int64
 	// isMixed is set if turns came out of order, as captured lines do in the middle of a transcript.
@@ -89,10 +89,14 @@ func (u *updater) add(s *transcript.Span, followsSettled bool) {
 	}
 	u.start = s.Start
 	u.outlines.Add(s)
-	if u.observes {
+	switch u.adds {
+	case marks:
+		u.marks = append(u.marks, marksOf(&s.Turn)...)
+	case observations:
 		u.observe(&s.Turn)
 	}
-	u.Now.Turns, u.Now.Names, u.Now.Observed = int64(len(u.outlines.Turns)), int64(len(u.outlines.Names)), int64(len(u.observed))
+	u.Now.Turns, u.Now.Names = int64(len(u.outlines.Turns)), int64(len(u.outlines.Names))
+	u.Now.Marks, u.Now.Observed = int64(len(u.marks)), int64(len(u.observed))
 }
 
 func (u *updater) observe(t *model.Turn) {

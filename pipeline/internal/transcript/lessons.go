@@ -12,6 +12,9 @@ func Lessons(t *model.Turn) []model.Sign { return lesson.Signs(t, nil) }
 // Failure stands for a mistake, wherever it was made.
 type Failure uint64
 
+// FailureOf returns the failure that has one of lesson.FailureKeys.
+func FailureOf(key string) Failure { return Failure(logline.Hash(key)) }
+
 // Failures knows which failures came up in more than one thread. The zero Failures is empty.
 type Failures struct {
 	// threads holds the one thread that had a failure, or several.
@@ -25,7 +28,7 @@ const several = 0
 // FailuresOf returns the failures of a turn that could be a lesson if they recur.
 func FailuresOf(t *model.Turn) (all []Failure) {
 	for _, key := range lesson.FailureKeys(t) {
-		all = append(all, Failure(logline.Hash(key)))
+		all = append(all, FailureOf(key))
 	}
 	return all
 }
@@ -57,5 +60,5 @@ func (fs *Failures) Lessons(t *model.Turn) []model.Sign {
 	if fs.Repeats == 0 {
 		return Lessons(t)
 	}
-	return lesson.Signs(t, func(key string) bool { return fs.Repeated(Failure(logline.Hash(key))) })
+	return lesson.Signs(t, func(key string) bool { return fs.Repeated(FailureOf(key)) })
 }

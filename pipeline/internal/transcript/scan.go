@@ -28,41 +28,47 @@ type Report struct {
 // It parses only the captured lines that could match. Repeated failures are marked only if the query asks for lessons.
 // Below logline.Full, turns come without most of their text, and sooner.
 func Scan(paths []string, q query.Query, detail logline.Detail, yield func(model.Turn) bool) Report {
-	var failures Failures
-	if q.AsksForLessons() {
-		for _, path := range paths {
-			if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-				return Report{Problems: []error{fmt.Errorf("%s: is:lesson reads a log twice, so it needs a file and not a pipe", path)}}
-			}
-		}
-		scan(paths, query.Query{}, logline.Outline, func(s *Span) bool {
-			failures.Add(&s.Turn, FailuresOf(&s.Turn))
-			return true
-		})
-	}
 	if q.ReadsText() {
 		detail = logline.Full
 	}
-	var facts query.Facts
-	return scan(paths, q, detail, func(s *Span) bool {
-		if q.AsksForLessons() {
-			s.Lessons = failures.Lessons(&s.Turn)
+	scanner := Scanner{Query: q, Detail: detail}
+	if q.AsksForLessons() {
+		if err := CanBeReadTwice(paths); err != nil {
+			return Report{Problems: []error{err}}
 		}
-		facts = query.FactsOf(&s.Turn)
-		if !q.Match(&facts, (*decoded)(&s.Turn)) {
+		Skim(paths, query.Query{}, logline.Outline, func(t *model.Turn) bool {
+			scanner.Failures.Add(t, FailuresOf(t))
 			return true
+		})
+	}
+	for _, path := range paths {
+		if !scanner.Matches(path, yield) {
+			break
 		}
-		if !q.AsksForLessons() && detail > logline.Outline {
-			s.Lessons = Lessons(&s.Turn)
+	}
+	return scanner.Report
+}
+
+// CanBeReadTwice returns an error if a query for lessons cannot be answered of some logs.
+func CanBeReadTwice(paths []string) error {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("%s: is:lesson reads a log twice, so it needs a file and not a pipe", path)
 		}
-		return yield(s.Turn)
-	})
+	}
+	return nil
 }
 
 // Skim is Scan for a caller that picks its own turns and needs no lessons. The query only spares it the captured lines
 // that cannot match.
 func Skim(paths []string, q query.Query, detail logline.Detail, yield func(*model.Turn) bool) Report {
-	return scan(paths, q, detail, func(s *Span) bool { return yield(&s.Turn) })
+	scanner := Scanner{Query: q, Detail: detail}
+	for _, path := range paths {
+		if !scanner.read(path, func(s *Span) bool { return yield(&s.Turn) }) {
+			break
+		}
+	}
+	return scanner.Report
 }
 
 // decoded is a turn as a query.Text.
@@ -74,33 +80,28 @@ func (d *decoded) Turn() *model.Turn { return (*model.Turn)(d) }
 // ErrNoLog says that no line of a file is of a known format.
 var ErrNoLog = fmt.Errorf("not a log of %s, which have one JSON object on each line", hosts.NamesWithLogs())
 
-func scan(paths []string, q query.Query, detail logline.Detail, yield func(*Span) bool) Report {
-	scanner := Scanner{Query: q, Detail: detail}
-	for _, path := range paths {
-		if !scanner.read(path, yield) {
-			break
-		}
-	}
-	return scanner.Report
-}
-
 // Scanner reads one log after another.
 type Scanner struct {
 	Query  query.Query
 	Detail logline.Detail
 	Seen   Seen
+	// Failures must know all the logs beforehand, if the query asks for lessons.
+	Failures Failures
 	Report
 }
 
-// Matches is Scan for one more log, and a query that does not ask for lessons. It reports whether to go on.
+// Matches is Scan for one more log. It reports whether to go on.
 func (sc *Scanner) Matches(path string, yield func(model.Turn) bool) bool {
 	var facts query.Facts
 	return sc.read(path, func(s *Span) bool {
+		if sc.Query.AsksForLessons() {
+			s.Lessons = sc.Failures.Lessons(&s.Turn)
+		}
 		facts = query.FactsOf(&s.Turn)
 		if !sc.Query.Match(&facts, (*decoded)(&s.Turn)) {
 			return true
 		}
-		if sc.Detail > logline.Outline {
+		if sc.Detail > logline.Outline && !sc.Query.AsksForLessons() {
 			s.Lessons = Lessons(&s.Turn)
 		}
 		return yield(s.Turn)
