@@ -45,7 +45,7 @@ func (t trial) assignment() string {
 		t.pick("", "", "", "_2", " of the old bot", strings.Repeat("n", 20)) + t.pick("", "", `"`, `\\"`, " ", "' \n") +
 		t.pick("=", "=", ":", " ", ":=", ":::=", "=>", ">", "||", "?=", ",", "==") + t.pick("", "", " ", ` "`, `\"`, "`", "\n  '", "=====") +
 		t.pick("", "", "-", "a/", "=") +
-		t.pick(password, password[:12], random, "hunter2", "qwZrtKyXpsDfgHj", "qwZrtKyXps+DfgHj=", strings.Repeat(random, 7))
+		t.pick(password, password[:12], random, "hunter2", "correcthorse", "qwZrtKyXpsDfgHj", "qwZrtKyXps+DfgHj=", strings.Repeat(random, 7))
 }
 
 // plainLeaks runs each rule that has a keyword in a text over all of it, as gitleaks does.
@@ -87,18 +87,22 @@ func TestTheShortCutsFindTheSameLeaks(t *testing.T) {
 
 func TestTheShortCutsFindTheSameNamedValues(t *testing.T) {
 	trial, secrets := newTrial(), 0
-	for range 2000 {
+	isHarmless := func(a assigned) bool {
+		isPassword, _ := a.isPasswordOfLetters()
+		return !isPassword && !a.isSecret()
+	}
+	for range 4000 {
 		text := trial.text(trial.assignment)
 		lower := lowerASCII(text)
-		var want []Secret
+		var want []assigned
 		for at := range len(text) {
 			if slices.ContainsFunc(nameWords, func(word string) bool { return strings.HasPrefix(lower[at:], word) }) {
-				if s, ok := valueAfter(text, at); ok {
-					want = append(want, s)
+				if a, ok := valueAfter(text, at); ok && !isHarmless(a) {
+					want = append(want, a)
 				}
 			}
 		}
-		if got := namedValues(text, allKeywords().in(text)); !slices.Equal(got, want) {
+		if got := slices.DeleteFunc(assignments(text, allKeywords().in(text)), isHarmless); !slices.Equal(got, want) {
 			t.Fatalf("found %v, want %v in %q", got, want, text)
 		}
 		secrets += len(want)

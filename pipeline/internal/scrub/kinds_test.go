@@ -70,6 +70,25 @@ func TestWeakPasswordsAreMasked(t *testing.T) {
 	}
 }
 
+func TestPasswordsOfLettersAreMasked(t *testing.T) {
+	for format, isRefused := range map[string]bool{
+		"DB_PASSWORD=%s": true, "export PGPASSWORD=%s; psql": true, `DB_PASS="%s"`: true, "mysql --password=%s shop": true,
+		`{"command":"cd db\nMYSQL_PWD=%s\nmysql"}`: true, "  POSTGRES_PASSWORD: %s\n": true,
+		"db_password=%s\n": false, "spring.datasource.password=%s": false, "Server=db;Password=%s;Database=shop": false,
+		"https://host/login?password=%s&next=1": false, "docker login --password %s host.io": false,
+	} {
+		for _, value := range []string{"correcthorse", "CorrectHorse", "CORRECTHORSE", "xKqPzmWvLrTb"} {
+			text, want := fmt.Sprintf(format, value), fmt.Sprintf(format, Placeholder+namedValue+"]")
+			if got := Mask(text); got != want {
+				t.Errorf("%q is shown as %q", text, got)
+			}
+			if got := MaskChange(text); isRefused && got != want {
+				t.Errorf("%q is shown in a change as %q", text, got)
+			}
+		}
+	}
+}
+
 func TestProseAndCodeAreNotMasked(t *testing.T) {
 	const commit = "3f786850e387550fdab836ed7e6dc881de23001b"
 	for _, text := range []string{
@@ -82,6 +101,12 @@ func TestProseAndCodeAreNotMasked(t *testing.T) {
 		"The default password is printed once.", "machine learning password reset", "Use --token to sign in.",
 		"JWT_SECRET=e2e-test-secret", "let private_key = vec![0u8; 32];", "https://host/badge.svg?token=Pa334H8xEh",
 		"src/a.ts:1204:7: error: no", "00:11:22:33:44:55", "tests pass: 1204/1204", `"password": "パスワード"`,
+		"password = getPassword()", "password=getpass()", "password: string", "password = candidate", "password=password",
+		"connect(user=name, password=candidate)", "login(password=entered, user=name)", "password=self.entered",
+		"DB_PASSWORD: string", "DB_PASSWORD: SecretStr", "{ DB_PASSWORD: generated, }", "DB_PASSWORD: needed by the database",
+		"PASSWORD: incorrect", "--password=PASSWORD", "--password=VALUE", "Give --password interactively.", "BYPASS=everything",
+		"--password overrides the file", "the --password parameter", "require_password=always", "show_password=enabled",
+		"first_pass=done",
 	} {
 		if masked := Mask(text); masked != text {
 			t.Errorf("%q became %q", text, masked)

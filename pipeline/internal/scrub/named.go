@@ -45,13 +45,13 @@ func Labelled(name, value string) string {
 	return value
 }
 
-// namedValues finds the values that are given to names such as API_KEY, however little randomness they have.
-func namedValues(text string, hits []hit) []Secret {
-	var found []Secret
+// assignments finds the values that are given to names such as API_KEY.
+func assignments(text string, hits []hit) []assigned {
+	var found []assigned
 	for _, h := range hits {
 		if at := h.end - len(h.text); h.endsName && mayBeAssigned(text, at) {
-			if s, ok := valueAfter(text, at); ok {
-				found = append(found, s)
+			if a, ok := valueAfter(text, at); ok {
+				found = append(found, a)
 			}
 		}
 	}
@@ -83,23 +83,24 @@ func startOfName(text string, at int) int {
 	return start
 }
 
-// valueAfter returns the secret that is given to a name whose last word starts at an offset.
-func valueAfter(text string, at int) (Secret, bool) {
+// valueAfter returns the value that is given to a name whose last word starts at an offset.
+func valueAfter(text string, at int) (assigned, bool) {
 	const badge = ".svg?"
 	line, _, _ := strings.Cut(text[at:min(at+Lookahead, len(text))], "\n")
 	m := assignment.FindStringSubmatchIndex(line)
 	if m == nil {
-		return Secret{}, false
+		return assigned{}, false
 	}
 	if strings.EqualFold(text[max(at-len(badge), 0):at], badge) {
-		return Secret{}, false // the token of a badge is there to be published
+		return assigned{}, false // the token of a badge is there to be published
 	}
 	a := assigned{name: text[startOfName(text, at) : at+m[3]], sign: text[at+m[4] : at+m[5]], quoted: m[6] >= 0}
 	start, end := at+max(m[8], m[10]), at+max(m[9], m[11])
 	if a.value = text[start:end]; !a.quoted {
 		a.value = unquotedValue(a.value)
 	}
-	return Secret{start, start + len(a.value), namedValue}, a.isSecret()
+	a.start, a.rest = start, text[start+len(a.value):]
+	return a, true
 }
 
 // unquotedValue leaves off what follows a value in a sentence, a list or a URL.
@@ -119,20 +120,27 @@ var nextParameter = regexp.MustCompile(`[&;,][\w-]+=|\)\]|\]\(`)
 type assigned struct {
 	name, sign, value string
 	quoted            bool
+	// start is the value's offset in its text, and rest is the text after it.
+	start int
+	rest  string
 }
 
+func (a assigned) secret() Secret { return Secret{a.start, a.start + len(a.value), namedValue} }
+
+// isSecret judges a value by its name too, so it needs little randomness.
 func (a assigned) isSecret() bool {
-	const shortestPassword, shortestKey, shortestUnnamed = 4, 8, 20
+	const shortestKey, shortestUnnamed = 8, 20
 	name := strings.ToLower(a.name)
-	isConstant, isFlag := constantName.MatchString(a.name), strings.HasPrefix(name, "--")
-	isNamed, isPassword := secretName.MatchString(name), passwordName.MatchString(name)
+	isPassword := passwordName.MatchString(name)
+	if len(a.value) < shortestPassword || !isPassword && len(a.value) < shortestKey {
+		return false
+	}
+	isNamed, isConstant, isFlag := secretName.MatchString(name), constantName.MatchString(a.name), strings.HasPrefix(name, "--")
 	// In a shell or a .env file a bare word is a value. Elsewhere it can be code.
 	isLiteral := a.quoted || a.sign == "=" && (isConstant || isFlag)
 
 	switch {
 	case strings.TrimSpace(a.sign) == "" && !isFlag, unsecretName.MatchString(name), reference.MatchString(a.value):
-		return false
-	case len(a.value) < shortestPassword || !isPassword && len(a.value) < shortestKey:
 		return false
 	case strings.ContainsFunc(a.value, func(r rune) bool { return r > '~' }) && !digit.MatchString(a.value):
 		return false // a label in another language

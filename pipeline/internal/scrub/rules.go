@@ -70,7 +70,15 @@ func detect(text string, withDoubtful bool) []Secret {
 		return nil
 	}
 	hits := allKeywords().in(text)
-	found := namedValues(text, hits)
+	var found, passwords []Secret
+	for _, a := range assignments(text, hits) {
+		if a.isSecret() {
+			found = append(found, a.secret())
+		}
+		if is, isDoubtful := a.isPasswordOfLetters(); is && (withDoubtful || !isDoubtful) {
+			passwords = append(passwords, a.secret())
+		}
+	}
 	for _, r := range rules {
 		if hasAll(hits, r.keywords) {
 			for _, m := range r.pattern.FindAllStringSubmatchIndex(text, -1) {
@@ -105,7 +113,7 @@ func detect(text string, withDoubtful bool) []Secret {
 			found = append(found, occurrences(text, value, kind)...)
 		}
 	}
-	return append(found, privateKeys(text)...)
+	return slices.Concat(found, passwords, privateKeys(text))
 }
 
 func occurrences(text, value, kind string) []Secret {

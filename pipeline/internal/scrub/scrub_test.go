@@ -46,6 +46,8 @@ func TestManualsHoldNoCredentials(t *testing.T) {
 	for _, text := range []string{
 		`curl -H "Authorization: Bearer $API_TOKEN" https://example.com`,
 		`curl -H "Authorization: Bearer YOUR_ACCESS_TOKEN" https://example.com`,
+		"POSTGRES_PASSWORD=postgres", "POSTGRES_PASSWORD=mysecretpassword", "MINIO_ROOT_PASSWORD: minioadmin",
+		"DB_PASSWORD=yourdatabaselogin", "DB_PASSWORD=somethingstrong", "DB_PASSWORD=changethisnow", "password=candidate",
 		"curl -u admin:password https://example.com",
 		"Authorization: Basic dXNlcjpwYXNzd29yZA==",
 		"postgres://postgres:postgres@localhost:5432/app and mysql://root:${PASSWORD}@db",
