@@ -31,8 +31,8 @@ func measureIndex(b *bench) {
 	rg := contender{"rg", func() sample { return b.toExit(p.Program("rg", "-cF", "tool_use", folder)) }}
 
 	once("sessions: with no index", first(lessons), again("logs --json", "logs", "--json"))
-	compare("sessions: with no index", first(count("is:failed")))
-	indexed := []contender{count("is:failed"), count("tool:bash"), lessons}
+	compare("sessions: with no index", append([]contender{first(count("is:failed"))}, installed(rg)...)...)
+	indexed := []contender{count("is:failed"), count("tool:bash"), count("is:lesson"), lessons}
 	compare("sessions: with an index", append(indexed, installed(rg)...)...)
 }
 

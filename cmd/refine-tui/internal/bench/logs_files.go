@@ -94,27 +94,3 @@ func writeCapturedTurn(w *logWriter, n int) (blocked bool) {
 		jsonString(firstWords+" "+w.prose(100)), strings.Join(steps, ","), jsonString(w.prose(290)))
 	return blocked
 }
-
-func writeClaudeTurn(w *logWriter, n int) (blocked bool) {
-	line := func(role, content, more string) {
-		w.linef(`{"parentUuid":"%036x","isSidechain":false,"userType":"external","cwd":"/src/shop","sessionId":"%036x","version":"2.1.240",`+
-			`"gitBranch":"main","type":%q,"message":{"role":%[3]q,"content":%s},"uuid":"%036x","timestamp":%q%s}`,
-			w.Uint64(), n/50, role, content, w.Uint64(), w.at.Format("2006-01-02T15:04:05.000Z"), more)
-	}
-	line("user", jsonString(firstWords+" "+w.prose(100)), "")
-	for range 1 + w.IntN(5) {
-		args, disposition := w.step()
-		id, result := fmt.Sprintf("toolu_%024x", w.Uint64()), w.prose(700)
-		switch disposition {
-		case "blocked":
-			blocked, result = true, "Permission to use Bash with command go test has been denied."
-		case "failed":
-			result = "Exit code 1\n" + result
-		}
-		line("assistant", fmt.Sprintf(`[{"type":"tool_use","id":%q,"name":"Bash","input":%s}]`, id, args), "")
-		line("user", fmt.Sprintf(`[{"type":"tool_result","tool_use_id":%q,"content":%s,"is_error":%t}]`, id, jsonString(result), disposition != "ran"),
-			fmt.Sprintf(`,"toolUseResult":{"stdout":%s,"stderr":"","interrupted":false}`, jsonString(result)))
-	}
-	line("assistant", fmt.Sprintf(`[{"type":"text","text":%s}]`, jsonString(w.prose(290))), "")
-	return blocked
-}
