@@ -90,8 +90,7 @@ var ruleWords = regexp.MustCompile(`^[\w./:=@+-]+(?: [\w./:=@+-]+)*$`)
 
 // commandWords returns the words of a lesson's wrong command, or nil unless they are plain enough for a rule.
 func commandWords(l lesson.Found) []string {
-	isCommand := l.Kind == model.WrongCommand || l.Kind == model.MissingProgram || l.Kind == model.DeniedCommand
-	if !isCommand || !l.RulesOut() || !ruleWords.MatchString(l.Wrong) || strings.HasPrefix(l.Right, l.Wrong+" ") {
+	if !l.IsOfTheShell() || !l.RulesOut() || !ruleWords.MatchString(l.Wrong) || strings.HasPrefix(l.Right, l.Wrong+" ") {
 		return nil
 	}
 	return strings.Fields(l.Wrong)

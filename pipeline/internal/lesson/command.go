@@ -75,7 +75,7 @@ const (
 func (c command) isLook() bool { return isOneOf(c.program(), looks) || c.isProbe() }
 
 func (c command) showsGit() bool {
-	return c.program() == "git" && len(c.words) > 1 && isOneOf(c.words[1], " status diff log show ")
+	return c.program() == "git" && isOneOf(strings.TrimPrefix(c.operation(), "git "), " status diff log show ")
 }
 
 // isProbe reports whether a command asks if a program is there, or how to use it.
@@ -84,10 +84,33 @@ func (c command) isProbe() bool {
 		slices.Contains(c.words, "--help") || slices.Contains(c.words, "--version") || slices.Contains(c.words, "--exit-code")
 }
 
+// launchers are the ways to start another program.
+const launchers = ",sudo,env,time,timeout,nohup,command,xargs,xcrun,npx,bunx,uvx,python -m,python3 -m,uv run,poetry run,pipenv run," +
+	"pdm run,bundle exec,pnpm exec,npm exec,mise exec,go tool,"
+
+// launched returns the command that launchers start, as pytest for `uv run python -m pytest`.
+func (c command) launched() command {
+	for n := 1; n <= 2 && n < len(c.words); n++ {
+		start := strings.Join(append([]string{c.program()}, c.words[1:n]...), " ")
+		if !strings.Contains(launchers, ","+start+",") {
+			continue
+		}
+		if i := slices.IndexFunc(c.words[n:], programName.MatchString); i >= 0 && !c.isProbe() {
+			return command{words: c.words[n+i:]}.launched()
+		}
+	}
+	return c
+}
+
+var programName = regexp.MustCompile(`^[A-Za-z./][\w./-]*$`)
+
 var subcommand = regexp.MustCompile(`^[a-z][a-z0-9:_-]*$`)
 
 // operation returns the program and its subcommands, as in `git push` and `npm run lint`.
 func (c command) operation() string {
+	if c.program() == "git" && len(c.words) > 3 && isOneOf(c.words[1], " -C -c ") {
+		return command{words: slices.Concat(c.words[:1], c.words[3:])}.operation()
+	}
 	end := 1
 	if !isOneOf(c.program(), looks) && !isOneOf(c.program(), fileChores) {
 		for end < min(len(c.words), 3) && subcommand.MatchString(c.words[end]) && (end == 1 || isOneOf(c.words[1], groups)) {

@@ -28,7 +28,7 @@ func (g *group) describe(l *model.Lesson) float64 {
 	var w wording
 	switch g.kind {
 	case model.WrongCommand:
-		w = wrongCommand(Fault(fault), message)
+		w = g.wrongCommand(l, Fault(fault), message)
 	case model.MissingPath:
 		w = g.missingPath(l)
 	case model.MissingProgram:
@@ -55,36 +55,61 @@ func (g *group) describe(l *model.Lesson) float64 {
 	return w.weight
 }
 
-func wrongCommand(fault Fault, message string) wording {
+func (g *group) wrongCommand(l *model.Lesson, fault Fault, message string) wording {
+	if g.isLoose {
+		l.Wrong, l.Right = g.key, ""
+		return wording{
+			0.7, "`WRONG` keeps being called wrongly, in different ways",
+			"Do not guess at what `WRONG` accepts: read its help first.",
+		}
+	}
+	if i := slices.IndexFunc(habits, func(h habit) bool { return h.fault == fault }); i >= 0 {
+		if !strings.HasSuffix(l.Right, l.Wrong) { // they are of different commands
+			l.Right = ""
+		}
+		return habits[i].wording
+	}
 	switch fault {
 	case unknownWord:
 		return wording{1.3, "`WRONG` is run, but is not a valid command", "Do not run `WRONG`: it fails with “MESSAGE”."}
 	case refusedRequest:
 		return wording{1.1, "`WRONG` is refused by the server", "Check the address and fields of `WRONG`: it fails with “MESSAGE”."}
-	case unmatchedGlob:
+	case missingModule:
 		return wording{
-			0.8, "Unquoted patterns make zsh refuse the command",
-			"The shell is zsh: quote any argument with `*`, `?` or `[` that may match no file.",
+			0.8, "`WRONG` keeps failing for want of a module",
+			"Run `WRONG` only where its modules are installed: it fails with “MESSAGE”.",
 		}
 	case needsMore:
 		return wording{1, "`WRONG` fails until it is run as `RIGHT`", "Use `RIGHT`, not `WRONG`."}
 	default:
-		w := wording{0.6, "`WRONG` keeps failing with “MESSAGE”", "When you run `WRONG`, avoid this error: “MESSAGE”."}
-		// These blame how the command was written, and not the state that things were in.
-		if containsAny(strings.ToLower(message), "syntax", "parse", "invalid", "argument", "resolve", "requir", "permitted") {
+		w := wording{0.5, "`WRONG` keeps failing with “MESSAGE”", "When you run `WRONG`, avoid this error: “MESSAGE”."}
+		if blamesTheCommand(message) {
 			w.weight = 0.9
 		}
 		return w
 	}
 }
 
+// blamesTheCommand reports whether a message is about how a command was written, and not the state that things were in.
+func blamesTheCommand(message string) bool {
+	return containsAny(strings.ToLower(message), "syntax", "parse", "invalid", "argument", "arg(s)", "resolve", "requir", "permitted",
+		"option", "flag", "specifi", "ignored by", "cannot index", "unmatched", "read-only")
+}
+
 func (g *group) missingPath(l *model.Lesson) wording {
+	if g.isLoose {
+		return wording{
+			0.6, "`" + g.key + "` is looked for in the wrong folders",
+			"Search for `" + g.key + "` before you open it: there is no `WRONG`.",
+		}
+	}
 	if !strings.HasSuffix(l.Wrong, g.key) { // the group is a folder's
 		l.Wrong, l.Right = g.key+"/", ""
-		return wording{
-			1, "Files are looked for in `WRONG`, where none was found",
-			"Do not guess at files in `WRONG`: search for a file before you open it.",
+		const remedy = "Do not guess at files in `WRONG`: search for a file before you open it."
+		if g.wasFound {
+			return wording{0.5, "Files that `WRONG` does not have are looked for there", remedy}
 		}
+		return wording{1, "Files are looked for in `WRONG`, where none was found", remedy}
 	}
 	l.Wrong = g.key
 	return wording{1.3, "`WRONG` is looked for, but does not exist", "There is no `WRONG`: do not look for it."}
@@ -122,7 +147,6 @@ func deniedCommand(fault Fault) wording {
 
 // saidAgain words a correction or a request. It is a correction if most of those that founded it were.
 func (g *group) saidAgain(l *model.Lesson) wording {
-	l.Wrong = g.mostTypical()
 	corrections := 0
 	for _, m := range g.members[:fewestSessions] {
 		if m.Kind == model.Correction {
@@ -130,12 +154,13 @@ func (g *group) saidAgain(l *model.Lesson) wording {
 		}
 	}
 	if 2*corrections > fewestSessions {
-		l.Kind = model.Correction
-		return wording{0.4 + 0.8*g.focus(), "You keep saying “MESSAGE”", "SENTENCE"}
+		l.Kind, l.Wrong = model.Correction, g.mostTypical(model.Correction)
+		return wording{0.2 + g.focus(), "You keep saying “MESSAGE”", "SENTENCE"}
 	}
-	w := wording{0.3 + 0.7*g.focus(), "You keep asking “MESSAGE”", "Make a command or a skill for “MESSAGE”."}
+	l.Wrong = g.mostTypical(model.RepeatedRequest)
+	w := wording{0.1 + 0.9*g.focus(), "You keep asking “MESSAGE”", "Make a command or a skill for “MESSAGE”."}
 	if slices.ContainsFunc(strings.Fields(g.key), func(word string) bool { return !isOneOf(word, chores) }) {
-		w.weight *= 0.8 // it may only be what the project is about
+		w.weight *= 0.7 // it may only be what the project is about
 	}
 	return w
 }
@@ -152,7 +177,7 @@ func brief(message string) string {
 
 // asSentence turns a correction into an instruction.
 func asSentence(said string) string {
-	for _, opener := range []string{"no, ", "No, ", "please ", "Please "} {
+	for _, opener := range []string{"no, ", "No, "} {
 		said = strings.TrimPrefix(said, opener)
 	}
 	runes := []rune(strings.TrimRight(said, ".!? ") + ".")

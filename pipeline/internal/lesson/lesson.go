@@ -9,7 +9,7 @@ import (
 )
 
 // Version changes whenever Observe would say something else of a turn, so that cached observations are made again.
-const Version = 6
+const Version = 7
 
 // Observation is one thing that a turn shows. All of it is masked.
 type Observation struct {
@@ -41,6 +41,8 @@ const (
 	unknownWord    Fault = "unknown-word" // an option, subcommand or target
 	refusedRequest Fault = "refused-request"
 	unmatchedGlob  Fault = "unmatched-glob"
+	wrongFolder    Fault = "wrong-folder"
+	missingModule  Fault = "missing-module"
 	needsMore      Fault = "needs-more" // it worked once something was put before or after it
 	otherError     Fault = "other-error"
 	unformatted    Fault = "unformatted"
@@ -51,6 +53,8 @@ const (
 type Found struct {
 	model.Lesson
 	Observations []Observation
+	// isLoose marks a lesson of different mistakes, so that Wrong is only what they are about.
+	isLoose bool
 }
 
 // RulesOut reports whether Wrong is a path, a command or a name that is never right, and not only what the lesson is about.
@@ -59,8 +63,14 @@ func (f Found) RulesOut() bool {
 	case model.MissingPath, model.MissingProgram, model.MissingSkill, model.MissingAgent, model.DeniedCommand:
 		return true
 	case model.WrongCommand:
-		return f.Right != "" || slices.ContainsFunc(f.Observations, func(o Observation) bool { return o.Fault == unknownWord })
+		isUnknown := func(o Observation) bool { return o.Fault == unknownWord }
+		return f.Right != "" || !f.isLoose && slices.ContainsFunc(f.Observations, isUnknown)
 	default:
 		return false
 	}
+}
+
+// IsOfTheShell reports whether Wrong is a command line, and not a path, a name or one of the host's tools.
+func (f Found) IsOfTheShell() bool {
+	return f.Kind == model.WrongCommand || f.Kind == model.MissingProgram || f.Kind == model.DeniedCommand && !reachesOut(f.Wrong)
 }

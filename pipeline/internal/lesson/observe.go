@@ -65,6 +65,8 @@ func (a attempt) mistakes() []mistake {
 		return nil
 	case kind == model.Denied || kind == model.Blocked:
 		return a.denial()
+	case kind == model.Failed && strings.HasPrefix(a.Result, "<tool_use_error>"): // the host spoke, and no program
+		return a.toolMistakes()
 	case hosts.IsShell(a.Tool) && (kind == model.Ran || kind == model.Failed):
 		return a.shellMistakes()
 	case kind == model.Failed:
@@ -117,23 +119,32 @@ func (o *observer) add(m mistake, line int, call string) {
 	o.all = append(o.all, seen)
 }
 
-// hear notes what a person said, if it could be said again.
+// hear notes the sentences of what a person said that could be said again.
 func (o *observer) hear(text string, line int, kind model.LessonKind) {
-	if !isTyped(text) {
+	const longest = 1500
+	if text == "" || fromHost.MatchString(strings.TrimSpace(text)) {
 		return
 	}
-	if _, _, ok := gist(text, kind); !ok {
+	if len(text) > longest { // what was pasted follows what is asked
+		text, _, _ = strings.Cut(text, "\n")
+		if len(text) > longestMessage || !slices.ContainsFunc(contentWords(text), isChore) {
+			return
+		}
+	}
+	if gists(text, kind) == nil {
 		return
 	}
-	// A secret can span sentences, so the text is masked before one is picked.
-	text, kind, ok := gist(scrub.Mask(text), kind)
-	if !ok {
-		return
+	// A secret can span sentences, so the text is masked before any is picked.
+	text = scrub.Mask(text)
+	for _, said := range gists(text, kind) {
+		seen := o.at(line, said.kind)
+		seen.Form = strings.Clone(said.text)
+		seen.Text, seen.Key = seen.Form, strings.Join(contentWords(seen.Form), " ")
+		if len(text) <= longestForm {
+			seen.Text = strings.Clone(oneLine(text))
+		}
+		o.all = append(o.all, seen)
 	}
-	seen := o.at(line, kind)
-	seen.Form = oneLine(scrub.Cut(text, longestForm))
-	seen.Text, seen.Key = seen.Form, strings.Join(contentWords(seen.Form), " ")
-	o.all = append(o.all, seen)
 }
 
 // noteFolder notes, once a turn, that a folder of the project exists.

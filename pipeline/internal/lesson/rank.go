@@ -48,8 +48,12 @@ func byAge(a, b *Observation) int {
 // lesson returns the group's lesson, and a weight for how surely an instruction would help.
 func (g *group) lesson() (Found, float64) {
 	slices.SortFunc(g.members, byAge)
-	sum := sha256.Sum256([]byte(string(g.kind) + " " + g.key))
-	f := Found{Lesson: model.Lesson{
+	name := string(g.kind) + " " + g.key
+	if g.isLoose {
+		name += " *"
+	}
+	sum := sha256.Sum256([]byte(name))
+	f := Found{isLoose: g.isLoose, Lesson: model.Lesson{
 		ID: fmt.Sprintf("%x", sum[:4]), Kind: g.kind, State: model.LessonOpen,
 		Sessions: sessionsIn(g.members), Occurrences: len(g.members), Last: g.members[len(g.members)-1].At,
 		Examples: g.examples(),

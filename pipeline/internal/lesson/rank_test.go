@@ -3,6 +3,7 @@ package lesson
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -42,6 +43,15 @@ func TestWhatPeopleSay(t *testing.T) {
 		{[]string{"commit and push", "ok, push these commits", "please commit, then push it"}, []string{"repeated-request 3 commit and push"}},
 		{[]string{"don't commit", "Do not commit yet", "no, never commit unasked", "commit"}, []string{"correction 3 don't commit"}},
 		{[]string{"use uv instead of pip", "no, uv, not pip", "I said uv rather than pip"}, []string{"correction 3 no, uv, not pip"}},
+		{[]string{"open a PR", "Looks right. Now let's get a pull request up", "push it and create the PR"}, []string{"repeated-request 3 open a PR"}},
+		{[]string{"fix the conflicts", "PR 7 has merge conflicts. Can you look?", "resolve conflicts with main"}, []string{"repeated-request 3 fix the conflicts"}},
+		{[]string{"commit", "saved, please commit", "can you commit each section"}, []string{"repeated-request 3 commit"}},
+		{slices.Repeat([]string{"Rebase on main. Run the linter. Push."}, 3), []string{"repeated-request 3 Rebase on main. Run the linter. Push."}},
+		{
+			slices.Repeat([]string{"Translate the strings. Sort the keys."}, 3),
+			[]string{"repeated-request 3 Translate the strings. Sort the keys."},
+		},
+		{slices.Repeat([]string{"CI fails:\n" + strings.Repeat("a line of its log\n", 200)}, 3), []string{"repeated-request 3 CI fails:"}},
 		{[]string{"commit and push", "commit and push"}, nil},
 		{[]string{"yes", "yes", "yes", "continue", "continue", "continue", "go ahead", "go ahead", "go ahead"}, nil},
 		{slices.Repeat([]string{"/review the branch", "<task-notification>run tests", "[Request interrupted by user]"}, 3), nil},
@@ -67,6 +77,27 @@ func TestMissingPathsAcrossCheckouts(t *testing.T) {
 	}
 	if got := ranked(slices.Insert(several, 0, reading("/x", "lib/deep/d.rs", model.Ran))...); got != nil {
 		t.Errorf("a folder that exists: %q", got)
+	}
+}
+
+func TestMistakesThatAreOnlyAlikeMakeALessonThatRulesNothingOut(t *testing.T) {
+	var turns []model.Turn
+	for _, target := range []string{"lint", "lint", "lint", "tidy", "docs", "bench"} {
+		turns = append(turns, model.Turn{Steps: []model.Step{fails("make "+target, "No rule to make target '"+target+"'")}})
+	}
+	found := Rank(sessions(turns...))
+	if len(found) != 2 || found[0].Wrong != "make lint" || !found[0].RulesOut() || found[1].Wrong != "make" || found[1].RulesOut() {
+		t.Errorf("%+v", found)
+	}
+}
+
+func TestModulesThatKeepGoingMissingAreOneLesson(t *testing.T) {
+	var turns []model.Turn
+	for _, module := range []string{"yaml", "yaml", "new_cart", "yaml", "toml", "toml", "toml"} {
+		turns = append(turns, model.Turn{Steps: []model.Step{fails("pytest", "E   ModuleNotFoundError: No module named '"+module+"'")}})
+	}
+	if got := ranked(turns...); !slices.Equal(got, []string{"wrong-command 6 pytest"}) {
+		t.Errorf("%q", got)
 	}
 }
 

@@ -34,9 +34,10 @@ func replacement(failed, worked command, wrong int) string {
 	switch {
 	case isFlag(word):
 		i := slices.IndexFunc(added, isFlag)
-		if i >= 0 && worked.operation() == failed.operation() && !slices.Contains(worked.words, word) {
+		operation := worked.launched().operation()
+		if i >= 0 && operation == failed.launched().operation() && !slices.Contains(worked.words, word) {
 			flag, _, _ := strings.Cut(added[i], "=")
-			return worked.operation() + " " + flag
+			return operation + " " + flag
 		}
 	case head < 1 || head > 4 || !slices.Equal(worked.words[head:], rest) || slices.Equal(worked.words, failed.words):
 	case isOneOf(worked.program(), looks) || isOneOf(worked.program(), fileChores):
@@ -98,6 +99,14 @@ func (r run) newBefore(worked command, commands []command) string {
 		if (!c.isLook() || c.program() == "cd") && !strings.Contains(r.Summary, c.String()) {
 			return c.String()
 		}
+	}
+	return ""
+}
+
+// addedForm returns the operation with what had to be added for it to work, or "".
+func (r run) addedForm() string {
+	if worked, ok := r.workedInstead(); ok {
+		return worked.addedForm()
 	}
 	return ""
 }

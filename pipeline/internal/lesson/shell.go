@@ -8,18 +8,16 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 )
 
 // shellMistakes reads what a command printed. Short output counts even if the command succeeded, since a pipe hides a failure.
 func (a attempt) shellMistakes() []mistake {
-	const short = 1500
 	if a.failed() || runsChecks(a.Summary) {
 		if broken := brokenRules(a.Result, a.failed()); broken != nil {
 			return broken
 		}
 	}
-	if !a.failed() && (len(a.Result) > short || !hintsAtError(strings.ToLower(a.Result))) {
+	if !a.failed() && !a.mayHideFailure() {
 		return nil
 	}
 	r, ok := a.parse()
@@ -33,15 +31,24 @@ func (a attempt) shellMistakes() []mistake {
 			continue
 		}
 		for _, find := range []func(line, lowered string) (mistake, bool){
-			r.missingProgram, r.unknownWord, r.unmatchedGlob, r.missingPath, r.refusedRequest,
+			r.habit, r.missingProgram, r.missingModule, r.unknownWord, r.missingPath, r.refusedRequest,
 		} {
 			if m, ok := find(line, lowered); ok {
-				m.message = line
+				m.message = cmp.Or(m.message, line)
 				return []mistake{m}
 			}
 		}
 	}
 	return r.otherFailure()
+}
+
+// mayHideFailure spares most commands that succeeded any closer look. Long output counts if it is a program's usage.
+func (a attempt) mayHideFailure() bool {
+	const short = 1500
+	if len(a.Result) > short {
+		return strings.Contains(a.Summary, "2>&1") && saysMisuse(a.Result)
+	}
+	return hintsAtError(strings.ToLower(a.Result))
 }
 
 // run is a command line and the lines that it printed first and last.
@@ -60,7 +67,7 @@ func (a attempt) parse() (run, bool) {
 
 func hintsAtError(lowered string) bool {
 	return containsAny(lowered, "not ", "no ", "n't ", "unknown", "unrecogni", "unexpected", "invalid", "illegal", "missing",
-		"error", "fatal", "http 4")
+		"error", "fatal", "http 4", "sed: ", "(eval):")
 }
 
 var (
@@ -96,12 +103,12 @@ func edgesOf(output string) (lines []string) {
 var status = regexp.MustCompile(`(?i)^(?:error: )?(?:exit (?:code|status)|(?:command|process) exited|` +
 	`wall time|chunk id|output:$|original token)`)
 
-var notInstalled = regexp.MustCompile(`command not found: (\S+)|([^\s:]+): command not found$|sh: (?:\d+: )?([^\s:]+): not found$|` +
+var notInstalled = regexp.MustCompile(`command not found: (\S+)|([^\s:]+): [Cc]ommand not found$|sh: (?:\d+: )?([^\s:]+): not found$|` +
 	`Command "(\S+)" not found|'(\S+)' is not recognized as|"(\S+)": executable file not found|^env: ([^\s:]+): No such file|` +
-	`No module named '?([\w.]+)|^make\S*: ([\w-]+): No such file`)
+	`: No module named ([\w.]+)|^make\S*: ([\w-]+): No such file|Failed to spawn: .([\w.-]+)`)
 
 func (r run) missingProgram(line, lowered string) (mistake, bool) {
-	if !containsAny(lowered, "not found", "not recognized", "no such file", "no module") {
+	if !containsAny(lowered, "not found", "not recognized", "no such file", "no module", "to spawn") {
 		return mistake{}, false
 	}
 	match := notInstalled.FindStringSubmatch(line)
@@ -109,8 +116,8 @@ func (r run) missingProgram(line, lowered string) (mistake, bool) {
 		return mistake{}, false
 	}
 	name := cmp.Or(match[1:]...)
-	// A script that was run may call the program too, but a module that tests lack is theirs to mend.
-	if !strings.Contains(r.Summary, name) && (!r.failed() || strings.Contains(line, "module")) {
+	// A script that was run may call the program too.
+	if !strings.Contains(r.Summary, name) && r.main.isLook() {
 		return mistake{}, false
 	}
 	m := mistake{kind: model.MissingProgram, key: name, form: name}
@@ -120,6 +127,22 @@ func (r run) missingProgram(line, lowered string) (mistake, bool) {
 			return m, !c.isProbe()
 		}
 	}
+	return m, true
+}
+
+var notImported = regexp.MustCompile(`(?:No module named '|[Ee]rror: Cannot find (?:module|package) '|cannot load such file -- )(@?\w[\w-]*)\S*`)
+
+// missingModule finds code that was run without its libraries. One that is yet to be written will not be missed again.
+func (r run) missingModule(line, lowered string) (mistake, bool) {
+	if !containsAny(lowered, "no module", "cannot find", "cannot load") || r.main.isLook() {
+		return mistake{}, false
+	}
+	match := notImported.FindStringSubmatch(line)
+	if match == nil {
+		return mistake{}, false
+	}
+	m := mistake{kind: model.WrongCommand, fault: missingModule, form: r.main.operation(), right: r.addedForm()}
+	m.key, m.message = cmp.Or(m.right, "module "+match[1]), match[0]
 	return m, true
 }
 
@@ -144,10 +167,17 @@ func (r run) unknownWord(line, lowered string) (mistake, bool) {
 			if i < 0 || slices.Contains(c.words, "--help") {
 				continue
 			}
+			if !isFlag(c.words[i]) && strings.Contains(lowered, "argument") && !strings.Contains(lowered, "choice") {
+				return mistake{}, false // the mistake is one argument too many, whichever it is
+			}
 			m := mistake{kind: model.WrongCommand, fault: unknownWord, form: c.wrongForm(i, name), right: r.rightForm(c, i)}
-			m.key = m.form
-			if !isFlag(c.words[i]) && strings.Contains(lowered, "field") { // each guess is another, and the mistake is to guess
+			switch {
+			case !isFlag(c.words[i]) && strings.Contains(lowered, "field"): // each guess is another, and the mistake is to guess
 				m.key = strings.TrimSuffix(m.form, " "+name)
+			case isFlag(c.words[i]) && len(name) == 1: // whichever letters are beside it
+				m.key = m.form[:strings.LastIndex(m.form, " ")] + " -" + name
+			default:
+				m.key = m.form
 			}
 			return m, true
 		}
@@ -190,7 +220,7 @@ func (c command) indexOf(name string, isOption bool) int {
 // wrongForm returns as much of a command as shows what is wrong with one of its arguments.
 func (c command) wrongForm(i int, name string) string {
 	// A wrapper passes the message on, so the program that it names counts.
-	before := command{words: c.words[:i]}
+	before := command{words: c.words[:i]}.launched()
 	if j := slices.IndexFunc(before.words, func(w string) bool { return w != "test" && isOneOf(w, looks) }); j > 0 {
 		before.words = before.words[j:]
 	}
@@ -205,27 +235,23 @@ func (c command) wrongForm(i int, name string) string {
 	}
 }
 
-// unmatchedGlob finds zsh refusing a whole command for a pattern that other shells would pass on.
-func (r run) unmatchedGlob(_, lowered string) (mistake, bool) {
-	return mistake{kind: model.WrongCommand, fault: unmatchedGlob, key: string(unmatchedGlob)},
-		strings.Contains(lowered, ": no matches found: ")
-}
-
 func (r run) missingPath(line, lowered string) (mistake, bool) {
-	if !containsAny(lowered, "no such file", "not exist", "did not match any file", "directory not found", "file not found") {
+	isProbe := r.main.isLook() && strings.Contains(r.Summary, "||")
+	if isProbe || strings.HasPrefix(line, "FAIL") ||
+		!containsAny(lowered, "no such file", "not exist", "did not match any file", "directory not found", "file not found", "is not in std") {
 		return mistake{}, false
 	}
 	dir := ""
 	for _, c := range r.commands {
 		for i, word := range c.words {
 			name := strings.TrimSuffix(strings.TrimPrefix(word, "./"), "/...")
-			isPath := strings.ContainsAny(name, "./") || i > 0 && c.program() == "cd"
-			if isPath && len(strings.Trim(name, "./")) > 2 && strings.Contains(line, name) {
+			isPath := strings.ContainsAny(name, "./") && (i > 0 || !strings.HasPrefix(line, word+": ")) || i > 0 && isOneOf(c.program(), " cd cat ls ")
+			if isPath && !isFlag(word) && len(strings.Trim(name, "./")) > 2 && strings.Contains(line, strings.TrimSuffix(name, "/")) {
 				return r.attempt.missingPath(within(dir, name))
 			}
 		}
 		if c.program() == "cd" && len(c.words) == 2 {
-			dir = within(dir, c.words[1])
+			dir = within(dir, inProject(c.words[1], r.cwd))
 		}
 	}
 	return mistake{}, false
@@ -271,30 +297,3 @@ func (r run) refusedRequest(_, lowered string) (mistake, bool) {
 	}
 	return m, r.failed()
 }
-
-// denial keys a refusal on the operation. A refused plan, question or edit is about its content, and is no lesson.
-func (a attempt) denial() []mistake {
-	m := mistake{kind: model.DeniedCommand, message: a.Words}
-	switch {
-	case hosts.IsShell(a.Tool):
-		c, ok := mainCommand(commandsIn(a.Summary))
-		// A person who refuses a look only wants to say something.
-		if !ok || a.Disposition.Kind() == model.Denied && (c.isLook() || c.showsGit()) {
-			return nil
-		}
-		m.form = c.operation()
-		if i := slices.IndexFunc(c.words, func(w string) bool { return isOneOf(w, riskyFlags) }); i > 0 {
-			m.form += " " + c.words[i]
-		}
-	case strings.HasPrefix(a.Tool, "mcp__") || strings.HasPrefix(strings.ToLower(a.Tool), "web"):
-		m.form = a.Tool
-	default:
-		return nil
-	}
-	if m.key = m.form; a.Disposition.Kind() == model.Blocked {
-		m.fault, m.message = blockedByRule, a.Result
-	}
-	return []mistake{m}
-}
-
-const riskyFlags = " --force --force-with-lease --hard --amend --no-verify -rf "

@@ -33,6 +33,10 @@ var misuses = []misuse{
 		0.9, "Folders are read as if they were files",
 		"List a folder first, then read the files in it.",
 	}},
+	{"long-sleep", regexp.MustCompile(`^blocked: \S*sleep`), wording{
+		0.9, "Waiting with `sleep` keeps being blocked",
+		"Do not wait with `sleep`: run the command in the background, or with its own option to wait.",
+	}},
 	{"ambiguous-edit", regexp.MustCompile(`found \d+ (?:matches|occurrences)`), wording{
 		0.55, "Edits match more than one place",
 		"Give an edit enough surrounding lines to match only one place.",

@@ -90,6 +90,8 @@ func (all *operations) addCommandLine(line, cwd string) {
 		for n := range min(len(c.words), 3) {
 			all.add(aCommand, c.upTo(n+1))
 		}
+		all.add(aCommand, c.operation())
+		all.add(aCommand, c.launched().operation())
 		for _, word := range c.words {
 			switch {
 			case len(word) > longestForm || strings.ContainsAny(word, " \n"):
@@ -125,6 +127,11 @@ func (f Found) operations() (all operations) {
 			all.add(anyPattern, "")
 		case o.Fault == "too-large" || o.Fault == "folder-read":
 			all.add(anyRead, "")
+		case o.Fault == "long-sleep":
+			all.add(aCommand, "sleep")
+		case f.Kind == model.WrongCommand && o.Form == "": // a habit, which any command may show
+			call, _, _ := strings.Cut(o.Text, " → ")
+			all.addCommand(call)
 		case f.Kind == model.ToolMisuse && o.Form == "":
 			all.add(anyEdit, "")
 		default:

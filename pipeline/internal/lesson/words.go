@@ -20,15 +20,44 @@ const fillers = " a about above actually after again agree ahead all already als
 	" seems should shouldnt so some something sorry sounds still stop stuff such sure take tell than thank thanks that thats" +
 	" the their them then there theres these they thing things think this those though through to too try two up us use used" +
 	" using very via wait want was way we well were what whats when where which while who why will with without wont work" +
-	" working works would wrong yeah yep yes yet you your youre redacted image add new change changes code file files "
+	" working works would wrong yeah yep yes yet you your youre redacted image add new change changes code file files create creating open raise submit" +
+	" write "
 
 // chores are the stems of the routine around the work, in any language and project. A request that has none names a topic.
-const chores = " commit push pull pr rebas merg conflict branch main master review comment feedback address resolv test lint linter" +
-	" format fmt ci build changelog releas deploy tag bump doc readm todo fail fix run updat creat open check squash stag" +
-	" simplify summariz summary description draft coverag latest cleanup "
+const chores = " commit push pull pr rebas merg conflict branch main review comment test lint format ci build changelog releas" +
+	" deploy tag bump doc readm todo fix run updat check squash stag simplify summariz summary description draft coverag latest cleanup "
 
 // verbs are the chores that any request may start with, so they need another to mean something.
-const verbs = " fix run updat creat open check address resolv fail latest "
+const verbs = " fix run updat check latest "
+
+// opening is how many content words tell a text from others.
+const opening = 8
+
+// subjects are the chores that tell what a short request is for, however it is put.
+const subjects = " conflict rebas changelog ci lint coverag squash "
+
+// synonym returns the one stem that stands for several.
+func synonym(stem string) string {
+	switch stem {
+	case "address", "resolv", "fail", "respond", "broken":
+		return "fix"
+	case "feedback":
+		return "comment"
+	case "linter":
+		return "lint"
+	case "fmt", "formatter":
+		return "format"
+	case "master":
+		return "main"
+	case "documentation":
+		return "doc"
+	case "mr":
+		return "pr"
+	}
+	return stem
+}
+
+func isChore(word string) bool { return isOneOf(word, chores) && !isOneOf(word, verbs) }
 
 var (
 	// fromHost matches how the prompts open that a host, a hook or a command writes, and the commands themselves.
@@ -40,27 +69,44 @@ var (
 		`(?:think|know|see|understand|get|have|remember|need|mind|care)`)
 	forbids = regexp.MustCompile(`(?i)\b(?:don'?t|do not|never|stop|no need to|shouldn'?t|should not) ` +
 		`(?:use |add |run |make |ever |the |any |a )*(\S+)`)
-	asks      = regexp.MustCompile(`(?i)^(?:(?:ok|so|and|but),? )*(?:why|what|how|where|when|which|is|are|does|did|do we|should)\b`)
-	address   = regexp.MustCompile(`\w+://\S+`)
-	sentences = regexp.MustCompile(`[.!?;]+\s+|\n+`)
+	asks           = regexp.MustCompile(`(?i)^(?:(?:ok|so|and|but),? )*(?:why|what|how|where|when|which|is|are|does|did|do we|should)\b`)
+	newPullRequest = regexp.MustCompile(`(?i)\b(?:(?:create|open|raise|make|submit)(?: the)?|a|new|draft|and) (?:pr|pull request)\b`)
+	orders         = regexp.MustCompile(`(?i)(?:^|(?:please|you|let'?s|and|then|,) )(commit|push|merge|review|deploy|release)\b`)
+	address        = regexp.MustCompile(`\w+://\S+`)
+	sentences      = regexp.MustCompile(`[.!?;]+\s+|\n+| - `)
+	opener         = regexp.MustCompile(`(?i)^(?:(?:ok|okay|yes|yeah|yep|great|cool|thanks|sorry|hm+|so|now|and|also|then|please)[,\s]+)+`)
 )
 
-// isTyped reports whether text may be a person's own words, and short enough to type again.
-func isTyped(text string) bool {
-	const longest = 1500
-	return text != "" && len(text) <= longest && !fromHost.MatchString(strings.TrimSpace(text))
+// gist is a sentence that could be said again, and whether it corrects or requests.
+type gist struct {
+	text string
+	kind model.LessonKind
 }
 
-// gist returns the part of what was said that could be said again, and whether it corrects or requests.
-func gist(text string, kind model.LessonKind) (string, model.LessonKind, bool) {
-	text = strings.TrimSpace(strings.ReplaceAll(text, "’", "'"))
-	for _, sentence := range sentences.Split(text, 6) {
-		isCorrection := kind == model.Correction || corrects.MatchString(sentence) && !wonders.MatchString(sentence)
-		if isCorrection && topicsOf(sentence, model.Correction) != nil {
-			return sentence, model.Correction, true
+// gists returns those of the first sentences of a message that have a topic, or else how the message starts.
+func gists(text string, kind model.LessonKind) (all []gist) {
+	const most = 5
+	text, _, _ = strings.Cut(strings.ReplaceAll(text, "’", "'"), "```")
+	split := sentences.Split(strings.TrimSpace(text), most+1)
+	for _, sentence := range split[:min(len(split), most)] {
+		said := gist{oneLine(opener.ReplaceAllString(sentence, "")), kind}
+		if corrects.MatchString(said.text) && !wonders.MatchString(said.text) {
+			said.kind = model.Correction
+		}
+		if len(said.text) > longestForm || fromHost.MatchString(said.text) {
+			continue
+		}
+		// Among other sentences, a few words with no chore are a heading, an aside or a line that was pasted.
+		isAside := len(split) > 1 && said.kind != model.Correction && !slices.ContainsFunc(contentWords(said.text), isChore)
+		if !isAside && topicsOf(said.text, said.kind) != nil {
+			all = append(all, said)
 		}
 	}
-	return text, kind, topicsOf(text, kind) != nil
+	if all == nil && len(contentWords(text)) >= opening/2 {
+		start := []rune(oneLine(text))
+		return []gist{{string(start[:min(len(start), longestForm)]), kind}}
+	}
+	return all
 }
 
 // contentWords returns the stems of the words that carry meaning, each once, in order.
@@ -71,7 +117,7 @@ func contentWords(text string) (words []string) {
 		if len(word) < 2 || word == "md" || unicode.IsDigit(rune(word[0])) || isOneOf(word, fillers) {
 			continue
 		}
-		if word = stem(word); !slices.Contains(words, word) {
+		if word = synonym(stem(word)); !slices.Contains(words, word) {
 			words = append(words, word)
 		}
 	}
@@ -96,7 +142,7 @@ func stem(word string) string {
 // topicsOf returns the pairs of words, and the few other keys, on which something said may be the same as something else.
 // The most telling come first.
 func topicsOf(text string, kind model.LessonKind) []string {
-	const window, opening = 3, 8
+	const window = 3
 	words := contentWords(text)
 	var routine, others []string
 	if match := forbids.FindStringSubmatch(text); match != nil && kind == model.Correction {
@@ -105,15 +151,24 @@ func topicsOf(text string, kind model.LessonKind) []string {
 			routine, words = []string{"not " + banned[0]}, without(words, banned[:1])
 		}
 	}
-	if len(words) == 1 && routine == nil && isOneOf(words[0], chores) && !isOneOf(words[0], verbs) && !asks.MatchString(text) {
-		return words
-	}
 	isQuestion := asks.MatchString(text)
+	if routine == nil && !isQuestion {
+		if len(words) == 1 && isChore(words[0]) {
+			return words
+		}
+		i := slices.IndexFunc(words, func(word string) bool { return isOneOf(word, subjects) })
+		if i >= 0 && len(words) <= opening {
+			routine = []string{words[i]}
+		}
+		if slices.Contains(words, "pr") && newPullRequest.MatchString(text) {
+			routine = append(routine, "pr")
+		}
+	}
 	for i, first := range words {
 		for _, second := range words[i+1 : min(i+1+window, len(words))] {
 			pair, most := min(first, second)+" "+max(first, second), mostWordsAround(first, second, kind, isQuestion)
 			switch {
-			case len(words) > most:
+			case len(words) > most && (i > 1 || isQuestion || !isChore(first) && !isChore(second)): // a request comes first
 			case isOneOf(first, chores) && isOneOf(second, chores):
 				routine = append(routine, pair)
 			default:
@@ -129,7 +184,6 @@ func topicsOf(text string, kind model.LessonKind) []string {
 
 // mostWordsAround says how many content words a text may have for a pair of them to tell what it is about.
 func mostWordsAround(first, second string, kind model.LessonKind, isQuestion bool) int {
-	isChore := func(word string) bool { return isOneOf(word, chores) && !isOneOf(word, verbs) }
 	switch {
 	case isOneOf(first, verbs) && isOneOf(second, verbs):
 		return 3
@@ -137,11 +191,23 @@ func mostWordsAround(first, second string, kind model.LessonKind, isQuestion boo
 		return 10
 	case isQuestion:
 		return 3
-	case isOneOf(first, chores) && isOneOf(second, chores):
+	case isChore(first) && isChore(second):
 		return 12
 	case isChore(first) || isChore(second):
 		return 6
 	default:
 		return 3
 	}
+}
+
+// soleChore returns the chore that a request of a few words orders, or "".
+func soleChore(o *Observation) string {
+	const mostWords = 4
+	if strings.Count(o.Key, " ") >= mostWords || asks.MatchString(o.Form) {
+		return ""
+	}
+	if match := orders.FindStringSubmatch(o.Form); match != nil {
+		return stem(strings.ToLower(match[1]))
+	}
+	return ""
 }
