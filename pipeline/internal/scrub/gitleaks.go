@@ -186,7 +186,8 @@ var (
 // mayGiveValue reports whether the generic rule could find a secret in what follows a keyword: the rest of a name,
 // a sign, and a value that is not just words. That rule is by far the slowest, and its keywords are in most code.
 func mayGiveValue(after string) bool {
-	const longestName, shortestValue, reach = 23, 10, 200
+	const longestName, reach = 23, 200
+	const shortestValue = 12 // fewer characters cannot have the entropy that the rule asks for
 	after = after[:min(len(after), reach)]
 	name := after[:min(len(after), longestName)]
 	sign := quoteBytes.skip(name, nameBytes.skip(name, 0))

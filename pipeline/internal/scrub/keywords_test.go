@@ -21,7 +21,7 @@ func (t trial) filler() string {
 
 // text has a few secrets, some of them changed a little.
 func (t trial) text(secret func() string) string {
-	text := t.filler()
+	parts := []string{t.filler()}
 	for range 1 + t.IntN(3) {
 		s := secret()
 		switch at := t.IntN(len(s)); t.IntN(10) {
@@ -34,9 +34,9 @@ func (t trial) text(secret func() string) string {
 		case 3:
 			s = s[:at] + strings.Replace(s[at:], t.pick("s", "S", "i"), t.pick("\u017f", "\u0130"), 1)
 		}
-		text += s + t.filler() + t.filler()
+		parts = append(parts, s, t.filler(), t.filler())
 	}
-	return text
+	return strings.Join(parts, "")
 }
 
 func (t trial) assignment() string {

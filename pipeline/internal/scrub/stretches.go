@@ -3,6 +3,8 @@ package scrub
 import (
 	"iter"
 	"regexp/syntax"
+	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -12,6 +14,8 @@ type shape struct {
 	// A match has only bytes of alphabet.
 	alphabet byteSet
 	run
+	// A match has one of literals.
+	literals []string
 }
 
 // run is a number of bytes of a set in a row.
@@ -38,7 +42,7 @@ func shapeOf(source string) *shape {
 	if err != nil {
 		panic(err) // the rules are part of the program
 	}
-	s := &shape{run: longestRun(re)}
+	s := &shape{run: longestRun(re), literals: literalsOf(re)}
 	s.alphabet.addAll(re)
 	return s
 }
@@ -108,6 +112,32 @@ func longestRun(re *syntax.Regexp) (longest run) {
 	return longest
 }
 
+// literalsOf returns some texts of which every match has one. The shortest comes first, and may be empty.
+func literalsOf(re *syntax.Regexp) []string {
+	literals := []string{""}
+	switch {
+	case re.Op == syntax.OpLiteral && re.Flags&syntax.FoldCase == 0:
+		literals[0] = string(re.Rune)
+	case re.Op == syntax.OpCapture || re.Op == syntax.OpConcat:
+		for _, sub := range re.Sub {
+			if other := literalsOf(sub); len(other[0]) > len(literals[0]) {
+				literals = other
+			}
+		}
+	case re.Op == syntax.OpAlternate:
+		literals = nil
+		for _, sub := range re.Sub {
+			literals = append(literals, literalsOf(sub)...)
+		}
+		slices.SortFunc(literals, func(a, b string) int { return len(a) - len(b) })
+	}
+	return literals
+}
+
+func (s *shape) hasLiteral(text string) bool {
+	return slices.ContainsFunc(s.literals, func(literal string) bool { return strings.Contains(text, literal) })
+}
+
 // index returns where the first such run from an offset on starts, or -1. It looks at each one's end first.
 func (r *run) index(text string, from int) int {
 	for at := from + r.length - 1; at < len(text); at-- {
@@ -135,7 +165,7 @@ func (s *shape) stretches(text string) iter.Seq2[int, int] {
 				start--
 			}
 			end = s.alphabet.skip(text, end)
-			if !yield(max(start-1, 0), min(end+1, len(text))) {
+			if s.hasLiteral(text[start:end]) && !yield(max(start-1, 0), min(end+1, len(text))) {
 				return
 			}
 		}
