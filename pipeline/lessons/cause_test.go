@@ -27,7 +27,7 @@ func among(t *testing.T, files ...string) *instructions {
 func about(kind model.LessonKind, wrong, right string) lesson.Found {
 	return lesson.Found{
 		Lesson:       model.Lesson{Kind: kind, Wrong: wrong, Right: right, Remedy: "Mind: " + wrong},
-		Observations: []lesson.Observation{{Host: claude.ID, Fault: "unknown-word"}},
+		Observations: []*lesson.Observation{{Host: claude.ID, Fault: "unknown-word"}},
 	}
 }
 

@@ -13,8 +13,8 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/lesson"
 )
 
-// tries holds, by the ids of a lesson and of a session, the sessions that tried the lesson's operation.
-type tries map[string]map[string]lesson.Session
+// tries finds, for the id of a lesson, the sessions that tried its operation, by their ids. Few lessons need that.
+type tries map[string]func() map[string]lesson.Session
 
 // measure returns the lessons, each with the effect of its fix if it has one. Those that need nothing now come last.
 func (s *Service) measure(ctx context.Context, in *instructions, all []explained, tried tries) ([]model.Lesson, error) {
@@ -33,7 +33,7 @@ func (s *Service) measure(ctx context.Context, in *instructions, all []explained
 			fix, found = pastFix{Effect: model.Effect{FixedAt: date, By: model.FixedByDate}}, true
 		}
 		if found {
-			e.conclude(count(e.Found, fix, tried[e.ID], checkouts))
+			e.conclude(count(e.Found, fix, tried[e.ID](), checkouts))
 		}
 		if e.State == model.LessonOpen || e.State == model.LessonRecurred {
 			pressing = append(pressing, e.Lesson)

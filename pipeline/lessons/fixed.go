@@ -33,7 +33,7 @@ func (in *instructions) fixOf(e explained, oldestFirst []pastChange) (latest pas
 }
 
 func happenedBetween(f lesson.Found, from, to time.Time) bool {
-	isBetween := func(o lesson.Observation) bool { return o.At.After(from) && o.At.Before(to) }
+	isBetween := func(o *lesson.Observation) bool { return o.At.After(from) && o.At.Before(to) }
 	return slices.ContainsFunc(f.Observations, isBetween)
 }
 

@@ -2,6 +2,7 @@ package lessons
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -19,8 +20,8 @@ type kept struct {
 }
 
 type keptLesson struct {
-	ID           string               `json:"id"`
-	Observations []lesson.Observation `json:"observations"`
+	ID           string                `json:"id"`
+	Observations []*lesson.Observation `json:"observations"`
 	// Tried has the sessions that went well too, or else the past would look worse as its logs go.
 	Tried []lesson.Session `json:"tried,omitempty"`
 }
@@ -38,7 +39,7 @@ func (s *Service) Keep() error {
 	}
 	now := kept{Version: store.Version}
 	for _, f := range s.latest.found {
-		now.Lessons = append(now.Lessons, keptLesson{f.ID, f.Observations, oldestFirst(s.latest.tried[f.ID])})
+		now.Lessons = append(now.Lessons, keptLesson{f.ID, f.Observations, oldestFirst(s.latest.tried[f.ID]())})
 	}
 	// A lesson that is not listed today may be again, and its logs may be gone by then.
 	for _, old := range before.Lessons {
@@ -59,6 +60,9 @@ func (s *Service) loadKept() (kept, error) {
 	if _, err := store.Load(s.stateFile(keptFile), &k); err != nil {
 		return kept{}, fmt.Errorf("lessons whose logs are gone are left out: %w", err)
 	}
+	for i := range k.Lessons {
+		k.Lessons[i].Observations = slices.DeleteFunc(k.Lessons[i].Observations, func(o *lesson.Observation) bool { return o == nil })
+	}
 	return k, nil
 }
 
@@ -69,41 +73,40 @@ type occurrence struct {
 	at           int64
 }
 
-func occurrenceOf(o lesson.Observation) occurrence {
+func occurrenceOf(o *lesson.Observation) occurrence {
 	return occurrence{o.Session, o.Key, o.Kind, o.At.UnixMilli()}
 }
 
-// addTo returns what the logs show, and what was kept of logs that are gone.
-func (k kept) addTo(observed []lesson.Observation) []lesson.Observation {
+// addTo adds to what the logs show what was kept of logs that are gone.
+func (k kept) addTo(evidence *lesson.Evidence) {
 	if len(k.Lessons) == 0 {
-		return observed
+		return
 	}
-	files, seen := map[string]bool{}, map[occurrence]bool{}
-	for _, o := range observed {
-		files[o.File], seen[occurrenceOf(o)] = true, true
+	logs, seen := maps.Clone(evidence.Logs), map[occurrence]bool{}
+	for _, o := range evidence.Observed {
+		seen[occurrenceOf(o)] = true
 	}
-	observed = slices.Clip(observed)
 	for _, l := range k.Lessons {
-		gone := slices.DeleteFunc(slices.Clone(l.Observations), func(o lesson.Observation) bool {
-			return files[o.File] || seen[occurrenceOf(o)]
+		gone := slices.DeleteFunc(slices.Clone(l.Observations), func(o *lesson.Observation) bool {
+			return logs[o.File] || seen[occurrenceOf(o)]
 		})
 		for _, o := range gone {
 			seen[occurrenceOf(o)] = true
+			evidence.Add(o)
 		}
-		observed = append(observed, gone...)
 	}
-	return observed
 }
 
-// addTriesTo adds the sessions that were kept. One whose first log is gone began earlier than the others tell.
-func (k kept) addTriesTo(tried tries) {
+// withTries adds the sessions that were kept of a lesson. One whose first log is gone began earlier than the others tell.
+func (k kept) withTries(id string, tried map[string]lesson.Session) map[string]lesson.Session {
 	for _, l := range k.Lessons {
 		for _, session := range l.Tried {
-			if known, ok := tried[l.ID][session.ID]; tried[l.ID] != nil && (!ok || session.Began.Before(known.Began)) {
-				tried[l.ID][session.ID] = session
+			if known, ok := tried[session.ID]; l.ID == id && (!ok || session.Began.Before(known.Began)) {
+				tried[session.ID] = session
 			}
 		}
 	}
+	return tried
 }
 
 // passOnIDs gives a lesson with a new id the id of a kept one that is no longer listed, if it has most of that one's
@@ -128,7 +131,7 @@ func (k kept) passOnIDs(found []lesson.Found) {
 	}
 }
 
-func countShared(these, those []lesson.Observation) (n int) {
+func countShared(these, those []*lesson.Observation) (n int) {
 	has := make(map[occurrence]bool, len(those))
 	for _, o := range those {
 		has[occurrenceOf(o)] = true

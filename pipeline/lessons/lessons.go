@@ -49,32 +49,34 @@ func New(
 // It writes nothing but caches. If only something could not be read, it returns the lessons and an error for which
 // model.IsWarning is true. progress counts bytes, and may be nil.
 func (s *Service) List(ctx context.Context, paths []string, progress func(done, total int64)) ([]model.Lesson, error) {
-	observed, unread := s.logs.Observations(ctx, paths, progress)
+	evidence, unread := s.logs.Observations(ctx, paths, progress)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if unread != nil && len(observed) == 0 && len(paths) > 0 {
+	if unread != nil && len(evidence.Logs) == 0 && len(paths) > 0 {
 		return nil, unread
 	}
 	kept, keptErr := s.loadKept()
 	if len(paths) == 0 {
-		observed = kept.addTo(observed)
+		kept.addTo(evidence)
 	}
-	found := lesson.Rank(observed)
+	found := evidence.Rank()
 	kept.passOnIDs(found)
 	if len(found) == 0 {
 		s.remember(listing{})
 		return []model.Lesson{}, model.Warning(unread, keptErr)
 	}
 
-	in, sessions := readInstructions(s.project), lesson.SessionsOf(observed)
+	in := readInstructions(s.project)
 	explanations, tried := make([]explained, len(found)), tries{}
 	for i, f := range found {
-		explanations[i] = in.explain(f)
-		tried[f.ID] = sessions.ThatTried(explanations[i].Found)
-	}
-	if len(paths) == 0 {
-		kept.addTriesTo(tried)
+		e := in.explain(f)
+		explanations[i], tried[f.ID] = e, func() map[string]lesson.Session {
+			if len(paths) > 0 {
+				return evidence.SessionsThatTried(e.Found)
+			}
+			return kept.withTries(f.ID, evidence.SessionsThatTried(e.Found))
+		}
 	}
 	s.remember(listing{found, tried, len(paths) == 0})
 

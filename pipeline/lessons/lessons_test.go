@@ -138,7 +138,7 @@ func TestEachKindOfFix(t *testing.T) {
 		}
 		p.Lessons.Assume(lesson.Found{
 			Lesson:       model.Lesson{ID: "1", Kind: c.kind, Wrong: c.wrong, Remedy: "Do not run `" + c.wrong + "`.", Examples: []model.Example{{File: "/gone", Line: 1, Text: c.wrong}}},
-			Observations: []lesson.Observation{{Host: c.host, Fault: "unknown-word"}},
+			Observations: []*lesson.Observation{{Host: c.host, Fault: "unknown-word"}},
 		})
 		fix := p.fix("1")
 		var change model.Change
@@ -174,7 +174,7 @@ func TestTwoMistakesOfOneTurnAreBothKept(t *testing.T) {
 	p := fixture{pipelinetest.New(t)}
 	f := lesson.Found{Lesson: model.Lesson{ID: "1"}}
 	for _, session := range []string{"a", "b", "c"} {
-		f.Observations = append(f.Observations, lesson.Observation{Session: session, Kind: model.ToolMisuse, Key: "one"})
+		f.Observations = append(f.Observations, &lesson.Observation{Session: session, Kind: model.ToolMisuse, Key: "one"})
 	}
 	for range 2 {
 		p.Lessons.Assume(f)
@@ -193,7 +193,7 @@ func TestALessonTakesOverTheIDOfTheKeptOneThatItContinues(t *testing.T) {
 	p := misled(t)
 	observed, err := p.Logs.Observations(t.Context(), nil, nil)
 	storetest.Must(t, err)
-	earlier := lesson.Rank(observed)[0]
+	earlier := observed.Rank()[0]
 	earlier.ID = "earlier"
 	p.Lessons.Assume(earlier)
 	storetest.Must(t, p.Lessons.Keep())

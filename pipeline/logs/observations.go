@@ -12,7 +12,7 @@ import (
 // progress, which may be nil, is told how many bytes are read. The logs that can be read are, whatever the error.
 func (s *Service) Observations(
 	ctx context.Context, paths []string, progress func(done, total int64),
-) (all []lesson.Observation, err error) {
+) (*lesson.Evidence, error) {
 	files, err := s.Files(paths)
 	all, problems := s.cache.Observations(ctx, files, progress)
 	return all, cmp.Or(ctx.Err(), errors.Join(err, errors.Join(problems...)))

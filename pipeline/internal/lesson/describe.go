@@ -159,7 +159,7 @@ func (g *group) saidAgain(l *model.Lesson) wording {
 	}
 	l.Wrong = g.mostTypical(model.RepeatedRequest)
 	w := wording{0.1 + 0.9*g.focus(), "You keep asking “MESSAGE”", "Make a command or a skill for “MESSAGE”."}
-	if slices.ContainsFunc(strings.Fields(g.key), func(word string) bool { return !isOneOf(word, chores) }) {
+	if slices.ContainsFunc(strings.Fields(g.key), func(word string) bool { return !chores[word] }) {
 		w.weight *= 0.7 // it may only be what the project is about
 	}
 	return w

@@ -249,7 +249,7 @@ func (g *group) focus() (mean float64) {
 	for _, m := range g.members {
 		words := strings.Fields(m.Key)
 		for _, word := range words {
-			if !g.seldomSays(word) || isOneOf(word, chores) {
+			if !g.seldomSays(word) || chores[word] {
 				mean += 1 / float64(len(words)*len(g.members))
 			}
 		}

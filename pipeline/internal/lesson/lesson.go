@@ -52,7 +52,7 @@ const (
 // Found is a lesson with all that it rests on, oldest first.
 type Found struct {
 	model.Lesson
-	Observations []Observation
+	Observations []*Observation
 	// isLoose marks a lesson of different mistakes, so that Wrong is only what they are about.
 	isLoose bool
 }
@@ -63,7 +63,7 @@ func (f Found) RulesOut() bool {
 	case model.MissingPath, model.MissingProgram, model.MissingSkill, model.MissingAgent, model.DeniedCommand:
 		return true
 	case model.WrongCommand:
-		isUnknown := func(o Observation) bool { return o.Fault == unknownWord }
+		isUnknown := func(o *Observation) bool { return o.Fault == unknownWord }
 		return f.Right != "" || !f.isLoose && slices.ContainsFunc(f.Observations, isUnknown)
 	default:
 		return false

@@ -6,18 +6,16 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
 )
 
-// Rank returns the lessons in some observations, best first. The order of the observations does not matter.
-func Rank(all []Observation) []Found {
+// Rank returns the lessons in the evidence, best first.
+func (e *Evidence) Rank() []Found {
 	// Each further lesson of a kind counts for less, so that the top of the list is not all lint rules.
 	const discount = 0.88
-	oldestFirst := make([]*Observation, len(all))
-	for i := range all {
-		oldestFirst[i] = &all[i]
-	}
+	oldestFirst := slices.Clone(e.Observed)
 	slices.SortFunc(oldestFirst, byAge)
 
 	var found []Found
@@ -42,7 +40,7 @@ func byAge(a, b *Observation) int {
 	if order := a.At.Compare(b.At); order != 0 {
 		return order
 	}
-	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Key, b.Key))
+	return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), strings.Compare(a.Key, b.Key))
 }
 
 // lesson returns the group's lesson, and a weight for how surely an instruction would help.
@@ -53,13 +51,12 @@ func (g *group) lesson() (Found, float64) {
 		name += " *"
 	}
 	sum := sha256.Sum256([]byte(name))
-	f := Found{isLoose: g.isLoose, Lesson: model.Lesson{
+	f := Found{Observations: g.members, isLoose: g.isLoose, Lesson: model.Lesson{
 		ID: fmt.Sprintf("%x", sum[:4]), Kind: g.kind, State: model.LessonOpen,
 		Sessions: sessionsIn(g.members), Occurrences: len(g.members), Last: g.members[len(g.members)-1].At,
 		Examples: g.examples(),
 	}}
 	for _, m := range g.members {
-		f.Observations = append(f.Observations, *m)
 		if f.First.IsZero() {
 			f.First = m.At
 		}

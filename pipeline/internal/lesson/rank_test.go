@@ -20,6 +20,16 @@ func sessions(turns ...model.Turn) (all []Observation) {
 	return all
 }
 
+func evidenceOf(all []Observation) *Evidence {
+	var e Evidence
+	for _, o := range all {
+		e.Add(&o)
+	}
+	return &e
+}
+
+func rank(all []Observation) []Found { return evidenceOf(all).Rank() }
+
 func saying(prompts ...string) (turns []model.Turn) {
 	for _, prompt := range prompts {
 		turns = append(turns, model.Turn{Request: prompt})
@@ -32,7 +42,7 @@ func reading(cwd, file string, d model.Disposition) model.Turn {
 }
 
 func ranked(turns ...model.Turn) (all []string) {
-	for _, f := range Rank(sessions(turns...)) {
+	for _, f := range rank(sessions(turns...)) {
 		all = append(all, fmt.Sprintf("%s %d %s", f.Kind, f.Sessions, f.Wrong))
 	}
 	return all
@@ -85,7 +95,7 @@ func TestMistakesThatAreOnlyAlikeMakeALessonThatRulesNothingOut(t *testing.T) {
 	for _, target := range []string{"lint", "lint", "lint", "tidy", "docs", "bench"} {
 		turns = append(turns, model.Turn{Steps: []model.Step{fails("make "+target, "No rule to make target '"+target+"'")}})
 	}
-	found := Rank(sessions(turns...))
+	found := rank(sessions(turns...))
 	if len(found) != 2 || found[0].Wrong != "make lint" || !found[0].RulesOut() || found[1].Wrong != "make" || found[1].RulesOut() {
 		t.Errorf("%+v", found)
 	}
@@ -104,17 +114,17 @@ func TestModulesThatKeepGoingMissingAreOneLesson(t *testing.T) {
 func TestOneSessionCountsOnce(t *testing.T) {
 	all := sessions(saying("rebase on main", "rebase on main", "rebase on main")...)
 	all[2].Session = all[0].Session
-	if found := Rank(all); found != nil {
+	if found := rank(all); found != nil {
 		t.Errorf("%+v", found)
 	}
 }
 
 func TestIDsOutlastGrowthAndOrder(t *testing.T) {
 	turns := saying("review the PR comments", "review PR comments again", "review comments on the PR")
-	before := Rank(sessions(turns...))
+	before := rank(sessions(turns...))
 	all := sessions(append(turns, saying(slices.Repeat([]string{"address the PR comments"}, 9)...)...)...)
 	slices.Reverse(all)
-	after := Rank(all)
+	after := rank(all)
 	if len(before) != 1 || len(after) != 1 || after[0].ID != before[0].ID || after[0].Sessions != 12 || len(after[0].Examples) != 5 {
 		t.Errorf("before %+v\nafter %+v", before, after)
 	}

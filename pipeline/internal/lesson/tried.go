@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
@@ -150,60 +149,6 @@ func (all *operations) addCommand(form string) {
 	if c, ok := mainCommand(commandsIn(form)); ok {
 		all.add(aCommand, c.operation())
 	}
-}
-
-// Session is when and where a session began.
-type Session struct {
-	ID    string    `json:"id"`
-	Began time.Time `json:"began"`
-	Cwd   string    `json:"cwd,omitempty"`
-}
-
-// Sessions knows which sessions tried what.
-type Sessions struct {
-	byID  map[string]Session
-	tried map[Operation][]string
-}
-
-// SessionsOf returns the sessions in some observations, less those whose logs tell no time.
-func SessionsOf(all []Observation) Sessions {
-	s := Sessions{map[string]Session{}, map[Operation][]string{}}
-	for i := range all {
-		o := &all[i]
-		if o.Kind != "" || o.At.IsZero() {
-			continue
-		}
-		if known, ok := s.byID[o.Session]; !ok || o.At.Before(known.Began) {
-			s.byID[o.Session] = Session{o.Session, o.At, o.Cwd}
-		}
-		for _, op := range o.Tried {
-			if ids := s.tried[op]; len(ids) == 0 || ids[len(ids)-1] != o.Session {
-				s.tried[op] = append(ids, o.Session)
-			}
-		}
-	}
-	return s
-}
-
-// ThatTried returns, by id, the sessions that made a lesson's mistake or did the same thing without it.
-func (s Sessions) ThatTried(f Found) map[string]Session {
-	if f.IsSaid() {
-		return map[string]Session{}
-	}
-	var ids []string
-	for _, o := range f.Observations {
-		ids = append(ids, o.Session)
-	}
-	for _, op := range f.operations() {
-		ids = append(ids, s.tried[op]...)
-	}
-	found := map[string]Session{}
-	for _, id := range ids {
-		if session, ok := s.byID[id]; ok {
-			found[id] = session
-		}
-	}
-	return found
 }
 
 // IsSaid reports whether a lesson is about what a person says. No session can be known to have tried that.

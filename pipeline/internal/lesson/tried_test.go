@@ -48,11 +48,11 @@ func TestWhichSessionsTried(t *testing.T) {
 		for i, steps := range [][]model.Step{c.mistake, c.mistake, c.mistake, {c.tries}, {c.unrelated}} {
 			all = append(all, Observe(&model.Turn{Session: fmt.Sprint(i), At: time.Unix(int64(i), 0), Cwd: "/shop", Steps: steps})...)
 		}
-		found := Rank(all)
+		found := rank(all)
 		if len(found) != 1 {
 			t.Fatalf("%s gives %+v", c.mistake[0].Summary, found)
 		}
-		if tried := SessionsOf(all).ThatTried(found[0]); len(tried) != 4 || tried["3"].ID == "" {
+		if tried := evidenceOf(all).SessionsThatTried(found[0]); len(tried) != 4 || tried["3"].ID == "" {
 			t.Errorf("%s was tried by %v", c.mistake[0].Summary, tried)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // fillers say nothing of what is asked for.
-const fillers = " a about above actually after again agree ahead all already also always am an and another any anything are arent" +
+var fillers = setOf(" a about above actually after again agree ahead all already also always am an and another any anything are arent" +
 	" as at awesome be because been before being below better bit both but by can cannot cant cool continue could couple did" +
 	" didnt do does doesnt doing done dont each either else even every everything few fine first for forget forgot from get" +
 	" getting give go going gone good got great had has have having he hello here hey hi hmm hmmm how i id if ill im in instead" +
@@ -21,20 +21,28 @@ const fillers = " a about above actually after again agree ahead all already als
 	" the their them then there theres these they thing things think this those though through to too try two up us use used" +
 	" using very via wait want was way we well were what whats when where which while who why will with without wont work" +
 	" working works would wrong yeah yep yes yet you your youre redacted image add new change changes code file files create creating open raise submit" +
-	" write "
+	" write ")
 
 // chores are the stems of the routine around the work, in any language and project. A request that has none names a topic.
-const chores = " commit push pull pr rebas merg conflict branch main review comment test lint format ci build changelog releas" +
-	" deploy tag bump doc readm todo fix run updat check squash stag simplify summariz summary description draft coverag latest cleanup "
+var chores = setOf(" commit push pull pr rebas merg conflict branch main review comment test lint format ci build changelog releas" +
+	" deploy tag bump doc readm todo fix run updat check squash stag simplify summariz summary description draft coverag latest cleanup ")
 
 // verbs are the chores that any request may start with, so they need another to mean something.
-const verbs = " fix run updat check latest "
+var verbs = setOf(" fix run updat check latest ")
 
 // opening is how many content words tell a text from others.
 const opening = 8
 
 // subjects are the chores that tell what a short request is for, however it is put.
-const subjects = " conflict rebas changelog ci lint coverag squash "
+var subjects = setOf(" conflict rebas changelog ci lint coverag squash ")
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
 
 // synonym returns the one stem that stands for several.
 func synonym(stem string) string {
@@ -57,7 +65,7 @@ func synonym(stem string) string {
 	return stem
 }
 
-func isChore(word string) bool { return isOneOf(word, chores) && !isOneOf(word, verbs) }
+func isChore(word string) bool { return chores[word] && !verbs[word] }
 
 var (
 	// fromHost matches how the prompts open that a host, a hook or a command writes, and the commands themselves.
@@ -111,10 +119,13 @@ func gists(text string, kind model.LessonKind) (all []gist) {
 
 // contentWords returns the stems of the words that carry meaning, each once, in order.
 func contentWords(text string) (words []string) {
-	text = strings.ToLower(strings.ReplaceAll(address.ReplaceAllString(text, " "), "'", ""))
+	if strings.Contains(text, "://") {
+		text = address.ReplaceAllString(text, " ")
+	}
+	text = strings.ToLower(strings.ReplaceAll(text, "'", ""))
 	text = strings.ReplaceAll(text, "pull request", "pr")
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if len(word) < 2 || word == "md" || unicode.IsDigit(rune(word[0])) || isOneOf(word, fillers) {
+		if len(word) < 2 || word == "md" || unicode.IsDigit(rune(word[0])) || fillers[word] {
 			continue
 		}
 		if word = synonym(stem(word)); !slices.Contains(words, word) {
@@ -145,18 +156,15 @@ func topicsOf(text string, kind model.LessonKind) []string {
 	const window = 3
 	words := contentWords(text)
 	var routine, others []string
-	if match := forbids.FindStringSubmatch(text); match != nil && kind == model.Correction {
-		// "Don't commit" must not count as "commit".
-		if banned := contentWords(match[1]); len(banned) > 0 {
-			routine, words = []string{"not " + banned[0]}, without(words, banned[:1])
-		}
+	if banned := forbidden(text, kind); len(banned) > 0 { // "don't commit" must not count as "commit"
+		routine, words = []string{"not " + banned[0]}, without(words, banned[:1])
 	}
 	isQuestion := asks.MatchString(text)
 	if routine == nil && !isQuestion {
 		if len(words) == 1 && isChore(words[0]) {
 			return words
 		}
-		i := slices.IndexFunc(words, func(word string) bool { return isOneOf(word, subjects) })
+		i := slices.IndexFunc(words, func(word string) bool { return subjects[word] })
 		if i >= 0 && len(words) <= opening {
 			routine = []string{words[i]}
 		}
@@ -166,12 +174,13 @@ func topicsOf(text string, kind model.LessonKind) []string {
 	}
 	for i, first := range words {
 		for _, second := range words[i+1 : min(i+1+window, len(words))] {
-			pair, most := min(first, second)+" "+max(first, second), mostWordsAround(first, second, kind, isQuestion)
-			switch {
-			case len(words) > most && (i > 1 || isQuestion || !isChore(first) && !isChore(second)): // a request comes first
-			case isOneOf(first, chores) && isOneOf(second, chores):
+			opens := i <= 1 && !isQuestion && (isChore(first) || isChore(second)) // a request comes first
+			if !opens && len(words) > mostWordsAround(first, second, kind, isQuestion) {
+				continue
+			}
+			if pair := min(first, second) + " " + max(first, second); chores[first] && chores[second] {
 				routine = append(routine, pair)
-			default:
+			} else {
 				others = append(others, pair)
 			}
 		}
@@ -182,10 +191,21 @@ func topicsOf(text string, kind model.LessonKind) []string {
 	return append(routine, others...)
 }
 
+// forbidden returns the words of what a correction forbids.
+func forbidden(text string, kind model.LessonKind) []string {
+	if kind != model.Correction {
+		return nil
+	}
+	if match := forbids.FindStringSubmatch(text); match != nil {
+		return contentWords(match[1])
+	}
+	return nil
+}
+
 // mostWordsAround says how many content words a text may have for a pair of them to tell what it is about.
 func mostWordsAround(first, second string, kind model.LessonKind, isQuestion bool) int {
 	switch {
-	case isOneOf(first, verbs) && isOneOf(second, verbs):
+	case verbs[first] && verbs[second]:
 		return 3
 	case kind == model.Correction:
 		return 10

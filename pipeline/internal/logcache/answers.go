@@ -49,7 +49,8 @@ func (l log) each(report *transcript.Report, yield func(*transcript.Span) bool) 
 // progress, which may be nil, is told how many bytes are done, by one goroutine at a time.
 func (c *Cache) Observations(
 	ctx context.Context, paths []string, progress func(done, total int64),
-) (all []lesson.Observation, problems []error) {
+) (*lesson.Evidence, []error) {
+	all := new(lesson.Evidence)
 	var seen transcript.Seen
 	var report transcript.Report
 	for l := range c.logs(ctx, paths, pass{adds: observations, advance: counter(paths, progress)}) {
@@ -60,7 +61,7 @@ func (c *Cache) Observations(
 			}
 			for _, o := range admit(&seen, s, shown) {
 				o.File, o.Session = l.path, cmp.Or(s.Session, o.Session) // a fork is known only beside its parent
-				all = append(all, o)
+				all.Add(&o)
 			}
 			return true
 		})

@@ -147,7 +147,15 @@ func describe(scan scan, paths []string, filter string, detail logline.Detail) s
 }
 
 func observedIn(c *Cache, paths ...string) string {
-	return fmt.Sprintln(c.Observations(context.Background(), paths, nil))
+	all, problems := c.Observations(context.Background(), paths, nil)
+	text := fmt.Sprintln(problems)
+	for _, o := range all.Observed {
+		text += fmt.Sprintln(*o)
+	}
+	for _, f := range all.Rank() {
+		text += fmt.Sprintln(all.SessionsThatTried(f))
+	}
+	return text
 }
 
 func TestNothingThatHappensToALogOrItsIndexChangesAnAnswer(t *testing.T) {
@@ -212,8 +220,8 @@ func TestAForkShowsOnlyWhatIsItsOwn(t *testing.T) {
 	check(os.WriteFile(fork, []byte(shared+call(3, "Read", `{"file_path":"/src/b.yml"}`)+result(4, 3, "File does not exist.")), 0o600))
 	var done int64
 	all, problems := New(dir).Observations(context.Background(), []string{first, fork}, func(n, total int64) { done = 100 * n / total })
-	inFork := slices.DeleteFunc(all, func(o lesson.Observation) bool { return o.File != fork })
-	isCopy := func(o lesson.Observation) bool { return o.Line != 4 }
+	inFork := slices.DeleteFunc(all.Observed, func(o *lesson.Observation) bool { return o.File != fork })
+	isCopy := func(o *lesson.Observation) bool { return o.Line != 4 }
 	if len(inFork) == 0 || slices.ContainsFunc(inFork, isCopy) || problems != nil || done != 100 {
 		t.Errorf("the fork shows %v, with problems %v, at %d %%", inFork, problems, done)
 	}
