@@ -6,9 +6,8 @@ import (
 	"cmp"
 	"errors"
 	"os"
-	"runtime"
-	"runtime/debug"
 
+	_ "github.com/refine-tui/refine-tui/cmd/refine-tui/internal/heap" // sets the collector
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/quiet"
 	"github.com/refine-tui/refine-tui/model"
@@ -24,21 +23,9 @@ const (
 // errRefused ends a command that has already reported what was refused or found.
 var errRefused = errors.New("refused")
 
-// heapGrowth is by how many percent the heap may grow between collections. A long queue and the index of a large log
-// stay in memory, and Go's own 100 would let them take twice their size.
-const heapGrowth = 40
-
-// ballast is counted as heap, and never touched, so it takes no memory. Without it a short command, whose heap is
-// tiny, would spend half its time collecting.
-const ballast = 32 << 20
-
 func main() { os.Exit(runCommand()) }
 
 func runCommand() int {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(heapGrowth)
-		defer runtime.KeepAlive(make([]byte, ballast))
-	}
 	quiet.Restore()
 	out := output.New(os.Stdout, os.Stderr)
 	cmd, err := (&app{out: out}).rootCommand().ExecuteC()

@@ -3,6 +3,7 @@ package transcript
 import (
 	"encoding/binary"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -95,9 +96,13 @@ func (o *Outlines) Add(s *Span) {
 	}
 }
 
+// outlineSpans spares each of many logs the growing of a span's steps.
+var outlineSpans = sync.Pool{New: func() any { return new(Span) }}
+
 // Each yields the turns, as those of a file, until yield returns false. A span is good only until yield returns.
 func (o *Outlines) Each(file string, yield func(*Span) bool) {
-	s, r := &Span{}, outlineReader{names: o.Names, turns: o.Turns}
+	s, r := outlineSpans.Get().(*Span), outlineReader{names: o.Names, turns: o.Turns}
+	defer outlineSpans.Put(s)
 	s.File = file
 	for more := true; more && r.at < len(r.turns); more = yield(s) {
 		r.read(s)

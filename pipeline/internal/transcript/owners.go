@@ -13,6 +13,9 @@ type ownerTable struct {
 	count int
 }
 
+// smallTable is the size up to which a table grows in longer steps, since all of them then take only 3 MB.
+const smallTable = 1024
+
 // ownerSlot has its key in halves so that it needs no padding. A free slot has the key 0.
 type ownerSlot struct{ low, high, owner uint32 }
 
@@ -29,7 +32,11 @@ func (t *ownerTable) find(key uint64) *ownerSlot {
 
 func (t *ownerTable) grow() {
 	old := t.slots
-	t.slots = make([]ownerSlot, max(2*len(old), 16))
+	size := 2 * len(old)
+	if size < smallTable {
+		size = max(4*size, 16)
+	}
+	t.slots = make([]ownerSlot, size)
 	for _, s := range old {
 		if s.key() != 0 {
 			*t.find(s.key()) = s

@@ -54,7 +54,11 @@ func setOf(names []string) string {
 		return ""
 	}
 	slices.Sort(names)
-	return lower(separator + strings.Join(slices.Compact(names), separator) + separator)
+	set := append(make([]byte, 0, 128), separator...)
+	for _, name := range slices.Compact(names) {
+		set = append(append(set, name...), separator...)
+	}
+	return lower(string(set))
 }
 
 func bitOf(kind model.Disposition) uint8 {
