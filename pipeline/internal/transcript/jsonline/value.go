@@ -41,14 +41,15 @@ func (v Value) IsObject() bool { return v.opens('{') }
 // IsArray reports whether the value is an array.
 func (v Value) IsArray() bool { return v.opens('[') }
 
-// Get returns the first member of an object that has the key.
+// Get returns the first member of an object that has the key, which is not "".
 func (v Value) Get(key string) Value {
-	if !v.IsObject() {
+	if v.p == nil || v.p.nodes[v.at].keys&bitOf(len(key), key[0]) == 0 {
 		return Value{}
 	}
-	nodes := v.p.nodes
+	text, nodes := v.p.text, v.p.nodes
 	for at, end := v.at+1, nodes[v.at].next; at < end; at = nodes[at+1].next {
-		if n := nodes[at]; int(n.end-n.start) == len(key)+2 && string(v.p.text[n.start+1:n.end-1]) == key {
+		n := &nodes[at]
+		if int(n.end-n.start) == len(key)+2 && text[n.start+1] == key[0] && string(text[n.start+1:n.end-1]) == key {
 			return Value{v.p, at + 1}
 		}
 	}
