@@ -68,11 +68,8 @@ func (s *Service) scan(paths []string, filter string, detail logline.Detail, yie
 		return Scan{}, fmt.Errorf("bad filter %w", err)
 	}
 	found := s.cache.Find(s.Finder(paths))
-	files := make([]string, len(found.Files))
-	for i, f := range found.Files {
-		files[i] = f.Path
-	}
-	scan := Scan{Files: len(files), Looked: found.Looked}
+	scan := Scan{Files: len(found.Files), Looked: found.Looked}
+	files, findErr := pathsOf(found)
 	report := s.cache.Scan(files, q, detail, func(t model.Turn) bool {
 		scan.Matches++
 		return yield(t)
@@ -81,5 +78,5 @@ func (s *Service) scan(paths []string, filter string, detail logline.Detail, yie
 	for i, l := range scan.FirstSkipped {
 		scan.FirstSkipped[i].Reason = scrub.Cut(l.Reason, 200)
 	}
-	return scan, errors.Join(append(found.Problems, report.Problems...)...)
+	return scan, errors.Join(findErr, errors.Join(report.Problems...))
 }

@@ -7,7 +7,7 @@ type owners struct {
 	count int
 }
 
-// ownerTable is open addressing, with a size that is a power of two.
+// ownerTable is open addressing.
 type ownerTable struct {
 	slots []ownerSlot
 	count int
@@ -23,8 +23,12 @@ func (s *ownerSlot) key() uint64 { return uint64(s.high)<<32 | uint64(s.low) }
 
 // find returns the slot of a key, or else the free one in which it belongs.
 func (t *ownerTable) find(key uint64) *ownerSlot {
-	for i := key; ; i++ {
-		if s := &t.slots[i&uint64(len(t.slots)-1)]; s.key() == key || s.key() == 0 {
+	size := uint64(len(t.slots))
+	for i := uint64(uint32(key)) * size >> 32; ; i++ {
+		if i == size {
+			i = 0
+		}
+		if s := &t.slots[i]; s.key() == key || s.key() == 0 {
 			return s
 		}
 	}
@@ -32,9 +36,9 @@ func (t *ownerTable) find(key uint64) *ownerSlot {
 
 func (t *ownerTable) grow() {
 	old := t.slots
-	size := 2 * len(old)
-	if size < smallTable {
-		size = max(4*size, 16)
+	size := len(old) + len(old)/3
+	if len(old) < smallTable {
+		size = max(8*len(old), 16)
 	}
 	t.slots = make([]ownerSlot, size)
 	for _, s := range old {
