@@ -2,6 +2,7 @@
 package pipeline
 
 import (
+	"log/slog"
 	"slices"
 	"time"
 
@@ -67,6 +68,7 @@ func Open(o project.Options) (*Workspace, error) {
 
 // Wire is Open for a project that has been found.
 func Wire(p *project.Project) (*Workspace, error) {
+	slog.Debug("project", "root", p.Root, "state", p.State, "model", p.Settings.Model.Backend)
 	w := &Workspace{Project: p, Channels: channel.New(p), Logs: logs.New(p)}
 	notices := notify.NewSender(p)
 	w.Cards = cards.New(p, w.Channels, w.Logs, notices)

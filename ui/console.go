@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"os/exec"
 	"slices"
@@ -165,6 +166,7 @@ func (c *console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		c.width, c.height = msg.Width, msg.Height
 		c.terminal.Refresh()
+		slog.Debug("size", "columns", c.width, "rows", c.height)
 	case tea.KeyMsg:
 		c.receive(msg, time.Now())
 	case tea.MouseMsg:
@@ -255,7 +257,7 @@ func (c *console) Copy(text string) {
 }
 
 func (c *console) Run(program *exec.Cmd, ended func(error)) {
-	program.Stdin, program.Stdout, program.Stderr = os.Stdin, os.Stdout, os.Stderr
+	program.Stdin, program.Stdout, program.Stderr = os.Stdin, os.Stdout, os.Stdout // standard error is silenced
 	c.lend(program.Run, ended)
 }
 

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"log/slog"
 	"slices"
 	"strings"
 
@@ -34,6 +35,7 @@ func (f *footer) Announce(text string) { f.news = text }
 func (f *footer) Fail(err error) {
 	f.notice = draw.In(f.theme.Bad, "✗ "+err.Error())
 	f.failure = err
+	slog.Debug("failure shown", "error", err)
 }
 
 // noticeRows wraps the notice to no more than most rows.

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"log/slog"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -83,6 +84,7 @@ func (c *console) press(name string, crowded bool) {
 		c.dismissDialog()
 		c.footer.Warn(b.Label() + " came with other keys, as pasted text does, so it was ignored. Press it on its own.")
 	default:
+		slog.Debug("key", "name", name, "screen", c.active.title, "dialog", c.dialog != nil)
 		b.Do()
 	}
 }

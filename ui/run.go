@@ -73,7 +73,7 @@ func Run(o Options) error {
 	return err
 }
 
-// runOn gives the terminal back however the program ends, so that even a panic can be read.
+// runOn gives the terminal back however the program ends.
 func runOn(tty *terminal.Terminal, program *tea.Program) (err error) {
 	defer func() { err = errors.Join(err, tty.Release()) }()
 	if err := tty.Take(); err != nil {
@@ -82,3 +82,9 @@ func runOn(tty *terminal.Terminal, program *tea.Program) (err error) {
 	_, err = program.Run()
 	return err
 }
+
+// TerminalModes returns the terminal's settings, for RestoreTerminal.
+func TerminalModes() (string, error) { return terminal.Modes(os.Stdin) }
+
+// RestoreTerminal puts a terminal back that a console left as it crashed.
+func RestoreTerminal(tty *os.File, modes string) error { return terminal.Restore(tty, modes) }

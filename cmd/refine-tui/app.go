@@ -18,6 +18,7 @@ import (
 type app struct {
 	options project.Options
 	theme   string
+	debug   string
 	json    bool
 	out     *output.Printer
 }

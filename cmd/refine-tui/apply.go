@@ -13,8 +13,8 @@ func (a applyCommand) command() *cobra.Command {
 	return &cobra.Command{
 		Use:   "apply RUN",
 		Short: "Open the console at a run, to review and apply it",
-		Long: `Open the console at a run. Step through every proposal, then press A to list what
-will be written and Y to write it. No flag applies a run without that.`,
+		Long: `Open the console at a run, which refine-tui status names. Read every proposal, then
+press A to list what will be written and Y to write it. No flag applies a run without that.`,
 		Example: "  refine-tui apply 7c41e9a2",
 		Args:    asInUse,
 		RunE:    a.onRun(func(w *pipeline.Workspace, ref model.RunRef, _ []string) error { return a.console(w, ref) }),

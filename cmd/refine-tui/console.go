@@ -19,7 +19,12 @@ func (a *app) console(w *pipeline.Workspace, run model.RunRef) error {
 	if !hasTerminal() {
 		return errNoTerminal
 	}
-	return ui.Run(ui.Options{Workspace: w, Theme: a.theme, Run: run})
+	return a.openConsole(ui.Options{Workspace: w, Run: run})
+}
+
+func (a *app) openConsole(o ui.Options) error {
+	o.Theme = a.theme
+	return a.watched(func() error { return ui.Run(o) })
 }
 
 func (a *app) consoleAtOldest(w *pipeline.Workspace, _ []string) error {

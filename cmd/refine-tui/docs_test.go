@@ -31,6 +31,9 @@ func TestManualMatchesTheCommands(t *testing.T) {
 	root.InitDefaultVersionFlag()
 	var actual []string
 	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
+		if cmd.Hidden {
+			continue
+		}
 		if cmd.Example == "" {
 			t.Errorf("the help of %s has no example", cmd.Name())
 		}

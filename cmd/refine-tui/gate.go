@@ -17,9 +17,9 @@ type gateCommand struct{ *app }
 func (a gateCommand) command() *cobra.Command {
 	return a.reports(&cobra.Command{
 		Use:   "gate RUN",
-		Short: "Judge a run's proposals",
+		Short: "Judge a run's proposals by fixed rules",
 		Long: `Judge each proposal of a run by the file that it would produce, and write the run's
-gate-results.json. No target is touched. Exits 1 if any proposal is refused.`,
+gate-results.json. No agent file is touched. Exits 1 if any proposal is refused.`,
 		Example: `  refine-tui gate 7c41e9a2
   refine-tui gate 7c41e9a2 --json | jq '.[].verdict.objections'`,
 		Args: asInUse,

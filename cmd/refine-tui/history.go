@@ -35,7 +35,7 @@ func (a historyCommand) command() *cobra.Command {
 	cmd := a.reports(&cobra.Command{
 		Use:   "history",
 		Short: "List who decided, applied and undid what",
-		Long: `List who decided, applied and undid what in this root, when and why, oldest first.
+		Long: `List who decided, applied and undid what in this project, when and why, oldest first.
 The history outlives the runs' folders, and covers the repository's other work trees.`,
 		Example: `  refine-tui history
   refine-tui history --run 7c41e9a2
@@ -46,7 +46,7 @@ The history outlives the runs' folders, and covers the repository's other work t
 		}),
 	})
 	cmd.Flags().StringVar(&query.run, "run", "", "list only this `RUN`")
-	cmd.Flags().StringVar(&query.file, "file", "", "list only the file or folder at `PATH`, from here or from the root")
+	cmd.Flags().StringVar(&query.file, "file", "", "list only the file or folder at `PATH`, from here or from the top of the project")
 	cmd.Flags().BoolVar(&query.patch, "patch", false, "add each change, with secrets masked")
 	return cmd
 }
@@ -80,7 +80,7 @@ func (a historyCommand) history(p *project.Project, history *review.History, que
 	case a.json:
 		return output.JSON(a.out, entries)
 	case len(events) == 0 && err == nil:
-		a.out.Notef("nothing has been decided in %s yet", p.Root)
+		a.out.Notef("nothing has been decided in %s yet; what you accept, reject, keep or undo in the console is listed here", p.Root)
 	case len(entries) == 0:
 		a.out.Notef("nothing in the history of %s matches", p.Root)
 	}

@@ -25,7 +25,7 @@ func (a hookCommand) command() *cobra.Command {
 		Long: `Serve a hook of Claude Code or Codex, whose JSON is on standard input.
 
 Stop captures the last turn. With guard_surface = true under [hook] in the
-settings, PreToolUse refuses a direct edit of the surface.
+settings, PreToolUse refuses a direct edit of a skill, an agent or a command.
 
 A failure exits 1, never 2, which would block the agent.`,
 		Example: `  # In .claude/settings.json:

@@ -19,8 +19,9 @@ func (a initCommand) command() *cobra.Command {
 	var undo, yes bool
 	cmd := a.reports(&cobra.Command{
 		Use:   "init HOST",
-		Short: "Wire up claude or codex, after showing the change",
-		Long: `Add refine-tui to an agent host's settings. The change is shown first, and all
+		Short: "Let Claude Code or Codex propose changes to its own files",
+		Long: `Add refine-tui to an agent's settings, so that it can propose a change where it
+would have made one. Nothing else needs this. The change is shown first, and all
 else in each file stays as it is.
 
   claude   the hooks, in .claude/settings.local.json, and the MCP server, in .mcp.json

@@ -26,7 +26,7 @@ func (a lessonsCommand) command() *cobra.Command {
 		Use:   "lessons [PATH]...",
 		Short: "List what keeps going wrong, each with its cause and a remedy",
 		Long: `List what has gone wrong in at least three sessions, the most telling first. It reads
-the root's agent logs, or the logs and folders that you name. It asks no model and
+the project's agent logs, or the logs and folders that you name. It asks no model and
 changes no file. For a lesson that has a fix, it says whether the mistake has stopped.
 To fix or dismiss a lesson, open the console and press 6.`,
 		Example: `  refine-tui lessons

@@ -63,7 +63,7 @@ func (a logsCommand) browseLogs(w *pipeline.Workspace, paths []string, filter st
 			return err
 		}
 	}
-	return ui.Run(ui.Options{Workspace: w, Theme: a.theme, Screen: "Logs", Logs: paths, Filter: filter})
+	return a.openConsole(ui.Options{Workspace: w, Screen: "Logs", Logs: paths, Filter: filter})
 }
 
 func (a logsCommand) countTurns(service *logs.Service, paths []string, filter string) error {

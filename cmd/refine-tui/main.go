@@ -5,7 +5,10 @@ package main
 import (
 	"cmp"
 	"errors"
+	"log/slog"
 	"os"
+
+	"github.com/spf13/cobra"
 
 	_ "github.com/refine-tui/refine-tui/cmd/refine-tui/internal/heap" // sets the collector
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
@@ -27,12 +30,14 @@ func main() { os.Exit(runCommand()) }
 
 func runCommand() int {
 	quiet.Restore()
+	cobra.EnableCommandSorting = false // each group of the help has the most used first
 	out := output.New(os.Stdout, os.Stderr)
 	cmd, err := (&app{out: out}).rootCommand().ExecuteC()
 	code := conclude(out, cmp.Or(out.Flush(), err))
 	if code == exitFailed && isHook(cmd, os.Args[1:]) {
 		code = exitRefused // to Claude Code, 2 means that the agent must not go on
 	}
+	slog.Debug("exit", "code", code)
 	return code
 }
 

@@ -16,7 +16,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
-const deliberateUsage = "have `N` retrospectives, at most 8, propose apart and then agree on one set"
+const deliberateUsage = "ask the model `N` times, at most 8, and have the answers agree on one set"
 
 type proposeCommand struct{ *app }
 

@@ -26,13 +26,16 @@ func (a refineCommand) command() *cobra.Command {
 	var lesson string
 	cmd := a.reports(&cobra.Command{
 		Use:   "refine [LOG]",
-		Short: "Take an agent's log all the way to a review",
-		Long: `Collect the evidence of a log, by default the root's latest, have the model in the
-settings propose changes, gate and verify them, and open the console at the run.
-Without a terminal, or with --json, print the verdicts instead.
+		Short: "Ask a model to propose fixes from an agent's log",
+		Long: `Have a model read an agent's log, by default the project's latest, and propose changes
+to your skills and instructions. The proposals are checked, and open in the console.
+Without a terminal, or with --json, their verdicts are printed instead.
 
-With --lesson, the evidence is every time that the lesson happened: in the root's
+With --lesson, the model reads every time that the lesson happened: in the project's
 logs, or in LOG, which may then be a folder.
+
+It needs a model, which you choose under [model] in the settings. With none it exits 2.
+If its output is redirected, it first prints a brief that you can give to any agent.
 
 Ctrl-C cancels. The same command then resumes after the last finished stage.`,
 		Example: `  refine-tui refine
@@ -43,6 +46,10 @@ Ctrl-C cancels. The same command then resumes after the last finished stage.`,
 	cmd.RunE = a.inWorkspace(func(w *pipeline.Workspace, args []string) (err error) {
 		if slices.Contains(args, "") {
 			return errors.New("the path of the log is empty")
+		}
+		// The brief is for a program to read, so a person at a terminal gets no run and no brief.
+		if _, err := w.Refiner.Backend(); refine.IsNoBackend(err) && isTerminal(os.Stdout) {
+			return fmt.Errorf("%w.\nTo find and fix repeated mistakes without a model, run refine-tui and press 6", err)
 		}
 		if !cmd.Flags().Changed("lesson") {
 			request.Log = cmp.Or(args...)

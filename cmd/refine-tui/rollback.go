@@ -18,7 +18,7 @@ func (a rollbackCommand) command() *cobra.Command {
 	cmd := a.reports(&cobra.Command{
 		Use:   "rollback RUN",
 		Short: "Undo an apply, or one that was interrupted",
-		Long: `Take a run's changes out of the tree. Edits made since the apply are kept; where
+		Long: `Take a run's changes out of your files. Edits made since the apply are kept; where
 one overlaps a change, nothing is written and the exit status is 1.
 
 A rollback that would let an agent do more than it can now is refused too, and so

@@ -10,27 +10,36 @@ import (
 	"github.com/refine-tui/refine-tui/themes"
 )
 
+const helpGroup = "Try it, and get help"
+
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "refine-tui",
-		Short: "Review, apply and roll back the changes that agents propose to their own skills",
-		Long: `Review, apply and roll back the changes that agents propose to their own skills.
+		Short: "Find your coding agent's repeated mistakes, and review every change to its instructions",
+		Long: `refine-tui finds the mistakes that your coding agent keeps making, and has you
+review every change to the files that tell it what to do and what it may do.
 
-With no command, refine-tui opens the console on the oldest run that needs a
-decision, or else on the Inbox of all your projects. Only a person at the
-console can apply a proposal.
+Run it in a project, with no command, to open the console. It needs no set-up and
+no model. Only a person at the console can apply a change, and each can be undone.
 
 Exit status: 0 fine, 1 something was refused or found, 2 could not run.`,
-		Example: `  refine-tui demo    # try it on an example project
-  refine-tui         # review what waits for this project
-  refine-tui --root ~/src/shop --session ~/agent-sessions/shop`,
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		PersistentPreRunE: func(*cobra.Command, []string) error { return themes.Check(a.theme) },
+		Example: `  refine-tui            # open the console in this project
+  refine-tui lessons    # list what keeps going wrong here
+  refine-tui demo       # try it on an example project`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("debug") {
+				if err := a.startDebugging(); err != nil {
+					return err
+				}
+			}
+			return themes.Check(a.theme)
+		},
 	}
 	// Cobra's own flag would need a template for this wording. Running any template makes the linker
 	// keep every exported method, which adds megabytes to the program.
-	wantsVersion := root.Flags().BoolP("version", "v", false, "version for refine-tui")
+	wantsVersion := root.Flags().BoolP("version", "v", false, "print the version")
 	root.RunE = func(cmd *cobra.Command, args []string) error {
 		if *wantsVersion {
 			_, err := fmt.Fprintln(cmd.OutOrStdout(), "refine-tui", version())
@@ -41,22 +50,32 @@ Exit status: 0 fine, 1 something was refused or found, 2 could not run.`,
 	root.SetFlagErrorFunc(usageError)
 
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.options.Root, "root", "", "the `DIR` that proposals change (default: the git work tree, else the current folder)")
-	flags.StringVar(&a.options.Session, "session", "", "the `DIR` that holds refine/, or refine/ itself, or one run (default: ours and Orphus's for the root)")
+	flags.StringVar(&a.options.Root, "root", "", "the project's `DIR` (default: the git work tree that you are in, else the current folder)")
+	flags.StringVar(&a.options.Session, "session", "", "read proposals from this `DIR`, which is one run or holds refine/ (default: found for the project)")
 	flags.StringVar(&a.options.Config, "config", "", "the settings `FILE` (default: $XDG_CONFIG_HOME/refine-tui/config.toml)")
-	flags.StringVar(&a.options.Policies, "policies", "", "a shmobster policy `FILE` to read channels from")
+	flags.StringVar(&a.options.Policies, "policies", "", "read channels from this policy `FILE` too")
 	flags.StringVar(&a.theme, "theme", "", "the `NAME` of the console's colours: "+strings.Join(themes.Names(), ", "))
+	flags.StringVar(&a.debug, "debug", "", "write a log for a bug report to `FILE`, with secrets masked")
 
-	addGroup(root, "Get started",
-		demoCommand{a}, initCommand{a}, doctorCommand{a})
-	addGroup(root, "Review changes",
-		statusCommand{a}, showCommand{a}, applyCommand{a}, checkCommand{a}, reviewCommand{a}, rollbackCommand{a}, historyCommand{a})
-	addGroup(root, "Make proposals from a log",
-		refineCommand{a}, collectCommand{a}, proposeCommand{a}, gateCommand{a}, verifyCommand{a})
-	addGroup(root, "Learn from agents' work",
-		lessonsCommand{a}, logsCommand{a}, flagCommand{a}, cardsCommand{a}, skillsCommand{a}, recheckCommand{a}, explainCommand{a}, statsCommand{a})
-	addGroup(root, "Serve an agent",
-		hookCommand{a}, mcpCommand{a}, captureCommand{a})
+	addGroup(root, "Find and fix repeated mistakes",
+		lessonsCommand{a}, logsCommand{a}, refineCommand{a})
+	addGroup(root, "Review and undo changes",
+		statusCommand{a}, applyCommand{a}, showCommand{a}, historyCommand{a}, rollbackCommand{a})
+	addGroup(root, "Check a branch, a pull request or a plugin",
+		checkCommand{a}, reviewCommand{a})
+	addGroup(root, "Keep skills true",
+		skillsCommand{a}, recheckCommand{a}, explainCommand{a})
+	addGroup(root, "Share skills with a team",
+		flagCommand{a}, cardsCommand{a}, statsCommand{a})
+	addGroup(root, "Script the stages of refine",
+		collectCommand{a}, proposeCommand{a}, gateCommand{a}, verifyCommand{a})
+	addGroup(root, "Connect your agent",
+		initCommand{a}, hookCommand{a}, mcpCommand{a}, captureCommand{a})
+	addGroup(root, helpGroup,
+		demoCommand{a}, doctorCommand{a})
+	root.SetHelpCommandGroupID(helpGroup)
+	root.SetCompletionCommandGroupID(helpGroup)
+	root.AddCommand(a.crashedCommand())
 	a.addCompletion(root)
 	return root
 }

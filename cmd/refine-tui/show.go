@@ -21,10 +21,9 @@ func (a showCommand) command() *cobra.Command {
 	var result bool
 	cmd := a.reports(&cobra.Command{
 		Use:   "show RUN [N]",
-		Short: "Print the real change as a clean patch",
-		Long: `Print the difference between the targets' real bytes and the real results: for
-proposal N, counted from 0, or for every proposal that passes the gate. Of
-the changes on disk, none is left out.
+		Short: "Print a run's changes as a patch",
+		Long: `Print what a run would change in your files: for proposal N, counted from 0, or for
+every proposal that passes the gate. Of the changes on disk, none is left out.
 
 Piped, the output is exact. On a terminal and in JSON, secrets are masked and
 hidden characters are made visible. Exits 1 if the gate refuses proposal N.`,

@@ -27,8 +27,9 @@ func (a statusCommand) command() *cobra.Command {
 	var count, all bool
 	cmd := a.reports(&cobra.Command{
 		Use:   "status",
-		Short: "List the runs: what waits, and for how long",
-		Long:  "List the runs, oldest first, and say how many cards wait. Nothing is judged, so it is quick enough for a prompt.",
+		Short: "List what waits for your review",
+		Long: `List the project's runs, oldest first. A run is a set of changes that you review
+together. Nothing is judged, so with --count it is quick enough for a shell prompt.`,
 		Example: `  refine-tui status
   refine-tui status --count
   refine-tui status --all
@@ -41,8 +42,8 @@ func (a statusCommand) command() *cobra.Command {
 			return a.status(count)
 		},
 	})
-	cmd.Flags().BoolVar(&count, "count", false, "print only the number of runs that need a person")
-	cmd.Flags().BoolVar(&all, "all", false, "list what waits in every project; with --count, count its runs and cards")
+	cmd.Flags().BoolVar(&count, "count", false, "print only the number of runs that wait for you")
+	cmd.Flags().BoolVar(&all, "all", false, "list what waits in every project, or with --count count it")
 	cmd.MarkFlagsMutuallyExclusive("count", "json")
 	return cmd
 }
@@ -67,8 +68,11 @@ func (a statusCommand) status(count bool) error {
 		return output.JSON(a.out, runs)
 	case count:
 		a.out.Linef("%d", len(slices.DeleteFunc(slices.Clone(runs), func(run model.RunSummary) bool { return !run.State.NeedsPerson() })))
+	case len(runs) == 0 && a.options.Session != "":
+		a.out.Notef("there are no runs in %s\nPass --session the folder that holds refine/", strings.Join(w.Project.RunDirs(), " or "))
 	case len(runs) == 0:
-		a.out.Notef("there are no runs in %s\nPass --session the folder that holds refine/, or try: refine-tui demo", strings.Join(w.Project.RunDirs(), " or "))
+		a.out.Notef("nothing waits for your review. Once you have opened the console here, every change to\n" +
+			"an agent file is listed. To see what keeps going wrong, run refine-tui lessons")
 	default:
 		a.printRuns(runs)
 	}

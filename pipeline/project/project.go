@@ -93,7 +93,7 @@ func (o Options) findTrees() (root, tree string, err error) {
 func FindRoot(named string) (string, error) {
 	root, err := store.Resolve(cmp.Or(named, "."))
 	if info, statErr := os.Stat(root); err != nil || statErr != nil || !info.IsDir() {
-		return "", fmt.Errorf("the root %s is not a folder; pass --root the project that the proposals change", cmp.Or(named, "."))
+		return "", fmt.Errorf("%s is not a folder; pass --root the folder of a project", cmp.Or(named, "."))
 	}
 	if named == "" {
 		return WorkTreeOf(root), nil

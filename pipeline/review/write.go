@@ -3,6 +3,7 @@ package review
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -60,6 +61,7 @@ func (w *Writer) Execute(confirmed Plan) error {
 		}
 		return w.execute(p)
 	})
+	slog.Debug("wrote", "action", confirmed.Action, "run", confirmed.Run.ID, "files", len(confirmed.Files), "error", err)
 	return err
 }
 

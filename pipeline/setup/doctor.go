@@ -40,6 +40,8 @@ type Diagnosis struct {
 	Health Health `json:"status"`
 	Found  string `json:"found"`
 	Next   string `json:"next,omitempty"`
+	// Unused marks a part that is only for channels or a catalog, while there is none.
+	Unused bool `json:"-"`
 }
 
 // doctor examines a workspace.
@@ -93,7 +95,7 @@ func Doctor(o project.Options, checkTheme func(name string) error) ([]Diagnosis,
 }
 
 func (d Diagnosis) of(part string) Diagnosis {
-	return Diagnosis{part, d.Health, scrub.Mask(d.Found), scrub.Mask(d.Next)}
+	return Diagnosis{part, d.Health, scrub.Mask(d.Found), scrub.Mask(d.Next), d.Unused}
 }
 
 func broken(cause error, next string) Diagnosis {
@@ -128,7 +130,7 @@ func (d doctor) examineLogs() Diagnosis {
 		return broken(found.Problems[0], "make it readable")
 	}
 	if len(found.Files) == 0 {
-		return Diagnosis{Health: Off, Found: "none of this root", Next: "work with an agent here, or name a log: refine-tui logs PATH"}
+		return Diagnosis{Health: Off, Found: "none for this project", Next: "work with an agent here, or name a log: refine-tui logs PATH"}
 	}
 	latest := found.Files[0].Modified
 	for _, f := range found.Files {
@@ -147,7 +149,7 @@ func (d doctor) examineSurface() Diagnosis {
 			Next: `if they are in a folder of your own, set surface = ["FOLDER"]; for another project, pass --root`,
 		}
 	}
-	found := Diagnosis{Health: Working, Found: english.Plural(len(skills), "definition", "") + " in " + d.project.Abbreviate(d.project.Root)}
+	found := Diagnosis{Health: Working, Found: english.Plural(len(skills), "skill, agent or command", "skills, agents and commands") + " in " + d.project.Abbreviate(d.project.Root)}
 	for _, s := range skills {
 		if s.Fault != "" {
 			found.Found += fmt.Sprintf("\n%s would not load: %s", fromRoot(d.project.Root, s.Path), s.Fault)
@@ -163,7 +165,7 @@ func (d doctor) examineRuns() Diagnosis {
 		return broken(err, "check --session")
 	}
 	if len(runs) == 0 {
-		return Diagnosis{Health: Off, Found: "none yet", Next: "make one with refine-tui refine, or try refine-tui demo"}
+		return Diagnosis{Health: Off, Found: "none yet", Next: "open the console with refine-tui, and fix a lesson; or try refine-tui demo"}
 	}
 	waiting := 0
 	for _, run := range runs {
@@ -215,5 +217,5 @@ func (d doctor) examineChannels() Diagnosis {
 		}
 		names = append(names, c.Name)
 	}
-	return Diagnosis{Health: Working, Found: strings.Join(names, ", ")}
+	return Diagnosis{Health: Working, Found: strings.Join(names, ", "), Unused: len(names) == 1 && len(d.project.Settings.Channels) == 0}
 }

@@ -60,7 +60,7 @@ func (d doctor) examineHost(o project.Options, host string) Diagnosis {
 	}
 	switch {
 	case len(has) == 0:
-		return Diagnosis{Health: Off, Found: installed + "; not wired up", Next: "if you use it: refine-tui init " + host}
+		return Diagnosis{Health: Off, Found: installed + "; not connected", Next: "to let it propose changes, run refine-tui init " + host}
 	case len(lacks) > 0:
 		return Diagnosis{Health: Off, Found: installed + "; lacks " + english.WordSeries(lacks, "and"), Next: "refine-tui init " + host}
 	}
@@ -81,7 +81,7 @@ func (d doctor) examineModel() Diagnosis {
 	m := d.project.Settings.Model
 	backend, err := llm.New(m, d.project.Env)
 	if errors.Is(err, llm.ErrNoBackend) {
-		return Diagnosis{Health: Off, Found: "none chosen", Next: `under [model] in the settings, set backend to "claude", "codex" or "openai"`}
+		return Diagnosis{Health: Off, Found: "none chosen; only refine and the m key need one", Next: `under [model] in the settings, set backend to "claude", "codex" or "openai"`}
 	} else if err != nil {
 		return broken(err, "do that, or change "+settings.Where(d.project.Config, d.project.Env, "model.backend"))
 	}
@@ -96,7 +96,10 @@ func (d doctor) examineCatalog() Diagnosis {
 	case err != nil:
 		return d.badSetting("catalog.repo", err)
 	case repository == nil:
-		return Diagnosis{Health: Off, Found: "none, so drafted skills go into the root", Next: "to share them, set repo or dir under [catalog] in the settings"}
+		return Diagnosis{
+			Health: Off, Found: "none, so drafted skills go into the project",
+			Next: "to share them, set repo or dir under [catalog] in the settings", Unused: true,
+		}
 	case c.Dir == "":
 		return Diagnosis{Health: Working, Found: repository.String(), Next: "to load merged skills, clone it and set catalog.dir"}
 	case missing != nil:
@@ -121,9 +124,9 @@ func (d doctor) examineGH() Diagnosis {
 	host := cmp.Or(c.Host, d.project.Env("GH_HOST"), "github.com")
 	switch installed := canStart(d.project.Env, "gh"); {
 	case c.Repo == "" && installed:
-		return Diagnosis{Health: Off, Found: "installed; only a catalog on GitHub needs it"}
+		return Diagnosis{Health: Off, Found: "installed; only a catalog on GitHub, and review --pr, need it", Unused: true}
 	case c.Repo == "":
-		return Diagnosis{Health: Off, Found: "not in PATH; only a catalog on GitHub needs it"}
+		return Diagnosis{Health: Off, Found: "not in PATH; only a catalog on GitHub, and review --pr, need it", Unused: true}
 	case !installed:
 		return broken(errors.New("not in PATH, and catalog.repo needs it"), "install it from https://cli.github.com")
 	case !d.hasLogin(host):
@@ -154,10 +157,13 @@ func (d doctor) examineSandbox() Diagnosis {
 	case err == nil && needed:
 		return Diagnosis{Health: Working, Found: "bubblewrap works"}
 	case err == nil:
-		return Diagnosis{Health: Off, Found: "bubblewrap works, and no channel uses it", Next: "to run an agent's commands in it, set run_shell = true for a channel"}
+		return Diagnosis{
+			Health: Off, Found: "bubblewrap works, and no channel uses it",
+			Next: "to run an agent's commands in it, set run_shell = true for a channel", Unused: true,
+		}
 	case needed:
 		return broken(err, "mend that, or take run_shell out of the settings")
 	default:
-		return Diagnosis{Health: Off, Found: err.Error(), Next: "mend that only if you want run_shell"}
+		return Diagnosis{Health: Off, Found: err.Error(), Next: "mend that only if you want run_shell", Unused: true}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"log/slog"
 	"os"
 	"slices"
 
@@ -104,6 +105,7 @@ func (p pass) index(ctx context.Context, s shelf, path string) (*entry, error) {
 		return old, nil
 	}
 	e, canBeKept, err := p.update(ctx, old, path, now)
+	slog.Debug("indexed", "log", path, "bytes", now.Size, "index", p.shelf(), "known", old != nil, "error", err)
 	if canBeKept && isFile {
 		s.put(path, e.encode())
 	}

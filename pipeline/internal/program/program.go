@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os/exec"
 	"strings"
 	"syscall"
@@ -60,7 +61,9 @@ func (c Call) Run(ctx context.Context, env settings.Env, out io.Writer) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // so that it cannot prompt on our terminal
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = time.Second
+	began := time.Now()
 	err := cmd.Run()
+	slog.Debug("ran", "program", c.Name, "args", c.Args, "took", time.Since(began), "error", err)
 	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

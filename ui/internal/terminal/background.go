@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/term"
 	"github.com/muesli/cancelreader"
-	"golang.org/x/term"
 )
 
 // answerTime is how long a terminal has to tell its background.
@@ -21,11 +21,11 @@ var (
 // HasDarkBackground asks the terminal, briefly. One that does not say is taken to be dark.
 func (t *Terminal) HasDarkBackground() bool {
 	in, out := t.Keyboard.File, t.out
-	state, err := term.MakeRaw(int(in.Fd()))
+	state, err := term.MakeRaw(in.Fd())
 	if err != nil {
 		return true
 	}
-	defer func() { _ = term.Restore(int(in.Fd()), state) }()
+	defer func() { _ = term.Restore(in.Fd(), state) }()
 	reader, err := cancelreader.NewReader(in)
 	if err != nil {
 		return true

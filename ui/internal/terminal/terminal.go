@@ -17,7 +17,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
-	"golang.org/x/term"
+	"github.com/charmbracelet/x/term"
 )
 
 // Terminal is the process's terminal.
@@ -45,7 +45,7 @@ func New(in, out *os.File, mouse bool) *Terminal {
 func (t *Terminal) Take() (err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.usual, err = term.MakeRaw(int(t.Keyboard.Fd())); err != nil {
+	if t.usual, err = term.MakeRaw(t.Keyboard.Fd()); err != nil {
 		return err
 	}
 	modes := ansi.SetModeAltScreenSaveCursor + ansi.HideCursor + ansi.ResetModeAutoWrap + ansi.SetModeBracketedPaste
@@ -65,12 +65,12 @@ func (t *Terminal) Release() error {
 		return nil
 	}
 	t.Attach(nil)
-	modes := ansi.ResetModeBracketedPaste + ansi.SetModeAutoWrap + ansi.ShowCursor + ansi.ResetModeAltScreenSaveCursor
+	modes := usualModes
 	if t.mouse {
-		modes = ansi.ResetModeMouseNormal + ansi.ResetModeMouseExtSgr + modes
+		modes = noMouse + modes
 	}
 	_, err := t.out.WriteString(modes)
-	err = errors.Join(err, term.Restore(int(t.Keyboard.Fd()), t.usual))
+	err = errors.Join(err, term.Restore(t.Keyboard.Fd(), t.usual))
 	t.usual = nil
 	return err
 }
@@ -99,7 +99,7 @@ func (t *Terminal) Listen(ctx context.Context, send func(tea.Msg)) (stop func())
 
 // Size returns the terminal's size. One that does not know it, such as a serial line, is taken to have the usual one.
 func (t *Terminal) Size() tea.WindowSizeMsg {
-	width, height, err := term.GetSize(int(t.out.Fd()))
+	width, height, err := term.GetSize(t.out.Fd())
 	if err != nil || width == 0 {
 		return tea.WindowSizeMsg{Width: 80, Height: 24}
 	}

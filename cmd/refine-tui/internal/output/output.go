@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log/slog"
 	"strings"
 	"text/tabwriter"
 	"unicode/utf16"
@@ -50,6 +51,7 @@ func (p *Printer) Table(rows [][]string) {
 func (p *Printer) Notef(format string, args ...any) {
 	_ = p.data.Flush() // p.data keeps the error
 	message := strings.TrimSpace(visible.Text(fmt.Sprintf(format, args...)))
+	slog.Debug("message", "text", message)
 	fmt.Fprintln(p.messages, "refine-tui:", strings.ReplaceAll(message, "\n", "\n  "))
 }
 
