@@ -161,7 +161,7 @@ func TestTextFromLogsStaysText(t *testing.T) {
 		for _, kind := range []model.LessonKind{model.Correction, model.WrongCommand} {
 			e := among(t, "CLAUDE.md", "").explain(about(kind, text, text))
 			_, request, _ := strings.Cut(e.skill(), "\n---\n\n")
-			for _, got := range []string{withLine(model.Content{}, e.instruction), request} {
+			for _, got := range []string{withLine("", e.instruction), request} {
 				isLive := strings.Contains(got, "!`") || strings.Contains(got, "```!") || strings.Contains(got, "<!--")
 				if isLive || len(standing.Imports(got)) > 0 || strings.Count(got, "\n") != 1 {
 					t.Errorf("%q became %q", text, got)

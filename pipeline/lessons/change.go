@@ -4,8 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/refine-tui/refine-tui/model"
 )
 
 var (
@@ -29,7 +27,7 @@ func (s slip) canCorrect() bool {
 
 var (
 	// loneItem is an item of a list that has one short clause.
-	loneItem = regexp.MustCompile(`^[-*] (?:[^.;]|\.\S){1,100}\.?\s*$`)
+	loneItem = regexp.MustCompile(`^[-*] (?:[^.;\r]|\.\S){1,100}\.?\s*$`)
 	endsItem = regexp.MustCompile(`^(?:\s*$|[-*] |#)`)
 	saysMore = regexp.MustCompile("(?i)\\b(?:and|or|but)\\b|&&|`.*`.*`")
 )
@@ -61,15 +59,15 @@ func corrected(text string, slips []slip) string {
 }
 
 // withLine returns standing instructions with an item of a list added at their end.
-func withLine(before model.Content, instruction string) string {
-	text, end := before.Text, "\n"
+func withLine(text, instruction string) string {
+	end := "\n"
 	if strings.Contains(text, "\r\n") {
 		end = "\r\n"
 	}
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += end
 	}
-	lines := strings.Split(strings.TrimSuffix(text, end), end)
+	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	if last := lines[len(lines)-1]; strings.TrimSpace(last) != "" && !strings.HasPrefix(last, "- ") {
 		text += end
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/lesson"
@@ -36,27 +37,27 @@ func (s *Service) Fix(id string) (Fix, error) {
 	}
 
 	var target string
-	var edit func(before model.Content) (string, error)
+	var edit func(before string) (string, error)
 	switch {
 	case e.isOver:
 		return Fix{}, model.Refuse("%s is there now, so there is nothing to change; dismiss the lesson", e.Wrong)
 	case e.canCorrect():
 		target = e.slips[0].file
-		edit = func(before model.Content) (string, error) { return corrected(before.Text, e.slips), nil }
+		edit = func(before string) (string, error) { return corrected(before, e.slips), nil }
 	case e.canRemove():
 		target = e.slips[0].file
-		edit = func(before model.Content) (string, error) { return withoutLine(before.Text, e.Cause.Line), nil }
+		edit = func(before string) (string, error) { return withoutLine(before, e.Cause.Line), nil }
 	case e.Ignored != nil && e.Kind == model.DeniedCommand && words != nil && e.host.Limits.Deny != nil:
 		target = e.host.Limits.File
-		edit = func(before model.Content) (string, error) { return e.host.Limits.Deny(before.Text, words) }
+		edit = func(before string) (string, error) { return e.host.Limits.Deny(before, words) }
 	case e.Ignored != nil:
 		return e.enforcement(words)
 	case e.Kind == model.RepeatedRequest:
 		target = e.skillPath()
-		edit = func(before model.Content) (string, error) { return cmp.Or(before.Text, e.skill()), nil }
+		edit = func(before string) (string, error) { return cmp.Or(before, e.skill()), nil }
 	default:
 		target = in.sharedPrompt(e.host)
-		edit = func(before model.Content) (string, error) { return withLine(before, e.instruction), nil }
+		edit = func(before string) (string, error) { return withLine(before, e.instruction), nil }
 	}
 
 	change, err := in.change(target, edit)
@@ -67,22 +68,32 @@ func (s *Service) Fix(id string) (Fix, error) {
 }
 
 // change returns what an edit makes of an agent file, as that was when the lesson was explained.
-func (in *instructions) change(target string, edit func(model.Content) (string, error)) (model.Change, error) {
+// The edit never sees the file's byte-order mark, which stays.
+func (in *instructions) change(target string, edit func(string) (string, error)) (model.Change, error) {
 	way := snapshot.Follow(in.files, target)
 	file := in.files.Read(way.End)
 	switch {
 	case way.Outside:
 		return model.Change{}, model.Refuse("%s leads out of the project, to %s; make the change there yourself", target, way.End)
+	case file.Problem == snapshot.Binary:
+		return model.Change{}, model.Refuse("%s is saved as UTF-16, or is no text; save it as UTF-8 and try again", target)
 	case file.Problem != "":
 		return model.Change{}, fmt.Errorf("%s cannot be changed: it is %s", target, file.Problem)
 	}
-	after, err := edit(file.Content)
-	if err != nil {
+	text := strings.TrimPrefix(file.Text, byteOrderMark)
+	after, err := edit(text)
+	switch {
+	case err != nil:
 		return model.Change{}, fmt.Errorf("%s cannot be changed: %w", target, err)
-	}
-	if after == file.Text {
+	case after == text:
 		return model.Change{}, model.Refuse("%s has the fix already", target)
 	}
+	for line := range strings.Lines(after) {
+		if !utf8.ValidString(line) && !strings.Contains(text, line) { // a proposal is JSON, which would alter its bytes
+			return model.Change{}, model.Refuse("the line to change in %s is not UTF-8; save the file as UTF-8 and try again", target)
+		}
+	}
+	after = strings.TrimSuffix(file.Text, text) + after
 	return model.Change{Path: way.End, Before: file.Content, After: model.Present(after)}, nil
 }
 

@@ -134,7 +134,9 @@ func (in *instructions) sharedPrompt(h host.Host) string {
 	return names[0]
 }
 
-// line is a line of an agent file below its frontmatter, with its line end.
+const byteOrderMark = "\ufeff"
+
+// line is a line of an agent file below its frontmatter, with its line end and without a byte-order mark.
 type line struct {
 	file, text string
 	number     int
@@ -145,17 +147,17 @@ type line struct {
 }
 
 func (in *instructions) linesOf(name string) (lines []line) {
-	whole := in.files.Read(name).Text
+	whole := strings.TrimPrefix(in.files.Read(name).Text, byteOrderMark)
 	all := slices.Collect(strings.Lines(whole))
 	body := 0
-	isRule := func(text string) bool { return strings.Trim(text, "\ufeff \r\n") == "---" }
+	isRule := func(text string) bool { return strings.TrimSpace(text) == "---" }
 	if len(all) > 0 && isRule(all[0]) {
 		body = slices.IndexFunc(all[1:], isRule) + 2
 	}
 	fence := ""
 	all = append(all, "")
 	for i, text := range all[body : len(all)-1] {
-		trimmed := strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
+		trimmed := strings.TrimSpace(text)
 		isFence := strings.HasPrefix(trimmed, "~~~") || strings.HasPrefix(trimmed, "```") && !strings.Contains(strings.TrimLeft(trimmed, "`"), "`")
 		switch {
 		case !isFence:

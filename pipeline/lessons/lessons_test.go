@@ -151,6 +151,47 @@ func TestEachKindOfFix(t *testing.T) {
 	}
 }
 
+func TestAFixKeepsTheWayItsFileIsSaved(t *testing.T) {
+	const mark, denied = "\ufeff", "Never run `git push`.\n"
+	corrects, removes := model.Lesson{Kind: model.WrongCommand, Wrong: "make it", Right: "make all"}, model.Lesson{Kind: model.MissingPath, Wrong: "a/b.md"}
+	denies := model.Lesson{Kind: model.DeniedCommand, Wrong: "git push"}
+	for _, c := range []struct {
+		host                string
+		lesson              model.Lesson
+		target, text, after string
+	}{
+		{"claude-code", corrects, "CLAUDE.md", mark + "`make it` \r\nB.\nC.", mark + "`make all` \r\nB.\nC."},
+		{"claude-code", corrects, "CLAUDE.md", "Caf\xe9.\r\n`make it`", "Caf\xe9.\r\n`make all`"},
+		{"claude-code", corrects, "CLAUDE.md", "Caf\xe9: `make it`\n", ""},
+		{"claude-code", corrects, "CLAUDE.md", "\xff\xfeA\x00", ""},
+		{"claude-code", corrects, "CLAUDE.md", mark + "- A.\r\n- B.", mark + "- A.\r\n- B.\r\n- Mind.\r\n"},
+		{"claude-code", removes, "CLAUDE.md", mark + "- Read `a/b.md`.\r\n- B.\r\n", mark + "- B.\r\n"},
+		{
+			"claude-code", denies, ".claude/settings.json", mark + "{\"permissions\": {\"deny\": [\r\n\t\"Edit\"\r\n]}}",
+			mark + "{\"permissions\": {\"deny\": [\r\n\t\"Edit\",\r\n\t\"Bash(git push:*)\"\r\n]}}",
+		},
+		{
+			"codex", denies, ".codex/rules/default.rules", "# Ours\r\n",
+			"# Ours\r\n" + `prefix_rule(pattern=["git", "push"], decision="forbidden")` + "\r\n",
+		},
+	} {
+		p := fixture{pipelinetest.New(t)}
+		storetest.Write(t, p.Path("CLAUDE.md"), denied)
+		storetest.Write(t, p.Path("AGENTS.md"), denied)
+		storetest.Write(t, p.Path(c.target), c.text)
+		c.lesson.ID, c.lesson.Remedy, c.lesson.Examples = "1", "Mind.", []model.Example{{File: "/gone", Line: 1, Text: "It failed."}}
+		p.Lessons.Assume(lesson.Found{Lesson: c.lesson, Observations: []*lesson.Observation{{Host: c.host, Fault: "unknown-word"}}})
+		fix, err := p.Lessons.Fix("1")
+		if c.after == "" && model.IsRefusal(err) && strings.Contains(err.Error(), "as UTF-8") {
+			continue
+		}
+		storetest.Must(t, err)
+		if got := p.Judged(fix.Run).Items[0].Change.After.Text; got != c.after {
+			t.Errorf("%q becomes %q, want %q", c.text, got, c.after)
+		}
+	}
+}
+
 func TestAKeptLessonOutlivesItsLogsAndIsCountedOnce(t *testing.T) {
 	p := misled(t)
 	id := p.only().ID

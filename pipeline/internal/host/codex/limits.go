@@ -12,12 +12,15 @@ func prefixRule(words []string, decision string) string {
 func allowRule(words []string) string { return prefixRule(words, "allow") }
 
 func denyRule(rules string, words []string) (string, error) {
-	rule := prefixRule(words, "forbidden")
-	if strings.Contains(rules, strings.TrimSpace(rule)) {
+	rule, end := strings.TrimSpace(prefixRule(words, "forbidden")), "\n"
+	if strings.Contains(rules, rule) {
 		return rules, nil
 	}
-	if rules != "" && !strings.HasSuffix(rules, "\n") {
-		rules += "\n"
+	if strings.Contains(rules, "\r\n") {
+		end = "\r\n"
 	}
-	return rules + rule, nil
+	if rules != "" && !strings.HasSuffix(rules, "\n") {
+		rules += end
+	}
+	return rules + rule + end, nil
 }
