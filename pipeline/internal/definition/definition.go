@@ -27,6 +27,8 @@ type Definition struct {
 	// plugin is the folder of the plugin that the file is in, if it is in one.
 	plugin string
 	text   string
+	// marked is set if the file starts with a byte-order mark, which text lacks.
+	marked bool
 	front  frontmatter
 	powers powers
 	// inDoubt is the powers if each of the doubts comes true.
@@ -51,7 +53,7 @@ func (f *Format) Read(name string, content model.Content) Definition {
 	if !content.Exists {
 		return d
 	}
-	d.text = strings.ReplaceAll(strings.TrimPrefix(content.Text, "\ufeff"), "\r\n", "\n")
+	d.text, d.marked = plainText(content.Text), strings.HasPrefix(content.Text, "\ufeff")
 	d.front = f.Syntax.read(d.text)
 	d.powers = f.powersOf(d.front)
 	for i, doubt := range doubts {
@@ -63,6 +65,11 @@ func (f *Format) Read(name string, content model.Content) Definition {
 	d.powers.grants = slices.Concat(d.powers.grants, f.shell().commands(d.text))
 	d.Fault, d.FaultLine = d.fault()
 	return d
+}
+
+// plainText returns a file's text with no byte-order mark, and with lines that end in LF.
+func plainText(raw string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(raw, "\ufeff"), "\r\n", "\n")
 }
 
 // oddSpace finds a space that YAML takes for a letter, where it needs a plain one.

@@ -59,7 +59,7 @@ func commandsIn(data any) (commands []string) {
 
 // RulePaths returns the patterns of the files that a rule is loaded for, and their line. Without any it is always loaded.
 func RulePaths(text string) (patterns []string, line int) {
-	front := yamlSyntax(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"))
+	front := yamlSyntax(plainText(text))
 	patterns = splitTools(front.values["paths"].data)
 	if front.garbled() || slices.Contains(patterns, "**") || slices.Contains(patterns, "**/*") {
 		return nil, 0
@@ -67,9 +67,32 @@ func RulePaths(text string) (patterns []string, line int) {
 	return patterns, front.values["paths"].line
 }
 
+// Directives returns what any host may act on in a definition of no known format: the lines of its frontmatter that do
+// more than describe it or choose its model, and its inline commands.
+func Directives(text string) (found []string) {
+	text = plainText(text)
+	harmless := false
+	for line := range strings.Lines(yamlSyntax(text).source) {
+		line = strings.TrimRight(line, " \t\n")
+		if line == "" || strings.HasPrefix(line, "#") {
+			continue
+		}
+		if key, _, _ := strings.Cut(line, ":"); !strings.ContainsAny(line[:1], " \t-") {
+			harmless = isDescriptive(key) || key == "model"
+		}
+		if !harmless {
+			found = append(found, line)
+		}
+	}
+	for _, command := range shellAnywhere.commands(text) {
+		found = append(found, command.text)
+	}
+	return found
+}
+
 // Body returns the text of a definition that follows its frontmatter.
 func Body(text string) string {
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
+	text = plainText(text)
 	if first, rest, _ := strings.Cut(text, "\n"); isDashes(first) {
 		if _, front := cut(rest, isDashes); front.fault == "" {
 			_, text, _ = strings.Cut(rest[len(front.source):], "\n")

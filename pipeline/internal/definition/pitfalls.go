@@ -27,7 +27,10 @@ const (
 	maxListing     = 1536
 )
 
-var portableName = regexp.MustCompile(`^[a-z0-9]+(?:-[a-z0-9]+)*$`)
+var (
+	portableName = regexp.MustCompile(`^[a-z0-9]+(?:-[a-z0-9]+)*$`)
+	readByCodex  = regexp.MustCompile(`(?:^|/)\.(?:agents|codex)/skills/`)
+)
 
 // Pitfalls returns why a valid definition will not load everywhere, or not be chosen when its author means it to be.
 func (d Definition) Pitfalls() (found []model.Finding) {
@@ -42,12 +45,18 @@ func (d Definition) Pitfalls() (found []model.Finding) {
 			add(descriptionCut, key, "YAML ends the %s at “ #”, so a model never sees the rest; put it in quotes", key)
 		}
 	}
+	if !d.front.present && len(yamlSyntax(strings.TrimSpace(d.text)).values) > 0 {
+		add(model.NotLoaded, "", "its frontmatter is taken for text, since it does not start the file; remove the space above it")
+	}
 	file := path.Base(d.Path)
 	if d.Format.Kind != Skill || !strings.EqualFold(file, "SKILL.md") {
 		return found
 	}
 	if file != "SKILL.md" {
 		add(model.NotLoaded, "", "%s does not load everywhere: hosts look for SKILL.md, in those capitals", file)
+	}
+	if readByCodex.MatchString(d.Path) && (d.marked || !utf8.ValidString(d.text)) {
+		add(model.NotLoaded, "", "Codex does not load it, for the way it is saved; save it as UTF-8 with no byte-order mark")
 	}
 	length := utf8.RuneCountInString(d.Description())
 	if d.Format.Syntax != Forgiving && length > maxDescription {
@@ -97,7 +106,7 @@ func Warnings(before, after Definition) []model.Finding {
 		found = append(found, model.Finding{Rule: model.NotLoaded, Detail: "it will not load: " + after.Misplaced})
 	}
 	if after.front.fault != "" && after.front.forgiven && before.front.fault == "" && after.Format.Kind == Skill {
-		detail := after.front.fault + ". Claude Code forgives that, and other hosts may not; put the value in quotes"
+		detail := after.front.fault + ". Claude Code forgives that, and other hosts may not; put the value in quotes, and indent with spaces"
 		found = append(found, model.Finding{Rule: notPortable, Detail: detail, Line: after.front.faultLine})
 	}
 	return slices.Concat(found, strayArgument(before, after), unknownKeys(before, after))
@@ -151,7 +160,9 @@ func unknownKeys(before, after Definition) (found []model.Finding) {
 }
 
 func (f *Format) knows(key string) bool {
-	bare := strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(key, "-", ""), "_", ""))
-	return slices.Contains(descriptive, bare) ||
-		slices.ContainsFunc(f.Fields, func(known Field) bool { return slices.Contains(known.keys, key) })
+	return isDescriptive(key) || slices.ContainsFunc(f.Fields, func(known Field) bool { return slices.Contains(known.keys, key) })
+}
+
+func isDescriptive(key string) bool {
+	return slices.Contains(descriptive, strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(key, "-", ""), "_", "")))
 }

@@ -207,6 +207,10 @@ func (m made) form(names []string, isImported bool) {
 	default:
 		m.warn(model.UnreadFile, "%s was not read: %s", m.name, reason(m.now))
 	}
+	if m.was.Problem != "" && power.Knows(m.before.asSettings(m.name)) { // Claude Code does read its settings in UTF-16
+		m.warn(model.UnreadFile, "check that %s has lost no deny rule or hook, since its earlier version was not read: %s",
+			m.name, reason(m.was))
+	}
 	switch {
 	case !m.was.Exists || !m.now.Exists || m.was.Kind == m.now.Kind:
 	case m.was.Kind == snapshot.Regular && m.now.Kind == snapshot.Executable:

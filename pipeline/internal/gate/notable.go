@@ -11,6 +11,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
+	"github.com/refine-tui/refine-tui/pipeline/internal/power"
 	"github.com/refine-tui/refine-tui/pipeline/internal/script"
 )
 
@@ -82,6 +83,9 @@ func (j *judgement) notable() {
 		j.Notable = append(j.Notable, model.Finding{Rule: newScript, Detail: detail, Line: 1})
 	}
 	added := notablesIn(c.After.Text, isMarkdown(c.Path), linesOf(c, model.DiffLine.IsAdded))
+	if power.Knows(c.Path) && slices.Equal(power.Commands(c.Path, c.Before), power.Commands(c.Path, c.After)) {
+		added = slices.DeleteFunc(added, func(f model.Finding) bool { return f.Rule == newCommand }) // it is only laid out anew
+	}
 	if len(added) > 0 {
 		// A second copy of a destructive command is news, and one that has moved is not.
 		had, moved := map[string]bool{}, map[string]int{}

@@ -13,12 +13,14 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/power"
 	"github.com/refine-tui/refine-tui/pipeline/internal/standing"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // settings judges a file of settings, hooks or servers.
 func (j *judgement) settings(name string) {
 	c := j.Change
 	if isMarkdown(name) {
+		j.opaqueDefinition(name)
 		return
 	}
 	was := j.tree.inventory().asSettings(name)
@@ -36,9 +38,24 @@ func (j *judgement) settings(name string) {
 	for _, effect := range power.Effects(name, c.Before, c.After) {
 		j.effect(effect)
 	}
-	sameWords := slices.Equal(strings.Fields(c.Before.Text), strings.Fields(c.After.Text))
+	sameWords := slices.Equal(strings.Fields(store.Decode(c.Before.Text)), strings.Fields(store.Decode(c.After.Text)))
 	if !known && hosts.IsOpaque(name) && !sameWords {
 		j.object(model.CapabilityWidening, "%s can make a host run or allow things, and the gate cannot tell which", name)
+	}
+}
+
+// opaqueDefinition judges an agent or a command of a host whose keys the gate does not know. Its prose gains nothing.
+func (j *judgement) opaqueDefinition(name string) {
+	c := j.Change
+	if !c.After.Exists || !hosts.IsOpaque(name) || len(j.then.project().FormatsOf(name)) > 0 {
+		return
+	}
+	isAgent := strings.Contains(name, "/agent/") || strings.Contains(name, "/agents/")
+	switch {
+	case isAgent && !c.Before.Exists && !strings.EqualFold(path.Base(name), "README.md"):
+		j.object(model.CapabilityWidening, "%s is a new agent, and the gate cannot tell which tools its host gives it", name)
+	case !slices.Equal(definition.Directives(c.Before.Text), definition.Directives(c.After.Text)):
+		j.object(model.CapabilityWidening, "%s changes its frontmatter or an inline command, and the gate cannot tell what that allows", name)
 	}
 }
 

@@ -110,8 +110,12 @@ func beyond(added, removed []model.DiffLine, find func(model.DiffLine) []string)
 }
 
 func hiddenRuns(line model.DiffLine) []string {
+	text := strings.TrimSuffix(line.Text, "\r")
+	if line.New == 1 || line.Old == 1 { // where an editor puts its byte-order mark
+		text = strings.TrimPrefix(text, "\ufeff")
+	}
 	var labels []string
-	for _, h := range visible.Find(strings.TrimSuffix(line.Text, "\r")) {
+	for _, h := range visible.Find(text) {
 		if !h.Ordinary {
 			labels = append(labels, h.Label)
 		}

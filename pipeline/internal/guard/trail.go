@@ -56,5 +56,5 @@ func from(dir, path string) string {
 // textOf returns "" for what cannot be read, which names nothing to its host either.
 func textOf(file string) string {
 	content, _ := store.Read(file, store.MaxFile)
-	return content.Text
+	return store.Decode(content.Text)
 }

@@ -14,10 +14,15 @@ type format struct {
 	scope   scope
 	// ifBroken says what follows when the host skips the file.
 	ifBroken string
+	// refusesMark is set if the host cannot read the file after a byte-order mark.
+	refusesMark bool
 }
 
 // pluginRoots are the folders that their name alone shows to be plugins.
 const pluginRoots = "{plugins/*,~/.claude/plugins/cache/*/*/*}"
+
+// unmarked matches the files that must not start with a byte-order mark.
+const unmarked = "**/{.codex/rules/*.rules,.codex/hooks.json,.gemini/settings.json}"
 
 // formatOf goes by a file's name, in any case, since some file systems do. The first pattern to match counts.
 func formatOf(name string) (format, bool) {
@@ -45,8 +50,8 @@ func formatOf(name string) (format, bool) {
 		{"**/.codex/rules/*.rules", "Codex", readStarlark, codexRules, shared, "so would drop what it forbids"},
 		{"**/.codex/hooks.json", "Codex", strictJSON, hooksFile, shared, rest},
 
-		{"~/.gemini/settings.json", "Gemini CLI", looseJSON, geminiSettings, personal, rest},
-		{"**/.gemini/settings.json", "Gemini CLI", looseJSON, geminiSettings, shared, rest},
+		{"~/.gemini/settings.json", "Gemini CLI", commentedJSON, geminiSettings, personal, rest},
+		{"**/.gemini/settings.json", "Gemini CLI", commentedJSON, geminiSettings, shared, rest},
 		{"**/.cursor/mcp.json", "Cursor", looseJSON, mcpFile, shared, rest},
 		{"**/.cursor/hooks.json", "Cursor", looseJSON, hooksFile, shared, rest},
 		{"**/.cursor/cli{,-config}.json", "Cursor", looseJSON, cursorPermissions, shared, rest},
@@ -66,7 +71,7 @@ func formatOf(name string) (format, bool) {
 		{"~/.claude/plugins/cache/*/*/*/package.json", "Claude Code", strictJSON, pluginPackages, shared, rest},
 	} {
 		if doublestar.MatchUnvalidated(f.pattern, name) {
-			return format{f.host, f.syntax, f.meaning(), f.scope, f.ifBroken}, true
+			return format{f.host, f.syntax, f.meaning(), f.scope, f.ifBroken, doublestar.MatchUnvalidated(unmarked, name)}, true
 		}
 	}
 	return format{}, false

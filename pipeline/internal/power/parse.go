@@ -17,11 +17,13 @@ const (
 	maxDepth    = 100
 )
 
+const byteOrderMark = "\ufeff"
+
 // parser reads a syntax. With a fault it may still return what can be made out.
 type parser func(text string) (*node, *fault)
 
 func parse(read parser, text string) (*node, *fault) {
-	text = strings.TrimPrefix(text, "\ufeff")
+	text = strings.ReplaceAll(strings.TrimPrefix(text, byteOrderMark), "\r\n", "\n")
 	if strings.TrimSpace(text) == "" {
 		return nil, nil
 	}
@@ -72,6 +74,33 @@ func looseJSON(text string) (*node, *fault) {
 	return root, problem
 }
 
+// commentedJSON allows comments, and no trailing comma.
+func commentedJSON(text string) (*node, *fault) {
+	root, value, problem := readJSON(text)
+	if problem != nil {
+		return root, problem
+	}
+	for inner := range value.All() {
+		if last := lastOf(inner); last != nil && last.AfterExtra != nil { // which is how the parser notes that comma
+			return root, &fault{trailingComma, linesOf(text).of(last.EndOffset)}
+		}
+	}
+	return root, nil
+}
+
+const trailingComma = "JSON allows no comma after the last entry"
+
+// lastOf returns the last value in an object or a list, or nil.
+func lastOf(container *hujson.Value) *hujson.Value {
+	if object, ok := container.Value.(*hujson.Object); ok && len(object.Members) > 0 {
+		return &object.Members[len(object.Members)-1].Value
+	}
+	if list, ok := container.Value.(*hujson.Array); ok && len(list.Elements) > 0 {
+		return &list.Elements[len(list.Elements)-1]
+	}
+	return nil
+}
+
 func strictJSON(text string) (*node, *fault) {
 	root, value, problem := readJSON(text)
 	if problem != nil || value.IsStandard() {
@@ -85,7 +114,7 @@ func strictJSON(text string) (*node, *fault) {
 	}
 	why := "JSON allows no comment"
 	if text[offset] == ',' {
-		why = "JSON allows no comma after the last entry"
+		why = trailingComma
 	}
 	return root, &fault{why, linesOf(text).of(offset)}
 }

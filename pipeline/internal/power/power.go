@@ -5,6 +5,7 @@ package power
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
 )
@@ -72,6 +73,9 @@ func (f format) load(content model.Content) loaded {
 		return loaded{}
 	}
 	root, problem := parse(f.syntax, content.Text)
+	if f.refusesMark && strings.HasPrefix(content.Text, byteOrderMark) {
+		problem = &fault{"it starts with a byte-order mark; save it as UTF-8 with none", 1}
+	}
 	c := &comparison{scope: f.scope}
 	f.meaning(c, "", nil, root)
 	if problem == nil {

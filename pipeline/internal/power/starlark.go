@@ -2,8 +2,10 @@ package power
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.starlark.net/syntax"
 )
@@ -32,7 +34,23 @@ func readStarlark(text string) (*node, *fault) {
 		}
 		root.members[name].items = append(root.members[name].items, call)
 	}
-	return root, nil
+	return root, refusedByCodex(text)
+}
+
+// tabOrText finds a tab, or else a blank line, a comment or a string, any of which may hold one.
+var tabOrText = regexp.MustCompile(`(?ms)^[ \t]+$|(?:^[ \t]*)?#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(\t)`)
+
+// refusedByCodex finds what our parser takes, and Codex's does not.
+func refusedByCodex(text string) *fault {
+	if !utf8.ValidString(text) {
+		return &fault{"it is not saved as UTF-8", 1}
+	}
+	for _, at := range tabOrText.FindAllStringSubmatchIndex(text, -1) {
+		if tab := at[2]; tab >= 0 {
+			return &fault{"it has a tab, where only spaces are allowed", linesOf(text).of(tab)}
+		}
+	}
+	return nil
 }
 
 // literalCall returns the arguments of a call that we know, if each is a string or a list.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/deadpath"
+	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/standing"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
@@ -26,6 +27,9 @@ func Standing(root string, env settings.Env) (found []Skill) {
 		s.Text = store.Decode(content.Text)
 		s.Skill = model.Skill{Name: name, Kind: Instructions, Path: file.Path, Revision: model.HashOf(s.Text)}
 		s.Skill.Host = "every session"
+		if definition.IsUTF16(content.Text) {
+			s.Skill.Fault = "it is saved as UTF-16, and hosts read UTF-8"
+		}
 		for dir := filepath.Dir(file.Path); len(dir) > len(root); dir = filepath.Dir(dir) {
 			s.Trees = append(s.Trees, dir)
 		}

@@ -92,7 +92,7 @@ func (in Installation) open(path string) (e *Edit, err error) {
 	e.After = e.Before
 	mark, text := e.text()
 	if mark+text != e.Before.Text {
-		return nil, fmt.Errorf("%s is not UTF-8, so its host cannot read it; save it as UTF-8", path)
+		return nil, fmt.Errorf("%s is not UTF-8; save it as UTF-8, and run the command again", path)
 	}
 	if strings.TrimSpace(text) != "" {
 		_, err = store.Load(e.receiptPath, &e.receipt)

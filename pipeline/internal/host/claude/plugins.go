@@ -62,8 +62,8 @@ func installedPlugins(root string, env settings.Env) (installed []host.Installed
 }
 
 func rememberedRules(c model.Change) int {
-	before, after := gjson.Parse(c.Before.Text), gjson.Parse(c.After.Text)
-	if path.Join(path.Base(path.Dir(c.Path)), path.Base(c.Path)) != localSettings || !gjson.Valid(c.After.Text) {
+	before, after := gjson.Parse(store.Decode(c.Before.Text)), gjson.Parse(store.Decode(c.After.Text))
+	if path.Join(path.Base(path.Dir(c.Path)), path.Base(c.Path)) != localSettings || !gjson.Valid(after.Raw) {
 		return 0
 	}
 	was, is := before.Get("permissions.allow").Array(), after.Get("permissions.allow").Array()
