@@ -39,6 +39,16 @@ type Card struct {
 // Receipt is the answer to a flag, in shmobster's form. Wherever it is logged, it ties the card to that thread.
 func (c Card) Receipt() string { return "flagged [" + c.ID + "] `" + c.Name + "`" }
 
+// HasChannel reports whether the card is from a channel that somebody has named.
+func (c Card) HasChannel() bool { return c.Channel != DefaultChannel }
+
+// DefaultChannel is the channel that is meant when none is named.
+const DefaultChannel = "default"
+
+// AboutCards tells a user who has no card what one is, and where it comes from.
+const AboutCards = "A card asks you whether a session is worth turning into a skill. To make one, press f on a turn in " +
+	"the console's Logs. Your agent can make them too, once refine-tui init has connected it."
+
 // CardKind says what a card asks.
 type CardKind string
 

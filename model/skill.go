@@ -19,7 +19,11 @@ type Skill struct {
 	Preloads []string
 	Hosting
 	// Personal is set if it lies in a host's folder under ~, and so loads in every project.
-	Personal    bool
+	Personal bool
+	// Target is what a proposal calls a personal one that is not also the project's or a channel's. It starts with ~/.
+	Target string
+	// Advice says where to put one that lies where no host looks.
+	Advice      string
 	Permissions []string
 	// Channels has an entry for each channel that names the skill's folder.
 	Channels []Loading
@@ -28,6 +32,14 @@ type Skill struct {
 	CheckedAt time.Time
 	// Revision identifies the text that it had when it was listed.
 	Revision Hash
+}
+
+// Label returns its kind, as in "skill" or "personal agent".
+func (s Skill) Label() string {
+	if s.Personal {
+		return "personal " + s.Kind
+	}
+	return s.Kind
 }
 
 // Loading says whether a channel loads a skill, and why not.
@@ -43,6 +55,8 @@ type SkillStatus struct {
 	Path   string `json:"path"`
 	Loaded bool   `json:"loaded"`
 	Reason string `json:"reason"`
+	// Personal marks one of the user's own, which is no part of the project.
+	Personal bool `json:"personal,omitempty"`
 }
 
 // Uses holds the use of each name. Skills and commands share their names, since a host calls both alike; agents do not.

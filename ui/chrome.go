@@ -44,12 +44,20 @@ func (c *console) draw() terminal.Frame {
 	return terminal.Frame{Rows: rows, Painted: frame.Painted}
 }
 
+// isInSight keeps the Cards tab from a user who has no card, until they ask for it.
+func (c *console) isInSight(t tab) bool {
+	return t.screen != c.cards || t == c.active || c.cards.HasAny()
+}
+
 // header holds the tabs, and as much of the root's name, and then of ours, as there is room for.
 func (c *console) header() string {
 	t := c.env.Theme
 	idle := t.Muted.Layout().Padding(0, 1)
 	var labels, short []string
 	for _, tab := range c.tabs {
+		if !c.isInSight(tab) {
+			continue
+		}
 		count := ""
 		if tab.screen == c.cards && c.cards.Waiting() > 0 {
 			count = fmt.Sprintf(" (%d)", c.cards.Waiting())

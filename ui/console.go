@@ -200,7 +200,8 @@ func (c *console) keys() keys.Table {
 func (c *console) ownKeys() keys.Table {
 	var table keys.Table
 	for _, t := range c.tabs {
-		table = append(table, keys.New(keys.Moving, t.key, fmt.Sprintf("the %s screen", t.title), func() { c.show(t) }))
+		show := keys.New(keys.Moving, t.key, fmt.Sprintf("the %s screen", t.title), func() { c.show(t) })
+		table = append(table, show.ListedIf(c.isInSight(t)))
 	}
 	return append(table,
 		keys.New(keys.Ordinary, "?", "list the keys", c.showHelp).Hinted("help"),

@@ -55,7 +55,9 @@ func TestHelpListsEveryKeyAndWhyOneIsUnavailable(t *testing.T) {
 	table := d.console.keys()
 	d.press("?")
 	for _, b := range table {
-		d.shows(b.Help().Desc)
+		if !b.Unlisted {
+			d.shows(b.Help().Desc)
+		}
 	}
 	d.shows("not now: this run is not applied")
 }

@@ -11,6 +11,9 @@ func (c *console) showHelp() {
 	t := c.env.Theme
 	var lines []pager.Line
 	for _, b := range c.keys() {
+		if b.Unlisted {
+			continue
+		}
 		line := pager.Styled(draw.Plain(b.Help().Desc))
 		if b.Blocked != "" {
 			line = pager.Styled(draw.Plain(b.Help().Desc), draw.In(t.Muted, " (not now: "+b.Blocked+")"))

@@ -20,7 +20,7 @@ func TestWithNoRunTheConsoleOpensOnInboxAndStillAnnouncesOne(t *testing.T) {
 	t.Parallel()
 	d := newDriver(t)
 	d.open(80, 24)
-	d.shows("[0 Inbox] 1 Review  2 Logs  3 Cards  4 Skills  5 History  6 Lessons ", "root", "Nothing waits", "refine-tui demo")
+	d.shows("[0 Inbox] 1 Review  2 Logs  4 Skills  5 History  6 Lessons ", "root", "Nothing waits", "refine-tui demo")
 	d.addRun("r1", d.addition("build", "Last.", "More."))
 	d.changed()
 	d.shows("[0 Inbox]", "(this project)", "r1: 1 of 1", "SKILL.md is new", "2 new runs.")

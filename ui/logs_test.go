@@ -55,7 +55,7 @@ func TestLogsAreBrowsedFilteredAndFollowed(t *testing.T) {
 	d.write("root/trajectories/ops/day.jsonl", threeTurns()+"{broken\n"+turnLine(4, "c", "one more thing", ""))
 	d.awaits("4 turns", "Request  one more thing")
 	d.press("c")
-	d.shows("[1 Review]", "Collected the thread", "session transcript")
+	d.shows("[1 Review]", "Started run", "session transcript")
 }
 
 func TestACitedTurnIsReadableAndOpensInLogs(t *testing.T) {

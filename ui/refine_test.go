@@ -58,3 +58,17 @@ func TestWithoutAModelTheConsoleSaysHowToChooseOne(t *testing.T) {
 	d.press("1 enter m")
 	d.shows("nothing was sent", "[model]", "refine-tui propose r1 --from")
 }
+
+func TestWithNoModelNoRunIsLeft(t *testing.T) {
+	t.Parallel()
+	d := newDriver(t)
+	d.write("root/trajectories/ops/day.jsonl", threeTurns())
+	d.open(120, 40)
+	d.press("2")
+	d.awaits("Request")
+	d.press("m")
+	d.shows("No model is set up", "~/.config/refine-tui/config.toml", `backend = "claude"`)
+	if runs, err := d.console.workspace.Runs.List(); len(runs) > 0 || err != nil {
+		t.Errorf("got the runs %v (%v)", runs, err)
+	}
+}

@@ -63,7 +63,7 @@ func (a cardsCommand) cards(service *cards.Service) error {
 	case len(cards) > 0:
 		a.printCards(cards)
 	case unread == nil:
-		a.out.Notef("there are no cards; an agent raises one with flag_skill, and you can with refine-tui flag")
+		a.out.Notef("there are no cards. %s", model.AboutCards)
 	}
 	return unread
 }
@@ -76,6 +76,11 @@ func (a cardsCommand) printCards(cards []model.Card) {
 			raised = humanize.Time(card.RaisedAt)
 		}
 		rows = append(rows, []string{card.ID, string(card.State), card.Channel, cmp.Or(card.Name, card.Command), raised, answered(card), card.Why})
+	}
+	if !slices.ContainsFunc(cards, model.Card.HasChannel) {
+		for i, row := range rows {
+			rows[i] = slices.Delete(row, 2, 3)
+		}
 	}
 	a.out.Table(rows)
 	for _, card := range cards {

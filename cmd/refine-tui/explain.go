@@ -66,14 +66,20 @@ func (a explainCommand) explain(channels *channel.Service, channel, command stri
 	if err != nil {
 		return err
 	}
-	if a.json {
+	switch {
+	case a.json:
 		object, err := json.Marshal(model.Ruling{Outcome: ruling.Outcome, Reason: ruling.Reason})
 		if err != nil {
 			return err
 		}
 		a.out.Encoded(string(object) + "\n")
-	} else {
+	case channel != "" || channels.InUse():
 		a.out.Linef("%s: %s", ruling.Outcome, ruling.Reason)
+	default:
+		host, shell := channels.ExplainForHost(command, ruling)
+		a.out.Linef("%s", host)
+		a.out.Linef("The exit status and --json answer for run_shell instead, a shell that refine-tui can offer agents.")
+		a.out.Linef("That is off here. It %s.", shell)
 	}
 	if ruling.Outcome != model.Runs {
 		return errRefused

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -28,11 +29,16 @@ A thread gets one card: a second flag is refused, and names the first.`,
 			return a.flag(w.Channels, w.Cards, flag)
 		}),
 	})
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if cmd.Flags().Changed("why") && cmd.Flags().Changed("thread") {
+			return nil
+		}
+		return usageError(cmd, errors.New("flag needs --why TEXT and --thread ID, which is the id of the agent's session; "+
+			"or run refine-tui logs, and press f on a turn"))
+	}
 	cmd.Flags().StringVar(&flag.Why, "why", "", "the reason, as `TEXT` for the person who decides")
 	cmd.Flags().StringVar(&flag.Channel, "channel", "", "the id or `NAME` of the thread's channel (default: default)")
 	cmd.Flags().StringVar(&flag.Thread, "thread", "", "the `ID` of the thread, as refine-tui logs --json has it in thread_ts")
-	cobra.CheckErr(cmd.MarkFlagRequired("why"))
-	cobra.CheckErr(cmd.MarkFlagRequired("thread"))
 	return cmd
 }
 
@@ -61,7 +67,14 @@ func (a flagCommand) flag(channels *channel.Service, service *cards.Service, fla
 	if turns, err := service.Turns(context.Background(), card); err != nil {
 		a.out.Notef("the card is stored, but its thread could not be looked for: %v", err)
 	} else if len(turns) == 0 {
-		a.out.Notef("no log holds the thread “%s” of channel %s yet; the card can be drafted once one does", card.Thread, card.Channel)
+		a.out.Notef("no log holds the thread “%s”%s yet; the card can be drafted once one does", card.Thread, ofChannel(card))
 	}
 	return nil
+}
+
+func ofChannel(card model.Card) string {
+	if !card.HasChannel() {
+		return ""
+	}
+	return " of channel " + card.Channel
 }

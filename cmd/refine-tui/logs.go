@@ -40,11 +40,13 @@ A turn matches a filter when all its terms hold. A leading - turns a term round.
 			case count:
 				return a.countTurns(w.Logs, paths, filter)
 			case a.json:
-				return a.reportScan(w.Logs.EachRecord(paths, filter, a.printRecord))
+				scan, err := w.Logs.EachRecord(paths, filter, a.printRecord)
+				return a.reportScan(w.Logs, scan, err)
 			case hasTerminal():
 				return a.browseLogs(w, paths, filter)
 			}
-			return a.reportScan(w.Logs.EachRow(paths, filter, a.printTurn))
+			scan, err := w.Logs.EachRow(paths, filter, a.printTurn)
+			return a.reportScan(w.Logs, scan, err)
 		}),
 	}
 	cmd.Flags().StringVar(&filter, "filter", "", "keep the turns that match `QUERY`")
@@ -71,7 +73,7 @@ func (a logsCommand) countTurns(service *logs.Service, paths []string, filter st
 	if err == nil || scan.Matches > 0 {
 		a.out.Linef("%d", scan.Matches)
 	}
-	return a.reportScan(scan, err)
+	return a.reportScan(service, scan, err)
 }
 
 // printRecord prints a line of JSON, and reports whether anyone still reads.
@@ -109,9 +111,9 @@ func tally(steps []model.Step) string {
 	return cmp.Or(strings.Join(parts, ", "), "no steps")
 }
 
-func (a logsCommand) reportScan(scan logs.Scan, err error) error {
+func (a logsCommand) reportScan(service *logs.Service, scan logs.Scan, err error) error {
 	if scan.Files == 0 && err == nil {
-		a.out.Notef("found no logs in:\n%s", strings.Join(scan.Looked, "\n"))
+		a.out.Notef("found no logs in:\n%s", strings.Join(service.Describe(scan.Looked), "\n"))
 	}
 	if scan.Skipped > 0 {
 		note := []string{"skipped " + english.Plural(scan.Skipped, "line", "") + " that could not be read:"}

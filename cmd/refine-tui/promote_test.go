@@ -29,7 +29,7 @@ func TestAFlaggedSkillLoadsOnlyOnceMergedAndOnlyInItsChannel(t *testing.T) {
 
 	s := openConsole(t, l.Project)
 	s.WaitFor("Cards")
-	s.press("3", lessonName)
+	s.press("3", "Card ")
 	s.press("d", "SKILL.md")
 	s.pageUntil("all shown")
 	s.press("y", "promote: ready")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -54,27 +53,49 @@ func (a recheckCommand) recheck(w *pipeline.Workspace, request skills.RecheckReq
 	case len(concerns) == 0:
 		a.out.Linef("No findings.")
 	default:
-		for _, c := range concerns {
-			a.printConcern(w.Project, c)
-		}
-		a.out.Notef("to edit a skill, retire it or mark it as checked, open the Skills screen of refine-tui")
+		a.printConcerns(w.Project, concerns)
 	}
-	if err == nil && len(concerns) > 0 {
+	if err == nil && failProject(concerns) {
 		return errRefused
 	}
 	return err
 }
 
+func failProject(concerns []model.Concern) bool {
+	return slices.ContainsFunc(concerns, func(c model.Concern) bool { return !c.Personal })
+}
+
+// printConcerns prints what matters most first, and folds the routine concerns into a line.
+func (a recheckCommand) printConcerns(p *project.Project, concerns []model.Concern) {
+	pressing, routine := model.RankConcerns(concerns)
+	for _, c := range pressing {
+		a.printConcern(p, c)
+	}
+	if len(routine) > 0 {
+		a.out.Linef("Routine: %s. Add --json to list them.", model.CountConcerns(routine))
+	}
+	a.out.Notef("to edit or delete a skill, or mark it as checked, run refine-tui and press 4")
+	if !failProject(concerns) {
+		a.out.Notef("these are all about your personal skills, so the project's check passes")
+	} else if !failProject(pressing) {
+		a.out.Notef("nothing is known to be wrong in the project, but a routine finding also makes the exit status 1")
+	}
+}
+
 func (a recheckCommand) printConcern(p *project.Project, c model.Concern) {
 	place := func(path string, line int) string {
-		if path = p.Abbreviate(strings.TrimPrefix(path, p.Root+"/")); line > 0 {
+		if path = shortPath(p, path); line > 0 {
 			return fmt.Sprint(path, ":", line)
 		}
 		return path
 	}
-	a.out.Linef("%s: %s: %s", place(c.Path, c.Line), c.Rule, c.Detail)
+	title := c.Title()
+	if c.Personal {
+		title += " (personal)"
+	}
+	a.out.Linef("%s: %s: %s", place(c.Path, c.Line), title, c.Detail)
 	for _, t := range c.Turns {
-		a.out.Linef("    turn at %s", place(t.File, t.Line))
+		a.out.Linef("    seen in %s", place(t.File, t.Line))
 	}
 	if c.Diff == nil {
 		return

@@ -66,14 +66,14 @@ func TestStateOfTheFirstReleaseOpensWhole(t *testing.T) {
 		`seen +ready #1`, `dismissed +dismissed #0.*\n +Out of date\.`, `applied +interrupted #1.*\(interrupted\)`,
 		`\+.*watch the error rate for an hour`)
 	wantMatches(t, succeed(t, p, "show", "applied", "0", "--result"), `watch the error rate for an hour`)
-	wantMatches(t, succeed(t, p, "cards"), `declined +default +utc-tests`, `open +default +labels`)
+	wantMatches(t, succeed(t, p, "cards"), `declined +utc-tests`, `open +labels`)
 	wantMatches(t, succeed(t, p, "logs"), `run the tests`, `print the labels`)
 
 	// The baselines are still there to compare with.
 	p.Write(".claude/skills/notes/SKILL.md", p.Tree()[".claude/skills/notes/SKILL.md"][len("-rw-r--r-- "):]+"5. Rest.\n")
 	findings, _ := p.Command("recheck").Output() // it exits 1 on a finding
-	wantMatches(t, string(findings), `notes/SKILL.md:9: unreviewed-change.*\n +\+5\. Rest\.`)
-	if n := strings.Count(string(findings), "unreviewed-change"); n != 1 {
+	wantMatches(t, string(findings), `notes/SKILL.md:9: changed, not reviewed.*\n +\+5\. Rest\.`)
+	if n := strings.Count(string(findings), "changed, not reviewed"); n != 1 {
 		t.Errorf("want one unreviewed change:\n%s", findings)
 	}
 }

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"cmp"
+	"context"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -9,6 +12,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/channel"
 	"github.com/refine-tui/refine-tui/pipeline/project"
+	"github.com/refine-tui/refine-tui/pipeline/skills"
 )
 
 type skillsCommand struct{ *app }
@@ -25,6 +29,9 @@ func (a skillsCommand) command() *cobra.Command {
   refine-tui skills --json | jq -r '.[] | select(.loaded) | .name'`,
 		Args: asInUse,
 		RunE: a.inWorkspace(func(w *pipeline.Workspace, _ []string) error {
+			if channel == "" && !a.json && !w.Channels.InUse() {
+				return a.hostedSkills(w.Project, w.Skills)
+			}
 			return a.skills(w.Project, w.Channels, channel)
 		}),
 	})
@@ -54,7 +61,10 @@ func (a skillsCommand) skills(p *project.Project, channels *channel.Service, cha
 			} else if report.LeftToHost[s.Path] {
 				loaded = "host"
 			}
-			rows = append(rows, []string{s.Name, loaded, p.Abbreviate(strings.TrimPrefix(s.Path, p.Root+"/")), s.Reason})
+			if s.Personal {
+				s.Reason = "personal; " + s.Reason
+			}
+			rows = append(rows, []string{s.Name, loaded, shortPath(p, s.Path), s.Reason})
 		}
 		a.out.Table(rows)
 	}
@@ -62,6 +72,40 @@ func (a skillsCommand) skills(p *project.Project, channels *channel.Service, cha
 		a.out.Notef("%s", note)
 	}
 	return err
+}
+
+// hostedSkills is the list for a user who has no channel.
+func (a skillsCommand) hostedSkills(p *project.Project, service *skills.Service) error {
+	all, err := service.List()
+	if err != nil {
+		return err
+	}
+	if len(all) == 0 {
+		a.out.Notef("there are no skills, agents or commands yet. %s", skills.WhereTheyGo())
+		return nil
+	}
+	uses, unread := service.Uses(context.Background())
+	rows, notes := [][]string{{"NAME", "KIND", "LOADED BY", "USES", "PATH"}}, []string{}
+	for _, s := range all {
+		by := s.Host
+		if why := cmp.Or(s.Fault, s.Advice); why != "" {
+			by, notes = "no agent", append(notes, s.Name+": "+why)
+		}
+		rows = append(rows, []string{s.Name, s.Label(), by, strconv.Itoa(uses.Of(s).Turns), shortPath(p, s.Path)})
+	}
+	a.out.Table(rows)
+	for _, note := range notes {
+		a.out.Notef("%s", note)
+	}
+	if unread != nil {
+		a.out.Notef("some uses may not be counted: %v", unread)
+	}
+	return nil
+}
+
+// shortPath writes a path from the root, or else from ~.
+func shortPath(p *project.Project, path string) string {
+	return p.Abbreviate(strings.TrimPrefix(path, p.Root+"/"))
 }
 
 // checkChannel vets the value of --channel, since a mistyped one may get another policy than was meant.

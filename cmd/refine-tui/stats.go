@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/output"
@@ -31,8 +32,12 @@ func (a statsCommand) command() *cobra.Command {
 				return err
 			case a.json:
 				return errors.Join(output.JSON(a.out, stages), err)
+			case stages[1].Count == 0 && !w.Channels.InUse():
+				a.out.Linef("%s in this project's logs.", english.Plural(stages[0].Count, "turn", ""))
+				a.out.Notef("for the uses of each skill, run refine-tui skills; for repeated mistakes, refine-tui lessons")
+			default:
+				a.printFunnel(stages)
 			}
-			a.printFunnel(stages)
 			return err
 		}),
 	})

@@ -29,6 +29,14 @@ func (s *Service) All() ([]policy.Channel, error) {
 	return channels.All, err
 }
 
+// InUse reports whether the user has set up any channel, if only the default one. If not, none is spoken of.
+func (s *Service) InUse() bool {
+	all, err := s.All()
+	set := s.project.Settings
+	return err != nil || len(all) > 1 || all[0].FromRoot || s.project.Policies != "" ||
+		len(set.Channels)+len(set.SharedSkills) > 0
+}
+
 // Find returns the channel with this id or name, or for "" the default one.
 func (s *Service) Find(name string) (policy.Channel, error) {
 	channels, err := s.load(true)
@@ -85,4 +93,12 @@ func (s *Service) Name(id string) string {
 // IsHostName reports whether a turn's channel is only the name of its host, whose log knows no channels.
 func IsHostName(channel string) bool {
 	return hosts.Get(channel).Logs.Read != nil
+}
+
+// Title returns what a person calls a turn's channel, which for a host's own log is the host.
+func Title(channel string) string {
+	if IsHostName(channel) {
+		return hosts.Get(channel).Name
+	}
+	return channel
 }

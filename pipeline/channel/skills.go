@@ -22,7 +22,8 @@ type SkillReport struct {
 	Notes []string
 }
 
-// Skills says which of its skills a channel loads. For "" it is the default channel, and the root's definitions follow.
+// Skills says which of its skills a channel loads. For "" it is the default channel, and the root's definitions follow,
+// and then the user's own.
 func (s *Service) Skills(channel string) (SkillReport, error) {
 	channels, err := s.load(true)
 	if err != nil {
@@ -37,8 +38,10 @@ func (s *Service) Skills(channel string) (SkillReport, error) {
 	add := func(skill model.Skill, loaded bool, reason string) {
 		if !listed[skill.Path] {
 			listed[skill.Path] = true
-			report.Skills = append(report.Skills,
-				model.SkillStatus{Name: scrub.Mask(skill.Name), Path: scrub.Mask(skill.Path), Loaded: loaded, Reason: scrub.Mask(reason)})
+			report.Skills = append(report.Skills, model.SkillStatus{
+				Name: scrub.Mask(skill.Name), Path: scrub.Mask(skill.Path), Loaded: loaded, Reason: scrub.Mask(reason),
+				Personal: skill.Personal,
+			})
 		}
 	}
 	set := loader.NewLoader(s.project.Settings.Catalog, s.project.Env).Load(own)
@@ -52,10 +55,11 @@ func (s *Service) Skills(channel string) (SkillReport, error) {
 		add(skill.Skill, false, skill.Reason)
 	}
 	if channel == "" {
-		for _, skill := range loader.InRoot(s.project.Root, s.project.Settings.Surface) {
-			reason := "the channel does not name its folder"
+		inRoot := loader.InRoot(s.project.Root, s.project.Settings.Surface)
+		for _, skill := range append(inRoot, loader.Personal(s.project.Env)...) {
+			reason := skill.Advice
 			if len(skill.Hosts) > 0 {
-				reason = "left to its host, " + skill.Host
+				reason = skill.Host + " loads it"
 				report.LeftToHost[scrub.Mask(skill.Path)] = skill.Fault == ""
 			}
 			add(skill, false, cmp.Or(skill.Fault, reason))

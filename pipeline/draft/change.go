@@ -3,12 +3,12 @@ package draft
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path"
-	"path/filepath"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/origin/catalog"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/promote"
@@ -20,7 +20,7 @@ import (
 
 // Change is a change to one skill, wherever it is kept.
 type Change struct {
-	// Target is the absolute path of the skill's file.
+	// Target is the absolute path of the skill's file, or the name of a personal one, which starts with ~/.
 	Target string
 	// Edit gets the file as the run will be judged against it. The zero Content retires the skill.
 	Edit          func(before model.Content) model.Content
@@ -48,7 +48,7 @@ func (s *Service) ProposeChange(c Change) (model.RunRef, error) {
 		if _, _, err := s.collector.Collect(c.Sources); err != nil {
 			return err
 		}
-		before, err := store.Read(filepath.Join(cmp.Or(b.Root, s.project.Root), name), store.MaxFile)
+		before, err := hosts.Disk(cmp.Or(b.Root, s.project.Root), s.project.Env).Read(name)
 		if err != nil {
 			return err
 		}
@@ -58,6 +58,9 @@ func (s *Service) ProposeChange(c Change) (model.RunRef, error) {
 
 // bindingFor returns where a change must go, and its target's path from there.
 func (s *Service) bindingFor(ctx context.Context, ref model.RunRef, c Change) (run.Binding, string, error) {
+	if err := s.CheckTarget(c.Target); err != nil || definition.IsPersonal(c.Target) {
+		return run.Binding{}, c.Target, err
+	}
 	if name, inside := store.PathIn(s.project.Settings.Catalog.Dir, c.Target); inside {
 		b, layout, err := s.inCatalog(ctx, ref)
 		if err != nil {
@@ -67,10 +70,30 @@ func (s *Service) bindingFor(ctx context.Context, ref model.RunRef, c Change) (r
 		b.Branch = promote.Branch(s.channels.Name(c.Channel), path.Base(path.Dir(name)), ref.ID)
 		return b, name, nil
 	}
-	if name, inside := store.PathIn(s.project.Root, c.Target); inside {
-		return run.Binding{}, name, nil
+	name, _ := store.PathIn(s.project.Root, c.Target)
+	return run.Binding{}, name, nil
+}
+
+// CheckTarget refuses the Target of a Change if it lies where no run may write.
+func (s *Service) CheckTarget(target string) error {
+	p := s.project
+	file := p.Abbreviate(store.Destination(hosts.Disk(p.Root, p.Env).Path(target)))
+	if definition.IsPersonal(target) {
+		if _, _, err := hosts.Homes(p.Env).Within(target); err != nil {
+			return model.Refuse("A link leads to %s. refine-tui never writes through a link out of an agent's own folder, "+
+				"since an agent could have made it. Edit that file yourself; Review then shows the change.", file)
+		}
+		return nil
 	}
-	return run.Binding{}, "", fmt.Errorf("%s is neither in the root nor in the catalog, so no run can change it", c.Target)
+	_, inCatalog := store.PathIn(p.Settings.Catalog.Dir, target)
+	if _, inRoot := store.PathIn(p.Root, target); inRoot || inCatalog {
+		return nil
+	}
+	where := "outside this project"
+	if p.HasCatalog() {
+		where += " and the catalog"
+	}
+	return model.Refuse("%s lies %s, where refine-tui does not write. Edit that file yourself.", file, where)
 }
 
 // saveChange makes a change the one proposal of a run.

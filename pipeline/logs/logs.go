@@ -12,7 +12,9 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/claude"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/logcache"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/index"
 	"github.com/refine-tui/refine-tui/pipeline/internal/watch"
@@ -103,6 +105,19 @@ func (s *Service) Latest() (string, error) {
 	}
 	latest := slices.MaxFunc(found.Files, func(a, b transcript.File) int { return a.Modified.Compare(b.Modified) })
 	return claude.SessionOf(latest.Path), nil
+}
+
+// Describe names the places that were looked in, each with the host that logs there. It leaves out the absent ones of
+// a host that the user does not have, and our own.
+func (s *Service) Describe(looked []string) (places []string) {
+	p := s.project
+	for _, dir := range looked {
+		name, isExpected := hosts.LoggingIn(dir, p.Root, p.Env)
+		if isExpected || !store.IsAbsent(dir) {
+			places = append(places, strings.TrimPrefix(name+": "+p.Abbreviate(dir), ": "))
+		}
+	}
+	return places
 }
 
 // Stamp changes with the root's logs.

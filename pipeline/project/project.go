@@ -133,6 +133,11 @@ func (p *Project) Abbreviate(path string) string {
 	return path
 }
 
+// SettingsFile says to a person where the settings are.
+func (p *Project) SettingsFile() string {
+	return cmp.Or(p.Abbreviate(settings.File(p.Config, p.Env)), "a file that --config names")
+}
+
 // HasCatalog reports whether the settings name a catalog.
 func (p *Project) HasCatalog() bool {
 	return p.Settings.Catalog.Repo != "" || p.Settings.Catalog.Dir != ""

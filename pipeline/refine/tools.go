@@ -1,7 +1,6 @@
 package refine
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,7 +14,6 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/llm"
 	"github.com/refine-tui/refine-tui/pipeline/internal/propose"
-	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/snapshot"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -27,7 +25,7 @@ func IsNoBackend(err error) bool { return errors.Is(err, llm.ErrNoBackend) }
 func (s *Service) Backend() (llm.Backend, error) {
 	backend, err := llm.New(s.project.Settings.Model, s.project.Env)
 	if IsNoBackend(err) {
-		file := cmp.Or(s.project.Abbreviate(settings.File(s.project.Config, s.project.Env)), "a file that --config names")
+		file := s.project.SettingsFile()
 		err = fmt.Errorf(`%w; in the settings (%s), under [model], set backend = "claude" or "codex" to use that program, `+
 			`or "openai" with a name and, for another server, a base_url`, err, file)
 	}

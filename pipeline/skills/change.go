@@ -1,6 +1,7 @@
 package skills
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -17,8 +18,16 @@ import (
 // findingsSource is the label of the source that a change from the re-check cites.
 const findingsSource = "re-check"
 
+// ToEdit returns a skill's text for the user's editor. It refuses one that no run could change, before any work is lost.
+func (k *Rechecker) ToEdit(s model.Skill) (string, error) {
+	if err := k.drafts.CheckTarget(cmp.Or(s.Target, s.Path)); err != nil {
+		return "", err
+	}
+	return k.skills.Source(s)
+}
+
 // Edit makes a run that proposes the text after for a skill, and cites the concerns.
-// It refuses if the skill is no longer before, which Source gave.
+// It refuses if the skill is no longer before, which ToEdit gave.
 func (k *Rechecker) Edit(s model.Skill, concerns []model.Concern, before, after string) (model.RunRef, error) {
 	return k.change(s, concerns, "Edited", model.HashOf(store.Decode(before)), model.Present(after))
 }
@@ -29,7 +38,7 @@ func (k *Rechecker) Retire(s model.Skill, concerns []model.Concern) (model.RunRe
 	if s.Kind == recheck.Instructions {
 		return model.RunRef{}, model.Refuse("%s holds standing instructions, so edit it instead", s.Name)
 	}
-	return k.change(s, concerns, "Retired", s.Revision, model.Content{})
+	return k.change(s, concerns, "Deleted", s.Revision, model.Content{})
 }
 
 func (k *Rechecker) change(s model.Skill, concerns []model.Concern, verb string, was model.Hash, after model.Content) (model.RunRef, error) {
@@ -37,15 +46,15 @@ func (k *Rechecker) change(s model.Skill, concerns []model.Concern, verb string,
 	for i, c := range concerns {
 		lines[i] = c.String()
 	}
-	justification := fmt.Sprintf("%s by %s after a re-check.\n\n%s", verb, k.project.Who, strings.Join(lines, "\n"))
+	justification := fmt.Sprintf("%s by %s, after these findings:\n\n%s", verb, k.project.Who, strings.Join(lines, "\n"))
 	if len(concerns) == 0 {
-		justification = fmt.Sprintf("%s by %s, with no finding of the re-check.", verb, k.project.Who)
+		justification = fmt.Sprintf("%s by %s on the Skills screen.", verb, k.project.Who)
 		lines = []string{s.Name + ": " + justification}
 	}
 	findings := scrub.Mask(strings.Join(lines, "\n")) + "\n"
 	source := filepath.Join(k.skills.checks.Dir, "findings", string(model.HashOf(findings)[:16])+".txt")
 	change := draft.Change{
-		Target: s.Path, Justification: scrub.Cut(justification, run.MaxNote), Channel: onlyChannel(s),
+		Target: cmp.Or(s.Target, s.Path), Justification: scrub.Cut(justification, run.MaxNote), Channel: onlyChannel(s),
 		Sources:   refine.CollectRequest{Artifacts: []refine.NamedPath{{Name: findingsSource, Path: source}}},
 		Citations: []model.Citation{{Source: findingsSource, Locator: fmt.Sprintf("lines 1-%d", len(lines))}},
 	}

@@ -58,7 +58,8 @@ func (k *Rechecker) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 	if err = cmp.Or(err, unread); err != nil {
 		return nil, err
 	}
-	if r.Channel != "" || !slices.ContainsFunc(skills, func(s recheck.Skill) bool { return isClaudes(s.Skill) }) {
+	isProjects := func(s recheck.Skill) bool { return isClaudes(s.Skill) && s.Skill.Target == "" }
+	if r.Channel != "" || !slices.ContainsFunc(skills, isProjects) {
 		claudeErr = nil
 	}
 	for _, s := range skills {
@@ -74,9 +75,10 @@ func (k *Rechecker) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 		from.OnTurn = func(t *model.Turn) { noteUsage(usage, t) }
 	}
 	standing, scanErr := standingConcerns(ctx, skills, from, now)
+	var elsewhereErr error // another project's log must not fail this one's check
 	if len(r.Logs) == 0 && scanErr == nil {
 		asked := slices.DeleteFunc(slices.Clone(skills), func(s recheck.Skill) bool { return !mayBeUnused(s) })
-		scanErr = k.notePersonalUses(ctx, usage, asked)
+		elsewhereErr = k.notePersonalUses(ctx, usage, asked)
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -97,7 +99,8 @@ func (k *Rechecker) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 				differences, s.Expired(checks[path], k.project.Settings.ExpireDays, now),
 				slices.DeleteFunc(standing[path], func(c model.Concern) bool { return s.Accepts(baselines[path], c) }),
 			)...)
-			if scanErr == nil && mayBeUnused(s) { // a log that cannot be read may hold a use
+			// A log that cannot be read may hold a use.
+			if scanErr == nil && (elsewhereErr == nil || !s.Skill.Personal) && mayBeUnused(s) {
 				concerns = append(concerns, s.Unused(checks[path], usage)...)
 			}
 		}
@@ -109,16 +112,26 @@ func (k *Rechecker) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 	if err != nil {
 		return nil, err
 	}
-	for i := range concerns {
-		c := &concerns[i]
-		c.Skill, c.Path, c.Detail = scrub.Mask(c.Skill), scrub.Mask(c.Path), scrub.Mask(c.Detail)
-	}
-	recheck.Sort(concerns)
-	warnings := model.Warning(k.runs.Damage(), checksErr, cmp.Or(uncompared, unsaved))
+	finish(concerns, skills)
+	warnings := model.Warning(k.runs.Damage(), checksErr, elsewhereErr, cmp.Or(uncompared, unsaved))
 	if err := errors.Join(claudeErr, findErr, scanErr); err != nil {
 		return concerns, errors.Join(err, warnings)
 	}
 	return concerns, warnings
+}
+
+// finish marks the concerns that are personal, and masks and sorts them all.
+func finish(concerns []model.Concern, skills []recheck.Skill) {
+	isPersonal := map[string]bool{}
+	for _, s := range skills {
+		isPersonal[s.Skill.Path] = s.Skill.Target != ""
+	}
+	for i := range concerns {
+		c := &concerns[i]
+		c.Personal = isPersonal[c.Path]
+		c.Skill, c.Path, c.Detail = scrub.Mask(c.Skill), scrub.Mask(c.Path), scrub.Mask(c.Detail)
+	}
+	recheck.Sort(concerns)
 }
 
 // unreviewed returns a concern for each skill that differs from what a person last reviewed.
@@ -141,7 +154,9 @@ func (k *Rechecker) unreviewed(skills []recheck.Skill) ([]model.Concern, error) 
 }
 
 func onDisk(s recheck.Skill) disk.Skill {
-	return disk.Skill{Path: s.Skill.Path, Text: s.Text, IsMerged: s.Skill.Ref != "", IsRequested: s.IsRequested}
+	return disk.Skill{
+		Path: s.Skill.Path, Target: s.Skill.Target, Text: s.Text, IsMerged: s.Skill.Ref != "", IsRequested: s.IsRequested,
+	}
 }
 
 // standingConcerns returns, by path, the concerns that need no baseline and no date.
@@ -198,6 +213,6 @@ func (k *Rechecker) MarkChecked(s model.Skill) error {
 	if err := k.runs.Baselines().MarkChecked(onDisk(skills[i])); err != nil {
 		return err
 	}
-	path := skills[i].Skill.Path
-	return k.skills.checks.Mark(path, k.project.Who, skills[i].NewBaseline(accepted[path], now))
+	checked := skills[i]
+	return k.skills.checks.Mark(checked.Skill, k.project.Who, checked.NewBaseline(accepted[checked.Skill.Path], now))
 }

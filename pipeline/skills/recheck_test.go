@@ -95,7 +95,7 @@ func TestAPolicyChangeStaysUntilChecked(t *testing.T) {
 	p.WantConcerns()
 	p = withChannels(p, dev+"allow_domains = ['example.org']")
 	for range 2 {
-		if c := p.WantConcerns("paging policy-changed")[0]; c.Line != 9 || c.Channel != "dev" || !strings.Contains(c.Detail, "ran, and now") {
+		if c := p.WantConcerns("paging policy-changed")[0]; c.Line != 9 || c.Channel != "dev" || !strings.Contains(c.Detail, "it ran freely before") {
 			t.Errorf("got %v", c)
 		}
 	}
@@ -198,7 +198,7 @@ func TestASkillIsDatedInEveryKindOfClone(t *testing.T) {
 			warned := ""
 			concerns, err := p.At("clone").Rechecker.Recheck(t.Context(), skills.RecheckRequest{Warn: func(w string) { warned = w }})
 			storetest.Must(t, err)
-			if expired := strings.Count(fmt.Sprint(concerns), "expired"); c.cut != strings.Contains(warned, "shallow") || c.cut != (expired == 0) {
+			if expired := strings.Count(fmt.Sprint(concerns), "not checked lately"); c.cut != strings.Contains(warned, "shallow") || c.cut != (expired == 0) {
 				t.Errorf("got %v, and the warning %q", concerns, warned)
 			}
 		})

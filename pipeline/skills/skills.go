@@ -11,6 +11,7 @@ import (
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/cards"
 	"github.com/refine-tui/refine-tui/pipeline/channel"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/loader"
 	"github.com/refine-tui/refine-tui/pipeline/internal/policy"
 	"github.com/refine-tui/refine-tui/pipeline/internal/recheck"
@@ -34,10 +35,13 @@ type Service struct {
 
 // New returns the skills of a project.
 func New(p *project.Project, channels *channel.Service, turns *logs.Service, all *cards.Service, runs *review.Runs, history *review.History) *Service {
-	return &Service{p, channels, turns, all, runs, history, recheck.State{Dir: filepath.Join(p.State, "recheck"), Current: p.Place.Current}}
+	checks := recheck.State{
+		Dir: filepath.Join(p.State, "recheck"), Personal: filepath.Join(p.StateHome(), "recheck"), Current: p.Place.Current,
+	}
+	return &Service{p, channels, turns, all, runs, history, checks}
 }
 
-// List lists every definition in the root and in any channel's folders, by name.
+// List lists every definition in the root, in any channel's folders and in the user's own, by name.
 func (l *Service) List() ([]model.Skill, error) {
 	channels, err := l.channels.All()
 	if err != nil {
@@ -57,13 +61,19 @@ func (l *Service) List() ([]model.Skill, error) {
 	return skills, nil
 }
 
+// WhereTheyGo tells a user who has no skill where to make one.
+func WhereTheyGo() string {
+	return "A skill is a file NAME/SKILL.md in " + hosts.WhereToPut() +
+		". The same folders under ~ hold personal skills, which load in every project."
+}
+
 // Check says why the record of checks cannot be read whole.
 func (l *Service) Check() error {
 	_, err := l.checks.Checks()
 	return err
 }
 
-// list returns the definitions in the root and in the channels' folders, and their texts by path. Nothing is masked.
+// list returns the definitions that List does, and their texts by path. Nothing is masked.
 func (l *Service) list(channels []policy.Channel) ([]model.Skill, map[string]string) {
 	skills := loader.InRoot(l.project.Root, l.project.Settings.Surface)
 	at, texts := map[string]int{}, map[string]string{}
@@ -83,8 +93,27 @@ func (l *Service) list(channels []policy.Channel) ([]model.Skill, map[string]str
 			skill.Channels = append(skill.Channels, model.Loading{Channel: c.Name, Loaded: s.Reason == "", Reason: s.Reason})
 		}
 	}
-	l.markPersonal(skills)
-	return skills, texts
+	return l.addPersonal(skills, texts), texts
+}
+
+// addPersonal marks the user's own definitions where they are listed already, and adds the others.
+func (l *Service) addPersonal(skills []model.Skill, texts map[string]string) []model.Skill {
+	personal, at := loader.Personal(l.project.Env), map[string]int{}
+	if len(personal) == 0 {
+		return skills
+	}
+	for i, s := range skills {
+		at[store.Destination(s.Path)] = i
+	}
+	for _, s := range personal {
+		if i, listed := at[store.Destination(s.Path)]; listed {
+			skills[i].Personal, skills[i].Hosting, skills[i].Advice = true, s.Hosting, ""
+			continue
+		}
+		text, _ := l.Source(s) // its Fault says why it cannot be read
+		skills, texts[s.Path] = append(skills, s), store.Decode(text)
+	}
+	return skills
 }
 
 func maskSkill(s *model.Skill) {
@@ -126,7 +155,7 @@ func (l *Service) History(s model.Skill) []model.Event {
 func (l *Service) eventsAbout(s model.Skill, events []model.Event) (about []model.Event) {
 	top := cmp.Or(s.Catalog, l.project.Root) + "/"
 	resolved, _ := store.Resolve(s.Path) // a link that leads nowhere has only its own name
-	names := []string{strings.TrimPrefix(s.Path, top), strings.TrimPrefix(resolved, top)}
+	names := []string{strings.TrimPrefix(s.Path, top), strings.TrimPrefix(resolved, top), s.Target}
 	for _, e := range events {
 		if e.Path != "" && slices.Contains(names, e.Path) {
 			about = append(about, e)

@@ -35,7 +35,7 @@ func (k *Rechecker) deadInInstructions(baselines recheck.Baselines) (concerns []
 func (k *Rechecker) acceptDeadPaths(s model.Skill, now time.Time) error {
 	for _, file := range recheck.Standing(k.project.Root, k.project.Env) {
 		if scrub.Mask(file.Skill.Path) == s.Path && file.Skill.Revision == s.Revision {
-			return k.skills.checks.Mark(file.Skill.Path, k.project.Who, file.NewBaseline(file.DeadPaths(), now))
+			return k.skills.checks.Mark(file.Skill, k.project.Who, file.NewBaseline(file.DeadPaths(), now))
 		}
 	}
 	return model.Refuse("%s has changed since it was listed; read it again first", s.Name)

@@ -6,10 +6,7 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
-	"github.com/refine-tui/refine-tui/pipeline/internal/host"
-	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/recheck"
-	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/logs"
 )
 
@@ -24,19 +21,6 @@ func (l *Service) Uses(ctx context.Context) (model.Uses, error) {
 	everywhere, err := l.logs.UsesEverywhere(ctx)
 	uses.Everywhere = &everywhere
 	return uses, err
-}
-
-// markPersonal also goes by where the folders lead, since people keep them among their dotfiles.
-func (l *Service) markPersonal(skills []model.Skill) {
-	var dirs []string
-	for _, name := range hosts.PersonalSurface() {
-		if dir := hosts.PersonalPath(l.project.Env, name); dir != "" {
-			dirs = append(dirs, dir, store.Destination(dir))
-		}
-	}
-	for i, s := range skills {
-		skills[i].Personal = slices.ContainsFunc(dirs, func(dir string) bool { return host.Holds(dir, s.Path) })
-	}
 }
 
 // notePersonalUses adds what the logs of all projects show, if a personal skill is among those asked about.

@@ -36,7 +36,7 @@ func withPersonalSkills(t *testing.T) *pipelinetest.Fixture {
 
 func TestOnlyAPersonalSkillIsCountedOverAllProjects(t *testing.T) {
 	t.Parallel()
-	p := withPersonalSkills(t)
+	p := pipelinetest.New(t)
 	personal, own := p.Home+"/.claude/skills/paging/SKILL.md", p.Path(pipelinetest.DeployPath)
 	storetest.Write(t, personal, pipelinetest.NewText)
 	for _, skill := range []string{"paging", "deploy"} {

@@ -2,9 +2,12 @@ package skills
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/loader"
+	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/internal/watch"
 )
 
@@ -22,9 +25,14 @@ func (l *Service) Stamp() Stamp { return watch.StampOf(l.paths()...) }
 
 func (l *Service) paths() []string {
 	var dirs []string
+	for _, name := range hosts.PersonalSurface() {
+		if dir := hosts.PersonalPath(l.project.Env, name); dir != "" && !store.IsAbsent(filepath.Dir(dir)) {
+			dirs = append(dirs, dir)
+		}
+	}
 	channels, _ := l.channels.All() // List reports it
 	for _, c := range channels {
 		dirs = slices.Concat(dirs, c.SharedSkills, c.Skills)
 	}
-	return slices.Concat(loader.Paths(l.project.Root, l.project.Settings.Surface, dirs), l.runs.StatePaths(), []string{l.checks.ChecksPath()})
+	return slices.Concat(loader.Paths(l.project.Root, l.project.Settings.Surface, dirs), l.runs.StatePaths(), l.checks.ChecksPaths())
 }

@@ -14,7 +14,6 @@ import (
 
 // The warnings about a definition that may not work as its author means.
 const (
-	descriptionCut  model.Rule = "description-cut"
 	notPortable     model.Rule = "not-portable"
 	takenAsArgument model.Rule = "taken-as-argument"
 	unknownKey      model.Rule = "unknown-key"
@@ -42,7 +41,7 @@ func (d Definition) Pitfalls() (found []model.Finding) {
 	}
 	for _, key := range []string{"description", "when_to_use"} {
 		if d.cutAtHash(key) {
-			add(descriptionCut, key, "YAML ends the %s at “ #”, so a model never sees the rest; put it in quotes", key)
+			add(model.DescriptionCut, key, "YAML ends the %s at “ #”, so a model never sees the rest; put it in quotes", key)
 		}
 	}
 	if !d.front.present && len(yamlSyntax(strings.TrimSpace(d.text)).values) > 0 {
@@ -62,7 +61,7 @@ func (d Definition) Pitfalls() (found []model.Finding) {
 	if d.Format.Syntax != Forgiving && length > maxDescription {
 		add(model.NotLoaded, "description", "it does not load everywhere: its description is over %d characters", maxDescription)
 	} else if length+utf8.RuneCountInString(d.front.text("when_to_use")) > maxListing {
-		add(descriptionCut, "description", "Claude Code shows a model only %d characters of description and when_to_use", maxListing)
+		add(model.DescriptionCut, "description", "Claude Code shows a model only %d characters of description and when_to_use", maxListing)
 	}
 	if name, folder := d.Name(), path.Base(path.Dir(d.Path)); strings.Contains("/"+d.Path, "/.agents/skills/") {
 		if !portableName.MatchString(name) || len(name) > maxName {

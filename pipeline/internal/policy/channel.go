@@ -10,12 +10,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
 // Default is the channel that is meant when none is named.
-const Default = "default"
+const Default = model.DefaultChannel
 
 // Channel is a named policy. Its paths are absolute, and may still lead through links.
 type Channel struct {

@@ -1,11 +1,13 @@
 package recheck
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/claude"
 	"github.com/refine-tui/refine-tui/pipeline/internal/recheck/claims"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -102,8 +104,7 @@ func (s Skill) PolicyChanges(b *Baseline) (found []model.Concern, updated bool) 
 				b.note(judge.Name, command.Text, ruling.Outcome)
 				updated = true
 			} else if was != ruling.Outcome && decided && (was != undecided || ruling.Outcome != model.Runs) {
-				c := s.concern(model.PolicyChanged, command.Line, "in %s, `%s` %s, and now %s: %s",
-					judge.Name, command.Text, describe(was, true), describe(ruling.Outcome, false), ruling.Reason)
+				c := s.concern(model.PolicyChanged, command.Line, "%s", describeChange(judge, command.Text, was, ruling))
 				c.Channel = judge.Name
 				found = append(found, c)
 			}
@@ -115,14 +116,15 @@ func (s Skill) PolicyChanges(b *Baseline) (found []model.Concern, updated bool) 
 // undecided is the outcome of a command that no rule names. That a rule comes to allow it is everyday use of a host.
 const undecided model.RulingOutcome = "undecided"
 
-func describe(o model.RulingOutcome, past bool) string {
-	words := map[model.RulingOutcome][2]string{
-		model.Runs: {"ran", "runs"}, model.Parks: {"parked", "parks"}, model.IsBlocked: {"was blocked", "is blocked"}, undecided: {"had no rule"},
-	}[o]
-	if past {
-		return words[0]
+func describeChange(judge claims.Judge, command string, was model.RulingOutcome, now model.Ruling) string {
+	before := map[model.RulingOutcome]string{
+		model.Runs: "ran freely", model.Parks: "needed approval", model.IsBlocked: "was blocked", undecided: "had no rule",
+	}[was]
+	change := fmt.Sprintf("%s (%s); it %s before", judge.Says(now.Outcome, command), now.Reason, before)
+	if judge.Name == claude.ID {
+		return "now " + change
 	}
-	return words[1]
+	return fmt.Sprintf("in %s, now %s", judge.Name, change)
 }
 
 func (b *Baseline) note(channel, command string, o model.RulingOutcome) {

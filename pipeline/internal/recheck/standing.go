@@ -2,6 +2,7 @@ package recheck
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -43,5 +44,12 @@ func (s Skill) findDeadPaths() []model.Finding {
 	if s.Skill.Kind == Instructions {
 		return deadpath.FindInStanding(s.Text, place)
 	}
-	return deadpath.Find(s.Text, place)
+	found := deadpath.Find(s.Text, place)
+	if len(found) == 0 || !s.Skill.Personal {
+		return found
+	}
+	// What a personal skill expects of a project may be there in the others.
+	place.Trees = nil
+	everywhere := deadpath.Find(s.Text, place)
+	return slices.DeleteFunc(found, func(f model.Finding) bool { return !slices.Contains(everywhere, f) })
 }

@@ -1,6 +1,7 @@
 package recheck
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
@@ -15,7 +17,8 @@ const baselinesFile, checksFile, lockFile = "baselines.json", "checks.jsonl", "l
 
 // State is the folder in which the re-check remembers.
 type State struct {
-	Dir string
+	// Dir is the project's. Personal has the checks of the user's own skills, which count in every project.
+	Dir, Personal string
 	// Current returns today's path of a skill that was remembered before its root was moved.
 	Current func(path string) string
 }
@@ -64,22 +67,37 @@ func (s State) Update(update func(Baselines) (changed bool)) (unsaved, err error
 }
 
 // Mark records a check, and the baseline that it sets.
-func (s State) Mark(path, who string, b *Baseline) error {
-	if err := errors.Join(s.Update(func(all Baselines) bool { all[path] = b; return true })); err != nil {
+func (s State) Mark(skill model.Skill, who string, b *Baseline) error {
+	if err := errors.Join(s.Update(func(all Baselines) bool { all[skill.Path] = b; return true })); err != nil {
 		return err
 	}
-	return store.Append(s.file(checksFile), Check{store.Version, path, who, b.At})
+	dir := s.Dir
+	if skill.Target != "" {
+		dir = s.Personal
+	}
+	if err := store.MakeDir(dir); err != nil {
+		return err
+	}
+	return store.Append(filepath.Join(dir, checksFile), Check{store.Version, skill.Path, who, b.At})
 }
 
-// ChecksPath returns the file that Mark adds to.
-func (s State) ChecksPath() string { return s.file(checksFile) }
+// ChecksPaths returns the files that Mark adds to.
+func (s State) ChecksPaths() []string {
+	return []string{s.file(checksFile), filepath.Join(s.Personal, checksFile)}
+}
 
 // Checks returns the last check of each skill, by its path.
 func (s State) Checks() (map[string]Check, error) {
-	checks, err := store.LoadLines[Check](s.file(checksFile))
 	last := map[string]Check{}
-	for _, c := range checks {
-		last[s.Current(c.Path)] = c
+	var failure error
+	for _, file := range s.ChecksPaths() {
+		checks, err := store.LoadLines[Check](file)
+		failure = cmp.Or(failure, err)
+		for _, c := range checks {
+			if path := s.Current(c.Path); !c.At.Before(last[path].At) {
+				last[path] = c
+			}
+		}
 	}
-	return last, err
+	return last, failure
 }

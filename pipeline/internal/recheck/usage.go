@@ -1,12 +1,14 @@
 package recheck
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 )
 
 // A skill is unused only if the logs had this much chance to show a use, and none was this recent.
@@ -99,7 +101,7 @@ func (s Skill) Unused(last Check, u Usage) []model.Concern {
 		first, end := time.Unix(times[0], 0), time.Unix(times[len(times)-1], 0)
 		if end.Sub(first) >= leastSpan && end.Sub(used) >= recentUse {
 			return []model.Concern{s.concern(model.Unused, 0, "none of the %d turns in %s from %s to %s loaded it",
-				len(times), place, date(first), date(end))}
+				len(times), cmp.Or(hosts.Get(place).Name, place), date(first), date(end))}
 		}
 	}
 	return nil

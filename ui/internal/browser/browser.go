@@ -73,6 +73,9 @@ func (b *Browser[T]) Seek(is func(T) bool) {
 	}
 }
 
+// IsAtTop reports whether the list has the focus, with its first entry selected.
+func (b *Browser[T]) IsAtTop() bool { return b.cursor.At() == 0 && !b.reading }
+
 // Len returns the number of entries.
 func (b *Browser[T]) Len() int { return len(b.all) }
 

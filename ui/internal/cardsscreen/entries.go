@@ -33,7 +33,7 @@ func (e entries) Row(c model.Card, width int) draw.Spans {
 	return slices.Concat(
 		draw.Spans{draw.Plain(" "), stateOf(t, c.State)}.Fit(16),
 		draw.Spans{draw.In(t.Muted, fmt.Sprintf("%8s  ", draw.Age(c.RaisedAt)))},
-		draw.Spans{draw.In(t.Link, c.Channel)}.Fit(min(width/8, 16)),
+		draw.Spans{draw.In(t.Link, keys.When(c.HasChannel(), c.Channel))}.Fit(min(width/8, 16)),
 		draw.Spans{draw.In(t.Strong, " "+subjectOf(c)), draw.In(t.Muted, "  "+strings.Join(strings.Fields(c.Why), " "))},
 	)
 }
@@ -114,7 +114,7 @@ func (e entries) thread(c model.Card) []pager.Line {
 	case err != nil:
 		return append(lines, pager.Failure(t, err)...)
 	case len(turns) == 0:
-		return append(lines, pager.Line{Text: "No log of this root holds the card's thread yet.", Style: t.Muted})
+		return append(lines, pager.Line{Text: "No log of this project holds the card's thread yet.", Style: t.Muted})
 	}
 	for i, turn := range turns {
 		heading := fmt.Sprintf("Turn %d of %d · %s", i+1, len(turns), draw.Moment(turn.At))

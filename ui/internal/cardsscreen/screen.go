@@ -56,6 +56,9 @@ func (s *Screen) Waiting() int {
 	return len(s.all)
 }
 
+// HasAny reports whether there is a card, open or not.
+func (s *Screen) HasAny() bool { return len(s.all) > 0 }
+
 func waits(c model.Card) bool { return c.State == model.CardOpen }
 
 // Refresh reads the cards again, for a screen that is in view.
@@ -76,7 +79,8 @@ func (s *Screen) set(cards []model.Card, err error) {
 	open := slices.DeleteFunc(slices.Clone(cards), func(c model.Card) bool { return !waits(c) })
 	for _, c := range open {
 		if s.placeholder != nil && !slices.ContainsFunc(s.all, func(known model.Card) bool { return known.ID == c.ID }) {
-			s.env.Announce(fmt.Sprintf("New card from %s: %s.", c.Channel, subjectOf(c)))
+			from := keys.When(c.HasChannel(), " from "+c.Channel)
+			s.env.Announce(fmt.Sprintf("New card%s: %s. 3 shows it.", from, subjectOf(c)))
 		}
 	}
 	if i := slices.IndexFunc(open, func(c model.Card) bool { return c.Kind == model.CommandCard }); i >= 0 && !s.expiring {
@@ -88,9 +92,7 @@ func (s *Screen) set(cards []model.Card, err error) {
 	}
 	slices.Reverse(cards)
 	s.all = slices.Concat(open, slices.DeleteFunc(cards, waits))
-	s.placeholder = pager.Placeholder(s.env.Theme, err, "No cards.",
-		"An agent raises one with the flag_skill tool of refine-tui mcp, when some work was worth keeping. "+
-			"In Logs, f does the same.")
+	s.placeholder = pager.Placeholder(s.env.Theme, err, "No cards.", model.AboutCards)
 	if !s.shown {
 		return
 	}
@@ -145,18 +147,19 @@ func (s *Screen) Keys() keys.Table {
 		)
 	}
 	return s.cards.Keys(
-		keys.New(keys.Deciding, "d", "draft a skill for this channel, or rewrite the draft, and review it", s.draft(c, false)).
-			Hinted(cmp.Or(keys.When(c.Draft.ID != "", "draft anew"), "draft")).Unless(none, foreign),
+		keys.New(keys.Deciding, "d", "draft the skill, or rewrite the draft, and review it", s.draft(c, false)).
+			Hinted(cmp.Or(keys.When(c.Draft.ID != "", "draft anew"), "draft the skill")).Unless(none, foreign),
 		keys.New(keys.Deciding, "D", "draft it as a skill that all channels share", s.draft(c, true)).
-			Unless(none, foreign, keys.When(!s.env.Project.HasCatalog(), "no catalog is set")),
+			Unless(none, foreign, keys.When(!s.env.Project.HasCatalog(), "no catalog is set")).
+			ListedIf(s.env.Project.HasCatalog()),
 		keys.New(keys.Deciding, "x", "decline, with a reason", func() { s.decline(c, "Decline", "Declined.") }).
 			Hinted("decline").Unless(none, foreign, closed),
 		keys.New(keys.Ordinary, "o", "open the draft in Review", func() { s.env.ShowRun(c.Draft) }).
 			Hinted(keys.When(c.Draft.ID != "", "open draft")).
 			Unless(keys.When(c.Draft.ID == "", "this card has no draft")),
-		keys.New(keys.Ordinary, "l", "open the thread in Logs", func() { s.openThread(c) }).Hinted("log").Unless(none),
+		keys.New(keys.Ordinary, "l", "open the thread in Logs", func() { s.openThread(c) }).Hinted("open in Logs").Unless(none),
 		keys.New(keys.Ordinary, "r", "ask the catalog what became of the pull requests", s.askCatalog).
-			Unless(keys.When(!s.hasRequests(), "no pull request is open")),
+			Unless(keys.When(!s.hasRequests(), "no pull request is open")).ListedIf(s.env.Project.HasCatalog()),
 	)
 }
 
@@ -193,7 +196,7 @@ func (s *Screen) openThread(c model.Card) {
 		case err != nil:
 			s.env.Fail(err)
 		case len(turns) == 0:
-			s.env.Warn("No log of this root holds the card's thread.")
+			s.env.Warn("No log of this project holds the card's thread.")
 		default:
 			s.env.ShowLog(turns[len(turns)-1].TurnRef)
 		}

@@ -67,11 +67,13 @@ func (e *edit[T]) open(path string, err error) {
 	e.path = path
 	e.env.Edits.Unsaved[model.HashOf(e.before)] = path
 	// Through the shell, as git does it, so that the variable may hold options. The path is only ever an argument.
-	program := exec.Command("sh", "-c", cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")+` "$@"`, "editor", path)
+	program := exec.Command("sh", "-c", command()+` "$@"`, "editor", path)
 	e.env.Run(program, func(err error) {
 		work.Write(e.env.Queue, func() (*T, error) { return e.finish(err) }, e.finished)
 	})
 }
+
+func command() string { return cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi") }
 
 // finish returns nil if nothing was changed.
 func (e *edit[T]) finish(editorErr error) (*T, error) {
@@ -79,7 +81,8 @@ func (e *edit[T]) finish(editorErr error) (*T, error) {
 	var result T
 	switch unchanged := string(after) == e.before; {
 	case editorErr != nil && unchanged:
-		return nil, fmt.Errorf("the editor failed (%w); check $VISUAL and $EDITOR", editorErr)
+		return nil, fmt.Errorf("the editor “%s” failed (%w); name yours in $VISUAL or $EDITOR, "+
+			"as with export EDITOR=nano, and start refine-tui again", command(), editorErr)
 	case editorErr != nil:
 		err = fmt.Errorf("the editor failed (%w)", editorErr)
 	case unchanged:

@@ -34,6 +34,8 @@ type Binding struct {
 	Hint string
 	// Blocked says why the key is unavailable, or is empty.
 	Blocked string
+	// Unlisted keeps the key out of the help and the footer. It works all the same.
+	Unlisted bool
 }
 
 // New binds the keys, whose names are Bubble Tea's and are parted by spaces.
@@ -62,6 +64,14 @@ var labels = map[string]string{
 // Hinted puts the key in the footer.
 func (b Binding) Hinted(hint string) Binding {
 	b.Hint = hint
+	return b
+}
+
+// ListedIf keeps the key from a user who has no use for it.
+func (b Binding) ListedIf(useful bool) Binding {
+	if !useful {
+		b.Unlisted, b.Hint = true, ""
+	}
 	return b
 }
 

@@ -44,7 +44,10 @@ func (s *Screen) showText(fix lessons.Fix) {
 }
 
 func (s *Screen) askModel(l model.Lesson) {
-	refining.Start(s.env, "Retrospective", func(ctx context.Context, progress func(model.Progress)) (model.RunRef, error) {
+	refining.Start(s.env, "Asking the model", func(ctx context.Context, progress func(model.Progress)) (model.RunRef, error) {
+		if _, err := s.services.Refiner.Backend(); err != nil {
+			return model.RunRef{}, err // before a run is made that would stay empty
+		}
 		run, err := s.services.Lessons.Collect(l.ID)
 		if err != nil {
 			return run, err

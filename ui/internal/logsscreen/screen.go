@@ -51,6 +51,8 @@ type snapshot struct {
 	progress  logs.Progress
 	// rows holds the turns around the cursor, by their place in selection.
 	rows map[int]model.Turn
+	// places says where logs were looked for, if there is no turn.
+	places []string
 }
 
 func (s snapshot) len() int {
@@ -137,6 +139,9 @@ func (s *Screen) load() {
 	logs, query, place, reach := s.logs, s.query, s.place(), max(s.cursor.PageSize(), 30)
 	work.Background(s.env.Queue.Single(&s.loading, s.load), func() (snapshot, error) {
 		found := snapshot{query: query, progress: logs.Progress(), rows: map[int]model.Turn{}}
+		if found.progress.Turns == 0 {
+			found.places = s.services.Logs.Describe(found.progress.Looked)
+		}
 		var err error
 		if found.selection, err = logs.Select(query); err != nil {
 			return found, err

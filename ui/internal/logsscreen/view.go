@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/channel"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
@@ -52,6 +53,9 @@ func (s *Screen) title() draw.Spans {
 func (s *Screen) status() draw.Spans {
 	t, p := s.env.Theme, s.snapshot.progress
 	var status draw.Spans
+	if s.snapshot.len() > 0 && p.Done && p.Skipped+len(p.Problems) == 0 {
+		status = legend(t)
+	}
 	if n := p.Skipped; n > 0 {
 		status = append(status, draw.In(t.Warning, draw.Count(n, "line")+" skipped · "))
 	}
@@ -70,6 +74,15 @@ func (s *Screen) status() draw.Spans {
 	return append(status, draw.In(t.Muted, "paused"))
 }
 
+// legend explains the signs in the rows.
+func legend(t *themes.Theme) draw.Spans {
+	signs := draw.Spans{draw.In(t.Warning, "★"), draw.In(t.Muted, " lesson  ")}
+	for _, d := range []model.Disposition{model.Ran, model.Failed, model.Denied, model.Unknown} {
+		signs = append(signs, turnview.Sign(t, d), draw.In(t.Muted, " "+string(d)+"  "))
+	}
+	return signs
+}
+
 func (s *Screen) placeholder() []pager.Line {
 	t, p := s.env.Theme, s.snapshot.progress
 	switch {
@@ -82,11 +95,12 @@ func (s *Screen) placeholder() []pager.Line {
 	for _, problem := range p.Problems {
 		lines = append(lines, pager.Line{Text: problem, Style: t.Bad})
 	}
-	lines = append(lines, pager.Line{Text: "A turn shows here as soon as an agent logs one in:"})
-	for _, dir := range p.Looked {
-		lines = append(lines, pager.Line{Text: "  " + s.env.Project.Abbreviate(dir), Style: t.Muted})
+	lines = append(lines, pager.Line{Text: "Each request that you make of an agent in this project shows here, with its steps. " +
+		"The logs were looked for in:"})
+	for _, place := range s.snapshot.places {
+		lines = append(lines, pager.Line{Text: "  " + place, Style: t.Muted})
 	}
-	return append(lines, pager.Line{}, pager.Line{Text: "To read a log from anywhere else:"},
+	return append(lines, pager.Line{}, pager.Line{Text: "If your agent works in another folder, start refine-tui there. To read any log:"},
 		pager.Line{Text: "  refine-tui logs PATH", Style: t.Code})
 }
 
@@ -124,7 +138,7 @@ func (s *Screen) row(i, width int) []draw.Spans {
 		star = " ★"
 	}
 	row := slices.Concat(
-		draw.Spans{draw.In(t.Muted, when+" ")}, draw.Spans{draw.In(t.Link, turn.Channel)}.Fit(min(width/7, 16)),
+		draw.Spans{draw.In(t.Muted, when+" ")}, draw.Spans{draw.In(t.Link, channel.Title(turn.Channel))}.Fit(min(max(width/7, 11), 16)),
 		draw.Spans{draw.In(t.Warning, star), draw.Plain(" " + strings.Join(strings.Fields(turn.Request), " "))},
 	)
 	return []draw.Spans{row.Against(strip(t, turn.Steps, min(width/6, 24)), width)}
@@ -151,10 +165,10 @@ func (s *Screen) drawDetail(box draw.Box) []string {
 		facts = append(facts, draw.Moment(d.turn.At))
 	}
 	if d.turn.Thread != "" {
-		facts = append(facts, "thread "+d.turn.Thread)
+		facts = append(facts, talkOf(d.turn)+" "+d.turn.Thread)
 	}
 	facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
-	box.Title = draw.Title(t, d.turn.Channel, strings.Join(facts, " · "))
+	box.Title = draw.Title(t, channel.Title(d.turn.Channel), strings.Join(facts, " · "))
 	place := fmt.Sprintf("%s:%d", s.env.Project.Abbreviate(d.turn.File), d.turn.Line)
 	box.Status = draw.Spans{draw.In(t.Muted, draw.Tail(place, box.Width*2/3))}
 	return d.text.Draw(box)

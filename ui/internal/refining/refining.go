@@ -39,7 +39,10 @@ type dialog struct {
 
 // Refine runs a retrospective.
 func Refine(env screen.Env, refiner *refine.Service, r refine.Request) {
-	Start(env, "Retrospective", func(ctx context.Context, progress func(model.Progress)) (model.RunRef, error) {
+	Start(env, "Asking the model", func(ctx context.Context, progress func(model.Progress)) (model.RunRef, error) {
+		if _, err := refiner.Backend(); err != nil {
+			return r.Run, err // before a run is made that would stay empty
+		}
 		return refiner.Refine(ctx, r, progress)
 	})
 }
@@ -87,22 +90,31 @@ func (d *dialog) end(run model.RunRef, err error) {
 	case d.stopping:
 		d.env.Warn("Cancelled. The same key goes on from the last finished stage.")
 	case refine.IsNoBackend(err):
-		d.showBrief(run, err)
+		d.showHowToChoose(run)
 	default:
 		d.env.Fail(err)
 	}
 	d.env.Changed()
 }
 
-func (d *dialog) showBrief(run model.RunRef, why error) {
+// showHowToChoose also tells how to do without a model, if there is a run to propose for.
+func (d *dialog) showHowToChoose(run model.RunRef) {
 	t := d.env.Theme
-	screen.Read(d.env, "Choose a model", slices.Concat(
-		pager.Paragraph(t.Warning, why.Error()),
-		[]pager.Line{
-			{}, {Text: "Or hand the brief to any agent yourself, and store its answer:"},
+	lines := []pager.Line{
+		{Text: "No model is set up, so nothing was sent.", Style: t.Strong},
+		{Text: "To use the agent that you already have, add this to " + d.env.Project.SettingsFile() + " and start again:"},
+		{},
+		{Text: "  [model]", Style: t.Code},
+		{Text: `  backend = "claude"   # or "codex"; "openai" also needs a name`, Style: t.Code},
+	}
+	if run.ID != "" {
+		lines = append(lines, []pager.Line{
+			{}, {Text: "Or hand the task to any agent yourself, and store its answer:"},
 			{Text: fmt.Sprintf("  refine-tui propose %s > brief.md", run.ID), Style: t.Code},
 			{Text: fmt.Sprintf("  refine-tui propose %s --from answer.json", run.ID), Style: t.Code},
-		}))
+		}...)
+	}
+	screen.Read(d.env, "Choose a model", lines)
 }
 
 func (d *dialog) Keys() keys.Table {

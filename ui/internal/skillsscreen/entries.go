@@ -11,6 +11,7 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/diffview"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/effectview"
+	"github.com/refine-tui/refine-tui/ui/internal/keys"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
 )
@@ -41,7 +42,7 @@ func loadedBy(skill model.Skill) []string {
 func (s entries) Row(e entry, width int) draw.Spans {
 	t := s.env.Theme
 	where := draw.In(t.Good, "● "+strings.Join(loadedBy(e.Skill), ", "))
-	if len(loadedBy(e.Skill)) == 0 {
+	if len(loadedBy(e.Skill)) == 0 || e.Fault != "" {
 		where = draw.In(t.Warning, "○ not loaded")
 	}
 	about := draw.In(t.Muted, strings.Join(strings.Fields(e.Description), " "))
@@ -49,15 +50,20 @@ func (s entries) Row(e entry, width int) draw.Spans {
 		about = effectview.Verdict(t, e.fixed[0])
 	}
 	if len(e.concerns) > 0 {
-		about = draw.In(t.Warning, "! "+strings.Join(rulesOf(e.concerns), ", "))
+		about = draw.In(t.Warning, "! "+strings.Join(titlesOf(e.concerns), ", "))
 	}
 	uses := ""
 	if e.use.Turns > 0 {
 		uses = draw.Count(e.use.Turns, "use")
 	}
+	kind, kindWidth := e.Label(), len(" personal command ")
+	if width < 100 {
+		kind, _, _ = strings.Cut(kind, " ")
+		kindWidth = len(" personal ")
+	}
 	return slices.Concat(
-		draw.Spans{draw.Plain(" " + e.Name)}.Fit(min(width/4, 32)), draw.Spans{draw.In(t.Muted, " "+e.Kind)}.Fit(9),
-		draw.Spans{where}.Fit(min(width/5, 28)), draw.Spans{draw.In(t.Muted, " "+uses)}.Fit(10),
+		draw.Spans{draw.Plain(" " + e.Name)}.Fit(min(width/4, 32)), draw.Spans{draw.In(t.Muted, " "+kind)}.Fit(kindWidth),
+		draw.Spans{where}.Fit(min(max(width/6, 13), 28)), draw.Spans{draw.In(t.Muted, " "+uses)}.Fit(10),
 		draw.Spans{about},
 	)
 }
@@ -68,8 +74,10 @@ func (s entries) Text(e entry) []pager.Line {
 	field := func(label string, style themes.Style, text string) {
 		lines = append(lines, pager.Paragraph(style, text, draw.In(t.Accent, fmt.Sprintf("%-9s", label)))...)
 	}
-	if by := loadedBy(e.Skill); len(by) > 0 {
-		field("Loaded", t.Good, "by "+strings.Join(by, ", "))
+	if by := loadedBy(e.Skill); len(by) > 0 && e.Fault == "" {
+		field("Loaded", t.Good, "by "+strings.Join(by, ", ")+keys.When(e.Personal, ", in all your projects"))
+	} else if e.Advice != "" && len(e.Channels) == 0 {
+		field("Loaded", t.Warning, e.Advice)
 	}
 	for _, c := range e.Channels {
 		if !c.Loaded {
@@ -83,17 +91,23 @@ func (s entries) Text(e entry) []pager.Line {
 		field("From", t.Muted, e.Ref+" of "+s.env.Project.Abbreviate(e.Catalog))
 	}
 	if len(e.Permissions) > 0 {
-		field("May", themes.Style{}, strings.Join(e.Permissions, ", "))
+		field("Allowed", themes.Style{}, strings.Join(e.Permissions, ", "))
+	}
+	where := "this project"
+	if e.Personal {
+		where = "all projects"
 	}
 	switch {
 	case e.use.Turns > 0:
-		field("Used", themes.Style{}, fmt.Sprintf("in %s, last %s", draw.Count(e.use.Turns, "turn"), draw.Age(e.use.Last)))
+		field("Used", themes.Style{}, fmt.Sprintf("%s in the logs of %s, last %s", draw.Count(e.use.Turns, "time"), where, draw.Age(e.use.Last)))
 	case e.counted && e.Kind == "skill":
-		field("Used", t.Muted, "in no turn of the logs")
+		field("Used", t.Muted, "never, by the logs of "+where)
 	}
-
 	if e.CheckedBy != "" {
 		field("Checked", themes.Style{}, fmt.Sprintf("by %s, %s", e.CheckedBy, draw.Age(e.CheckedAt)))
+	}
+	for _, c := range e.routine {
+		field("Routine", t.Muted, c.Detail)
 	}
 	lines = append(lines, effectview.OfChange(t, e.fixed, 9)...)
 

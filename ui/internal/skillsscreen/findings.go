@@ -14,14 +14,11 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
 
-func rulesOf(concerns []model.Concern) []string {
-	var rules []string
+func titlesOf(concerns []model.Concern) (titles []string) {
 	for _, c := range concerns {
-		if !slices.Contains(rules, string(c.Rule)) {
-			rules = append(rules, string(c.Rule))
-		}
+		titles = append(titles, c.Title())
 	}
-	return rules
+	return slices.Compact(titles)
 }
 
 func turnsOf(e entry) []model.TurnRef {
@@ -39,9 +36,9 @@ func (s entries) findings(concerns []model.Concern) (lines []pager.Line, notes m
 		where := ""
 		if c.Line > 0 {
 			where = fmt.Sprintf(" · line %d", c.Line)
-			notes[c.Line] = append(notes[c.Line], draw.In(t.Warning, "╰ ! "+string(c.Rule)))
+			notes[c.Line] = append(notes[c.Line], draw.In(t.Warning, "╰ ! "+c.Title()))
 		}
-		lines = append(lines, pager.Styled(draw.In(t.Warning.With(t.Strong), "! "+string(c.Rule)), draw.In(t.Muted, where)))
+		lines = append(lines, pager.Styled(draw.In(t.Warning.With(t.Strong), "! "+c.Title()), draw.In(t.Muted, where)))
 		lines = append(lines, pager.Paragraph(themes.Style{}, c.Detail, draw.Plain("  "))...)
 		for _, turn := range c.Turns {
 			lines = append(lines, pager.Linef(t.Muted, "  seen in %s:%d", filepath.Base(turn.File), turn.Line))
@@ -70,7 +67,7 @@ func (s *Screen) markChecked(e entry) {
 func (s *Screen) edit(e entry) {
 	editor.Edit(s.env, editor.Job[model.RunRef]{
 		Name: filepath.Base(e.Path),
-		Load: func() (string, error) { return s.services.Skills.Source(e.Skill) },
+		Load: func() (string, error) { return s.services.Rechecker.ToEdit(e.Skill) },
 		Save: func(before, after string) (model.RunRef, error) {
 			return s.services.Rechecker.Edit(e.Skill, e.concerns, before, after)
 		},
@@ -80,7 +77,7 @@ func (s *Screen) edit(e entry) {
 
 func (s *Screen) retire(e entry) {
 	work.Write(s.env.Queue, func() (model.RunRef, error) {
-		return s.services.Rechecker.Retire(e.Skill, e.concerns)
+		return s.services.Rechecker.Retire(e.Skill, slices.Concat(e.concerns, e.routine))
 	}, func(run model.RunRef, err error) {
 		if err != nil {
 			s.env.Fail(err)

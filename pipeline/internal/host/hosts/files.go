@@ -1,6 +1,7 @@
 package hosts
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,13 +44,16 @@ func SkillOrders(env settings.Env) (orders [][]string) {
 	return orders
 }
 
-// Loading returns the hosts in whose folders the file at name lies, which is a path from the root.
-func Loading(name string) (hosting model.Hosting) {
-	holds := func(folder string) bool { return doublestar.MatchUnvalidated(folder+"/**", name) }
+// Loading returns the hosts in whose folders a file lies, by any of its paths from the root or from ~.
+func Loading(paths ...string) (hosting model.Hosting) {
+	holds := func(folder string) bool {
+		return slices.ContainsFunc(paths, func(name string) bool { return doublestar.MatchUnvalidated(folder+"/**", name) })
+	}
 	var names []string
 	for _, h := range all {
+		holdsAtHome := func(folder string) bool { return host.Holds(h.Home, folder) && holds(folder) }
 		switch {
-		case slices.ContainsFunc(h.Folders, holds):
+		case slices.ContainsFunc(h.Folders, holds), slices.ContainsFunc(h.SkillOrder, holdsAtHome):
 			names = append(names, h.Name)
 		case slices.ContainsFunc(h.Plugin.Folders, holds):
 			names, hosting.AsPlugin = append(names, h.Name+" (as a plugin)"), true
@@ -59,10 +63,19 @@ func Loading(name string) (hosting model.Hosting) {
 		hosting.Hosts = append(hosting.Hosts, h.ID)
 	}
 	if len(names) > 2 {
-		names = []string{names[0], "another host"}
+		names = []string{names[0], "another agent"}
 	}
 	hosting.Host = oneOf(names)
 	return hosting
+}
+
+// WhereToPut says where a project keeps skills for the hosts that most people use.
+func WhereToPut() string {
+	var places []string
+	for _, h := range common() {
+		places = append(places, cmp.Or(h.Drafts, host.SharedSkills)+" for "+h.Name)
+	}
+	return oneOf(places)
 }
 
 // Prompts lists the names of the files that hold standing instructions, in any folder of a project.

@@ -41,7 +41,7 @@ func TestWhoLoadsAFile(t *testing.T) {
 		"plugins/p/skills/a/SKILL.md":  {"Claude Code (as a plugin)", ""},
 		".orphus/skills/a.md":          {"Orphus", "pi"},
 		".pi/skills/a.md":              {"Orphus or pi", "pi"},
-		".agents/skills/a/SKILL.md":    {"Codex or another host", "pi gemini-cli"},
+		".agents/skills/a/SKILL.md":    {"Codex or another agent", "pi gemini-cli"},
 		".gemini/skills/a/SKILL.md":    {"Gemini CLI", "gemini-cli"},
 		".github/skills/a/SKILL.md":    {"Copilot", ""},
 		"skills/a/SKILL.md":            {},

@@ -27,3 +27,6 @@ var all = []host.Host{
 	copilot.Host(),
 	cursor.Host(),
 }
+
+// common returns the hosts that are named even to a user who does not have them.
+func common() []host.Host { return []host.Host{Get(claude.ID), Get(codex.ID)} }

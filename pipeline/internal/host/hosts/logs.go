@@ -3,6 +3,7 @@ package hosts
 import (
 	"cmp"
 	"maps"
+	"os"
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -21,6 +22,18 @@ func LogPlaces(root string, env settings.Env) (places []host.Place) {
 		}
 	}
 	return slices.DeleteFunc(places, func(p host.Place) bool { return p.Path == "" })
+}
+
+// LoggingIn names the host that keeps a project's logs in a folder, and reports whether the user is likely to have it.
+func LoggingIn(dir, root string, env settings.Env) (name string, isExpected bool) {
+	isDir := func(p host.Place) bool { return p.Path == dir }
+	for _, h := range all {
+		if h.Logs.Places != nil && slices.ContainsFunc(h.Logs.Places(root, env), isDir) {
+			_, missing := os.Stat(locate(env, h.Home))
+			return h.Name, missing == nil || slices.ContainsFunc(common(), func(c host.Host) bool { return c.ID == h.ID })
+		}
+	}
+	return "", false
 }
 
 // Sessions returns the folders in which hosts keep a project's runs.

@@ -12,6 +12,8 @@ import (
 // Skill is a definition that the re-check asks about. Its text is decoded.
 type Skill struct {
 	Path, Text string
+	// Target is the name of a personal one, which a link may keep its path from telling.
+	Target string
 	// IsMerged marks a text that comes from a catalog's branch, and not from the file.
 	IsMerged bool
 	// IsRequested reports whether a pull request that a person opened leads from a text to this one.
@@ -63,7 +65,9 @@ func (b *Baselines) Unreviewed(skills []Skill) (map[string]Baseline, error) {
 // keyOf returns what the ledger calls a skill, and whether it is among the files whose changes wait in Review.
 func (b *Baselines) keyOf(k *look, s Skill) (name string, isFollowed bool) {
 	name, inside := store.PathIn(b.project.Root, s.Path)
-	if !inside {
+	if s.Target != "" {
+		name, inside = s.Target, false
+	} else if !inside {
 		name = b.NameOf(s.Path)
 	}
 	_, isFollowed = slices.BinarySearch(k.followed, name)

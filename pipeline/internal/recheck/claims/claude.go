@@ -3,7 +3,6 @@ package claims
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host/claude"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
@@ -29,13 +30,13 @@ type permissions struct{ deny, ask, allow []permission }
 // could hold the rule that wins, so with an error the judge goes by the logs alone.
 func ClaudeRules(root string, env settings.Env) (Judge, error) {
 	judge := Judge{Name: claude.ID, explicit: true}
-	files := []string{filepath.Join(root, ".claude", "settings.local.json"), filepath.Join(root, ".claude", "settings.json")}
-	if dir := claude.Home(env); dir != "" {
-		files = append(files, filepath.Join(dir, "settings.json"))
-	}
 	var all permissions
-	for _, file := range files {
-		if err := all.read(file); err != nil {
+	for _, name := range []string{".claude/settings.local.json", ".claude/settings.json", "~/.claude/settings.json"} {
+		file := hosts.Disk(root, env).Path(name)
+		if definition.IsPersonal(name) && file != env.Expand(name) {
+			name = file // a variable has moved it
+		}
+		if err := all.read(file, name); err != nil {
 			return judge, fmt.Errorf("reading Claude Code's permission rules in %s: %w", file, err)
 		}
 	}
@@ -43,7 +44,10 @@ func ClaudeRules(root string, env settings.Env) (Judge, error) {
 	return judge, nil
 }
 
-func (p *permissions) read(file string) error {
+func (p *permissions) read(file, name string) error {
+	if file == "" {
+		return nil
+	}
 	saved, err := store.Read(file, store.MaxFile)
 	if err != nil || strings.TrimSpace(store.Decode(saved.Text)) == "" {
 		return err
@@ -54,9 +58,9 @@ func (p *permissions) read(file string) error {
 	if err := store.ParseJSON(saved.Text, &content); err != nil {
 		return err
 	}
-	p.deny = append(p.deny, bashRules(content.Permissions.Deny, "deny", file)...)
-	p.ask = append(p.ask, bashRules(content.Permissions.Ask, "ask", file)...)
-	p.allow = append(p.allow, bashRules(content.Permissions.Allow, "allow", file)...)
+	p.deny = append(p.deny, bashRules(content.Permissions.Deny, "deny", name)...)
+	p.ask = append(p.ask, bashRules(content.Permissions.Ask, "ask", name)...)
+	p.allow = append(p.allow, bashRules(content.Permissions.Allow, "allow", name)...)
 	return nil
 }
 
@@ -77,7 +81,7 @@ func bashRules(rules []string, list, file string) (all []permission) {
 			spec, rest = spec[:len(spec)-2], "(?: .*)?"
 		}
 		pattern := regexp.MustCompile(`(?s)^` + strings.ReplaceAll(regexp.QuoteMeta(spec), `\*`, ".*") + rest + `$`)
-		all = append(all, permission{pattern, fmt.Sprintf("%s is under %s in %s", rule, list, file)})
+		all = append(all, permission{pattern, fmt.Sprintf("the %s rule %s in %s", list, rule, file)})
 	}
 	return all
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/claude"
 )
 
 // Judge is a channel's policy, or Claude Code's permission rules.
@@ -21,6 +22,21 @@ type Judge struct {
 	Rule func(command string) (model.Ruling, bool)
 	// explicit is set if nothing parks merely for being unknown.
 	explicit bool
+}
+
+// Says words what the judge does with a command.
+func (j Judge) Says(o model.RulingOutcome, command string) string {
+	formats := map[model.RulingOutcome]string{
+		model.Runs: "`%s` runs without approval", model.Parks: "`%s` waits for approval", model.IsBlocked: "`%s` is blocked",
+	}
+	if j.Name == claude.ID {
+		formats = map[model.RulingOutcome]string{
+			model.Runs:      "Claude Code runs `%s` without asking",
+			model.Parks:     "Claude Code asks before `%s`",
+			model.IsBlocked: "Claude Code refuses `%s`",
+		}
+	}
+	return fmt.Sprintf(formats[o], oneLine(command))
 }
 
 // Subject is a skill, and the judges of the places that load it.
@@ -89,7 +105,7 @@ func (h check) contradiction() (string, []model.TurnRef) {
 	logged, isClear := h.seen.clear()
 	if command, ruling, ok := h.overruled(); ok {
 		outcome := Outcome(ruling.Outcome)
-		today := fmt.Sprintf("today `%s` %s", oneLine(command.Text), outcome.present())
+		today := "today " + h.judge.Says(ruling.Outcome, command.Text)
 		if ruling.Reason != "" {
 			today += " (" + ruling.Reason + ")"
 		}
@@ -113,10 +129,6 @@ func (h check) inTheLogs(outcome Outcome) string {
 		return past + " in the last turn that tried it"
 	}
 	return fmt.Sprintf("%s in %d of the last %d turns that tried it", past, len(h.seen.showing(outcome)), len(h.seen.latest))
-}
-
-func (o Outcome) present() string {
-	return map[Outcome]string{Runs: "runs without approval", Parks: "waits for approval", Blocked: "is blocked"}[o]
 }
 
 // overruled returns the first command that the judge rules otherwise than claimed, if it does so for most of them.
