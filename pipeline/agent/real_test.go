@@ -15,6 +15,7 @@ import (
 
 	"github.com/refine-tui/refine-tui/pipeline"
 	"github.com/refine-tui/refine-tui/pipeline/draft"
+	"github.com/refine-tui/refine-tui/pipeline/internal/host/hosts"
 	"github.com/refine-tui/refine-tui/pipeline/internal/llm/modeltest"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store/storetest"
 	"github.com/refine-tui/refine-tui/pipeline/project"
@@ -238,5 +239,43 @@ func TestRealProgramTakesWhatInitWritesForCodex(t *testing.T) {
 	u.run("refine-tui", "init", "codex", "--undo", "--yes")
 	if left := u.read("~/.codex/config.toml"); strings.Contains(left, "refine]") || !strings.Contains(left, "other") {
 		t.Errorf("undoing leaves\n%s", left)
+	}
+}
+
+func TestRealProgramIsStoppedByWhatALessonOffers(t *testing.T) {
+	const why = "Don't run `touch a.txt`."
+	words, limits := []string{"touch", "a.txt"}, hosts.Get("claude-code").Limits
+	denied, err := limits.Deny("", words)
+	storetest.Must(t, err)
+	for name, c := range map[string]struct{ settings, says string }{
+		"the deny rule": {denied, "denied"},
+		"the hook":      {limits.Hook(words, why), why},
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := newUser(t, "claude", "")
+			u.write(limits.File, c.settings)
+			bash := func(command string) modeltest.Turn {
+				return modeltest.Use("Bash", fmt.Sprintf(`{"command":%q}`, command))
+			}
+			last := u.ask(nil, bash("touch a.txt"), bash("true && touch a.txt b.txt"), bash("touch a.txt2"))
+			wantIn(t, last.Results[0], c.says)
+			wantIn(t, last.Results[1], c.says)
+			if made, _ := filepath.Glob(u.path("*.txt*")); len(made) != 1 || filepath.Base(made[0]) != "a.txt2" {
+				t.Errorf("the commands made %q", made)
+			}
+		})
+	}
+}
+
+func TestRealProgramTakesALessonsRulesForCodex(t *testing.T) {
+	u, limits := newUser(t, "codex", ""), hosts.Get("codex").Limits
+	rules, err := limits.Deny(limits.Allow([]string{"git", "status"}), []string{"git", "push"})
+	storetest.Must(t, err)
+	u.write(limits.File, rules)
+	for command, want := range map[string]string{"git push origin": "forbidden", "git status": "allow", "git pull": ""} {
+		args := append([]string{"execpolicy", "check", "--rules", limits.File}, strings.Fields(command)...)
+		if said := u.run(modeltest.Program(t, "codex"), args...); gjson.Get(said, "decision").Str != want {
+			t.Errorf("for %s Codex says %s, want %q", command, said, want)
+		}
 	}
 }
