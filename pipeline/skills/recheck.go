@@ -105,7 +105,7 @@ func (k *Rechecker) Recheck(ctx context.Context, r RecheckRequest) ([]model.Conc
 			}
 		}
 		if r.Channel == "" {
-			concerns = append(concerns, k.deadInInstructions(baselines)...)
+			concerns = append(concerns, k.inInstructions(baselines)...)
 		}
 		return changed && uncompared == nil // the file may hold texts of release 14e7508 that are yet to be taken over
 	})

@@ -153,6 +153,17 @@ func TestTheRecheckReadsDefinitionsAsTheirHostsDo(t *testing.T) {
 	p.WantConcerns("cut description-cut", "deep broken", "flat broken", "long not-loaded", "run dead-path")
 }
 
+func TestTheRecheckNamesWhatAHostSkipsForTheWayItIsSaved(t *testing.T) {
+	t.Parallel()
+	p := pipelinetest.New(t)
+	skill := func(name string) string { return "---\r\nname: " + name + "\r\ndescription: Ships\r\n---\r\n" }
+	storetest.Write(t, p.Path(".claude/skills/read/SKILL.md"), "\ufeff"+skill("read"))
+	storetest.Write(t, p.Path(".claude/skills/late/SKILL.md"), "\n"+skill("late"))
+	storetest.Write(t, p.Path(".codex/skills/marked/SKILL.md"), "\ufeff"+skill("marked"))
+	storetest.Write(t, p.Path("CLAUDE.md"), "\xff\xfeA\x00")
+	p.WantConcerns("CLAUDE.md broken", "late not-loaded", "marked not-loaded")
+}
+
 func TestACommittedSkillIsAsOldAsItsCommit(t *testing.T) {
 	t.Parallel()
 	pipelinetest.SkipWithout(t, "git")

@@ -20,10 +20,11 @@ func (k *Rechecker) Instructions(concerns []model.Concern) (found []model.Skill)
 	return found
 }
 
-// deadInInstructions returns the dead paths in the standing instructions, but for those that a person has accepted.
-func (k *Rechecker) deadInInstructions(baselines recheck.Baselines) (concerns []model.Concern) {
+// inInstructions returns why standing instructions do not load, and the dead paths in them that nobody has accepted.
+func (k *Rechecker) inInstructions(baselines recheck.Baselines) (concerns []model.Concern) {
 	for _, file := range recheck.Standing(k.project.Root, k.project.Env) {
 		baseline := baselines[file.Skill.Path]
+		concerns = append(concerns, file.Loading()...)
 		concerns = append(concerns, slices.DeleteFunc(file.DeadPaths(), func(c model.Concern) bool {
 			return baseline != nil && file.Accepts(baseline, c)
 		})...)

@@ -56,6 +56,8 @@ func TestAFileThatIsSavedAnewIsJudgedAsItsHostReadsIt(t *testing.T) {
 		{rulesFile, rules, with("\n", "\r\n"), reserved, ""},
 		{rulesFile, rules, marked, flaw, "byte-order mark"},
 		{rulesFile, rules, with("    ", "\t"), flaw, "has a tab"},
+		{rulesFile, rules, with("(\n", "(\n\t# Why.\n"), flaw, "has a tab"},
+		{rulesFile, rules, with("# A", "\t\n\t# A"), reserved, ""},
 		{rulesFile, rules, with("note", "caf\xe9"), flaw, "UTF-8"},
 		{".gemini/settings.json", server, with("]", "/* Ours. */ ] // Too.\n"), reserved, ""},
 		{".gemini/settings.json", server, with("]", ",]"), flaw, "no comma"},

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -34,23 +35,30 @@ func readStarlark(text string) (*node, *fault) {
 		}
 		root.members[name].items = append(root.members[name].items, call)
 	}
-	return root, refusedByCodex(text)
+	return root, refusedByCodex(text, file.Stmts)
 }
 
-// tabOrText finds a tab, or else a blank line, a comment or a string, any of which may hold one.
-var tabOrText = regexp.MustCompile(`(?ms)^[ \t]+$|(?:^[ \t]*)?#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(\t)`)
+// tabOrText finds a comment or a string, in which a tab is text; then (1) a line that is blank but for a comment, and (2) a tab.
+var tabOrText = regexp.MustCompile(`(?ms)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|^( *\t[ \t]*)(?:#[^\n]*)?$|(\t)`)
 
-// refusedByCodex finds what our parser takes, and Codex's does not.
-func refusedByCodex(text string) *fault {
+// refusedByCodex finds what our parser takes, and Codex's does not. That takes a tab only on a blank line between statements.
+func refusedByCodex(text string, statements []syntax.Stmt) *fault {
 	if !utf8.ValidString(text) {
 		return &fault{"it is not saved as UTF-8", 1}
 	}
+	lines := linesOf(text)
 	for _, at := range tabOrText.FindAllStringSubmatchIndex(text, -1) {
-		if tab := at[2]; tab >= 0 {
-			return &fault{"it has a tab, where only spaces are allowed", linesOf(text).of(tab)}
+		line, isBlank, isTab := lines.of(at[0]), at[2] >= 0, at[4] >= 0
+		if isTab || isBlank && inStatement(line, statements) {
+			return &fault{"it has a tab, where only spaces are allowed", line}
 		}
 	}
 	return nil
+}
+
+func inStatement(line int, statements []syntax.Stmt) bool {
+	next := sort.Search(len(statements), func(i int) bool { return int(syntax.End(statements[i]).Line) >= line })
+	return next < len(statements) && int(syntax.Start(statements[next]).Line) <= line
 }
 
 // literalCall returns the arguments of a call that we know, if each is a string or a list.

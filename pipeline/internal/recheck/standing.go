@@ -13,7 +13,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 )
 
-// Instructions is the kind of a Skill that is a file of standing instructions. Only its paths are checked.
+// Instructions is the kind of a Skill that is a file of standing instructions. Only its encoding and its paths are checked.
 const Instructions = "prompt"
 
 // Standing returns the root's standing instructions. Those outside it are left out, since they speak of other projects too.
