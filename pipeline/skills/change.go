@@ -38,7 +38,7 @@ func (k *Rechecker) Retire(s model.Skill, concerns []model.Concern) (model.RunRe
 	if s.Kind == recheck.Instructions {
 		return model.RunRef{}, model.Refuse("%s holds standing instructions, so edit it instead", s.Name)
 	}
-	return k.change(s, concerns, "Deleted", s.Revision, model.Content{})
+	return k.change(s, concerns, "Proposed for deletion", s.Revision, model.Content{})
 }
 
 func (k *Rechecker) change(s model.Skill, concerns []model.Concern, verb string, was model.Hash, after model.Content) (model.RunRef, error) {

@@ -165,7 +165,7 @@ func TestAChangeWithNoCardGoesWhereItsSkillIs(t *testing.T) {
 		t.Errorf("the branch has %q", got)
 	}
 	_, err := c.Rechecker.Retire(model.Skill{Path: filepath.Join(c.Home, "SKILL.md")}, nil)
-	storetest.WantError(t, err, "neither in the root nor in the catalog")
+	storetest.WantError(t, err, "outside this project and the catalog")
 }
 
 func TestOneDraftOfACardIsRequestedAtATime(t *testing.T) {
