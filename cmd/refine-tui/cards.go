@@ -21,10 +21,10 @@ func (a cardsCommand) command() *cobra.Command {
 	var refresh bool
 	cmd := a.reports(&cobra.Command{
 		Use:   "cards",
-		Short: "List the cards, and what became of each",
-		Long:  "List the cards, oldest first, with who last changed each and when. They are answered in the console.",
+		Short: "List the suggested skills and the commands that asked for approval",
+		Long: "List the cards, oldest first, with who last changed each and when. A card is an agent's question:\n" +
+			"is this work worth a skill, or may this command run? You answer it in the console.",
 		Example: `  refine-tui cards
-  refine-tui cards --root ~/shmobster
   refine-tui cards --json | jq -r '.[] | select(.state == "open") | .why'`,
 		Args: asInUse,
 		RunE: a.inWorkspace(func(w *pipeline.Workspace, _ []string) error {

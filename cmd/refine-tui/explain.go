@@ -18,9 +18,11 @@ func (a explainCommand) command() *cobra.Command {
 	var channel string
 	cmd := &cobra.Command{
 		Use:   "explain COMMAND...",
-		Short: "Say whether a command would run, park or be blocked, and why",
-		Long: "Say what a channel's policy makes of a command. Nothing is run.\n" +
-			"Put -- before the command, and quote it whole if it has pipes, redirections or globs.",
+		Short: "Say whether a command would run, need approval or be refused, and why",
+		Long: `Say what Claude Code's permission rules make of a command, or a channel's policy if you
+have set one up. Nothing is run. The exit status and --json are always for the channel.
+
+Put -- before the command, and quote it whole if it has pipes, redirections or globs.`,
 		Example: `  refine-tui explain -- git push origin main
   refine-tui explain --channel dev --json -- 'git log | head > notes.txt'`,
 		Args: func(cmd *cobra.Command, args []string) error {

@@ -19,7 +19,7 @@ func (a flagCommand) command() *cobra.Command {
 	var flag cards.Flag
 	cmd := a.reports(&cobra.Command{
 		Use:   "flag NAME",
-		Short: "Raise a card: is this thread worth a skill?",
+		Short: "Suggest that a session is worth a skill",
 		Long: `Raise a card that asks a trusted person whether a thread is worth a skill. No skill is written.
 A thread gets one card: a second flag is refused, and names the first.`,
 		Example: `  refine-tui flag flaky-date-tests --why 'They pass only with TZ=UTC.' --channel dev --thread 1790000000.000100`,

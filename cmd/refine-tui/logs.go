@@ -24,10 +24,11 @@ func (a logsCommand) command() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "logs [PATH]...",
 		Short: "Browse agents' logs, turn by turn",
-		Long: `Browse the logs of Claude Code, Codex and other hosts, and captured turns.
-A PATH is a file or a folder. Without one, the root's logs are found in each host's usual place.
+		Long: `Browse the logs of Claude Code, Codex and other agents. A turn is one request of yours
+and all that the agent did about it. A PATH is a file or a folder. Without one, the
+project's logs are found where each agent keeps them.
 
-A turn matches a filter when all its terms hold. A leading - turns a term round.
+A turn matches a filter when all its terms hold. A leading - means “not”.
   WORD, "TWO WORDS"        in the request, the answer or a step, in any case
   is:WHAT                  ran, failed, denied, blocked, parked, unknown, problem or lesson
   tool:, skill:, channel:, thread:

@@ -22,8 +22,10 @@ func (a recheckCommand) command() *cobra.Command {
 	cmd := a.reports(&cobra.Command{
 		Use:   "recheck",
 		Short: "Find the skills that have gone stale",
-		Long: `Check each skill against today's policy, files and logs, and against what it was when
-last checked. No skill is touched. Exits 1 if there is any finding.`,
+		Long: `Check each skill against today's permission rules, files and logs, and against what it
+was when you last checked it. No skill is touched.
+
+Exits 1 if there is a finding about the project, but not for one about a personal skill.`,
 		Example: `  refine-tui recheck
   refine-tui recheck --channel dev --log trajectories
   refine-tui recheck --json | jq '.[] | select(.rule == "stale-claim")'`,
@@ -31,7 +33,7 @@ last checked. No skill is touched. Exits 1 if there is any finding.`,
 		RunE: a.inWorkspace(func(w *pipeline.Workspace, _ []string) error { return a.recheck(w, request) }),
 	})
 	cmd.Flags().StringVar(&request.Channel, "channel", "", "only the skills of this `CHANNEL`, by its id or name")
-	cmd.Flags().StringArrayVar(&request.Logs, "log", nil, "a log or folder of logs at `PATH`, in place of the root's; may be repeated")
+	cmd.Flags().StringArrayVar(&request.Logs, "log", nil, "a log or folder of logs at `PATH`, in place of the project's; may be repeated")
 	return cmd
 }
 

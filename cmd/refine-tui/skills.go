@@ -21,11 +21,13 @@ func (a skillsCommand) command() *cobra.Command {
 	var channel string
 	cmd := a.reports(&cobra.Command{
 		Use:   "skills",
-		Short: "List the skills that a channel loads, and why not the others",
-		Long: "List a channel's skills, and for each that does not load the reason.\n" +
-			"Without --channel, list the default channel's and every definition in the root.",
-		Example: `  refine-tui skills --channel dev
-  refine-tui skills --policies shmobster-policies.json --channel C0DEV
+		Short: "List your skills, agents and commands, and who loads each",
+		Long: `List the project's skills, agents and commands and your personal ones, with the agent
+that loads each and how often it was used. For one that does not load, say why.
+
+If you have set up channels, list what the default channel loads, or the one that you name.`,
+		Example: `  refine-tui skills
+  refine-tui skills --channel dev
   refine-tui skills --json | jq -r '.[] | select(.loaded) | .name'`,
 		Args: asInUse,
 		RunE: a.inWorkspace(func(w *pipeline.Workspace, _ []string) error {

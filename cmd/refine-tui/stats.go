@@ -19,8 +19,8 @@ type statsCommand struct{ *app }
 func (a statsCommand) command() *cobra.Command {
 	return a.reports(&cobra.Command{
 		Use:   "stats",
-		Short: "Count the way from turns to skills in use",
-		Long:  "Count the turns in the root's logs, the cards that were raised, and how far each card got.\nA captured call of run_shell or load_skill, which logs lists, is not a turn.",
+		Short: "Count how many suggested skills were drafted, merged and used",
+		Long:  "Count the turns in the project's logs, the cards that were raised, and how far each card got.\nA captured call of run_shell or load_skill, which logs lists, is not a turn.",
 		Example: `  refine-tui stats
   refine-tui stats --json | jq '.[] | select(.stage == "unanswered") | .count'`,
 		Args: asInUse,
