@@ -82,6 +82,8 @@ type Event struct {
 	// Why is the reviewer's reason for a rejection or a dismissal, and Justification the proposer's for the change.
 	Why           string `json:"why,omitempty"`
 	Justification string `json:"justification,omitempty"`
+	// Reserved marks a proposal that was seen to be one which only a person may make.
+	Reserved bool `json:"reserved,omitempty"`
 	// Worktree is set if it happened in another work tree of the root's repository.
 	Worktree string `json:"worktree,omitempty"`
 	// Interrupted marks a write that was cut short.

@@ -70,7 +70,7 @@ func (e Effect) Source() string {
 	day := e.FixedAt.Local().Format(time.DateOnly)
 	switch e.By {
 	case FixedByApply:
-		return fmt.Sprintf("%s, by an apply to %s", day, e.Path)
+		return fmt.Sprintf("%s, by a proposal that you applied to %s", day, e.Path)
 	case FixedByOwnEdit:
 		return fmt.Sprintf("%s, by your own edit of %s", day, e.Path)
 	case FixedByCommit:
@@ -93,16 +93,19 @@ func (l Lesson) Outcome() string {
 	case e.Uncounted:
 		return fmt.Sprintf("It was last seen on %s, before the fix.", l.Last.Local().Format(time.DateOnly))
 	}
-	counts := fmt.Sprintf("It went wrong in %s sessions that tried it before the fix, and in %s after.", e.Before, e.After)
+	before := fmt.Sprintf("Before the fix, it went wrong in %s sessions that tried it.", e.Before)
+	since := fmt.Sprintf(" Since then, in %s.", e.After)
+	if e.After.Tried == 0 {
+		since = " No session has tried it since."
+	}
 	switch {
 	case l.State != LessonTooEarly:
-		return counts
-	case e.After.Tried == 0 && e.Needs > 0:
-		return fmt.Sprintf("It went wrong in %s sessions that tried it before the fix, and none has tried it since. "+
-			"It needs %d without the mistake to have held.", e.Before, e.Needs)
+		return before + since
 	case e.Needs == 0:
-		return counts + " It was too rare before for a fall to be told from chance."
+		return before + since + " It was too rare to tell whether the fix helps."
+	case e.Needs == 1:
+		return before + since + " If the next one gets it right, it counts as stopped."
 	default:
-		return fmt.Sprintf("%s It needs %d more without the mistake to have held.", counts, e.Needs)
+		return before + since + fmt.Sprintf(" If the next %d get it right, it counts as stopped.", e.Needs)
 	}
 }

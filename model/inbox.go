@@ -38,6 +38,8 @@ type InboxItem struct {
 	// Card and Lesson are ids.
 	Card   string `json:"card,omitempty"`
 	Lesson string `json:"lesson,omitempty"`
+	// Sessions counts those in which a lesson happened.
+	Sessions int `json:"sessions,omitempty"`
 }
 
 // InboxKind says what an InboxItem is.

@@ -20,6 +20,10 @@ type Lesson struct {
 	Cause   *Place      `json:"cause,omitempty"`
 	Ignored *Place      `json:"ignored,omitempty"`
 	State   LessonState `json:"state"`
+	// NeedsNothing marks a lesson for which there is nothing to change: what was missing is there, or its skill is.
+	NeedsNothing bool `json:"needsNothing,omitempty"`
+	// Offer says what fixing it would do, as in "draft a line for CLAUDE.md". It is "" if that would be refused.
+	Offer string `json:"-"`
 	// Reason says why it was dismissed.
 	Reason      string    `json:"reason,omitempty"`
 	Sessions    int       `json:"sessions"`
@@ -32,6 +36,11 @@ type Lesson struct {
 	Cost LineCost `json:"-"`
 	// Effect is set once the lesson has a fix.
 	Effect *Effect `json:"effect,omitempty"`
+}
+
+// NeedsFix reports whether the lesson is work that is left to do.
+func (l Lesson) NeedsFix() bool {
+	return l.State == LessonOpen && !l.NeedsNothing || l.State == LessonRecurred
 }
 
 // LessonKind says what keeps happening.

@@ -2,9 +2,13 @@ package model
 
 import "slices"
 
+// IsOnlyReserved reports whether all that is held against a change is that only a person may make it.
+func (v Verdict) IsOnlyReserved() bool {
+	return len(v.Objections) > 0 && !slices.ContainsFunc(v.Objections, func(f Finding) bool { return f.Class != Reserved })
+}
+
 // NoOwnEdit says why a person cannot make a proposal of the run an edit of their own, or "" if they can.
 func (run Run) NoOwnEdit(item Item) string {
-	notReserved := func(f Finding) bool { return f.Class != Reserved }
 	switch {
 	case run.Kind.IsMade():
 		return "this change has been made already"
@@ -19,7 +23,7 @@ func (run Run) NoOwnEdit(item Item) string {
 	case item.Verdict.Has(Power):
 		return "this gives an agent more power, which refine-tui never writes. " +
 			"If you want it, edit the file yourself; the edit then waits in Review as a change on disk"
-	case slices.ContainsFunc(item.Verdict.Objections, notReserved):
+	case !item.Verdict.IsOnlyReserved():
 		return "this proposal has a flaw, so it is never written; e lets you mend it"
 	case item.Change.Before == item.Change.After:
 		return "this proposal changes nothing"

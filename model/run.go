@@ -43,11 +43,6 @@ const (
 // IsMade reports whether the changes exist already, so that an objection informs the decision and does not make it.
 func (k RunKind) IsMade() bool { return k != Proposed }
 
-// Title names a run of changes that have been made. It is empty for proposals, whose run goes by its id.
-func (k RunKind) Title() string {
-	return map[RunKind]string{OnDisk: "Changes on disk", OnBranch: "Changes on a branch"}[k]
-}
-
 // Word is what a person would call a choice in this kind of run.
 func (k RunKind) Word(c Choice) string {
 	switch {
@@ -90,6 +85,21 @@ type RunSummary struct {
 	Problem   string    `json:"problem,omitempty"`
 	// Reason says why the run was dismissed.
 	Reason string `json:"reason,omitempty"`
+	// FromLesson marks a run that was made to fix a lesson.
+	FromLesson bool `json:"-"`
+}
+
+// Name says what the run is. Only proposals that somebody else made need their id to be told apart.
+func (s RunSummary) Name() string {
+	switch {
+	case s.Kind == OnDisk:
+		return "Changes on disk"
+	case s.Kind == OnBranch:
+		return "Changes on a branch"
+	case s.FromLesson:
+		return "Fix for a lesson"
+	}
+	return "Proposals " + s.ID
 }
 
 // Standing is what a person would call the run's state.

@@ -21,14 +21,14 @@ func (c *console) draw() terminal.Frame {
 		return terminal.Frame{}
 	}
 	if c.tooSmall() {
-		text := fmt.Sprintf("Terminal too small: %d×%d. refine-tui needs %d×%d.", c.width, c.height, minWidth, minHeight)
-		page := lipgloss.NewStyle().Width(c.width).Height(c.height).Align(lipgloss.Center, lipgloss.Center)
-		rows := strings.Split(page.MaxHeight(c.height).Render(text), "\n")
-		return terminal.Frame{Rows: rows}
+		return c.only(fmt.Sprintf("Terminal too small: %d×%d. refine-tui needs %d×%d.", c.width, c.height, minWidth, minHeight))
+	}
+	if c.review.IsChoosing() && c.dialog == nil && c.footer.prompt == nil {
+		return c.only("Looking for what waits…") // it is not yet known which screen that is
 	}
 
 	notice := c.footer.noticeRows(c.width, c.height/3, c.dialog == nil)
-	height := c.height - 1 - max(len(notice), 1)
+	height := c.height - 2 - len(notice)
 	frame := c.active.screen.Draw(c.width, height)
 	if c.dialog != nil {
 		below := frame.Rows
@@ -42,6 +42,12 @@ func (c *console) draw() terminal.Frame {
 
 	rows := slices.Concat([]string{c.header()}, frame.Rows, c.footer.draw(notice, c.keys(), frame.Status, c.width))
 	return terminal.Frame{Rows: rows, Painted: frame.Painted}
+}
+
+// only returns a frame that holds nothing but some words of our own.
+func (c *console) only(text string) terminal.Frame {
+	page := lipgloss.NewStyle().Width(c.width).Height(c.height).Align(lipgloss.Center, lipgloss.Center)
+	return terminal.Frame{Rows: strings.Split(page.MaxHeight(c.height).Render(text), "\n")}
 }
 
 // isInSight keeps the Cards tab from a user who has no card, until they ask for it.

@@ -194,7 +194,13 @@ func (c *console) keys() keys.Table {
 	if c.dialog != nil {
 		return c.dialog.Keys()
 	}
-	return append(c.active.screen.Keys(), c.ownKeys()...)
+	table := append(c.active.screen.Keys(), c.ownKeys()...)
+	if c.active.screen == c.review {
+		if title := c.review.Onward(); title != "" {
+			table.Lead(c.tabs.titled(title).key, "back to "+title)
+		}
+	}
+	return table
 }
 
 func (c *console) ownKeys() keys.Table {

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -10,14 +11,14 @@ func TestAChangeOnDiskIsPutBackAndBroughtBack(t *testing.T) {
 	d := newDriver(t)
 	d.write("root/CLAUDE.md", "Be brief.\n")
 	d.open(120, 40)
-	d.shows("1 agent file outside git taken as found")
+	d.shows("trusting 1 agent file outside git", "? help")
 	d.write("root/CLAUDE.md", "Be long.\n")
 	d.write("root/AGENTS.md", "Be kind.\n")
 	d.changed()
 	d.press("1 enter y J x A")
 	d.shows("may be your own", "put back  CLAUDE.md", "keep      AGENTS.md")
 	d.press("Y")
-	d.shows("0 ● kept", "1 ↺ put back")
+	d.shows("● kept", "↺ put back")
 	if text := d.tree()["CLAUDE.md"]; !strings.Contains(text, "Be brief.") {
 		t.Errorf("CLAUDE.md is %q", text)
 	}
@@ -38,5 +39,25 @@ func TestAnApplyLeadsToItsTargetsChangeOnDiskAndBack(t *testing.T) {
 	d.press("y > A Y")
 	d.shows("Applied 1 proposal")
 	d.press(">")
-	d.shows("No other run is waiting")
+	d.shows("no other run is waiting")
+}
+
+func TestAPluginsFilesStandTogetherUnderItsName(t *testing.T) {
+	t.Parallel()
+	d := newDriver(t)
+	install := func(version string) {
+		dir := "home/.claude/plugins/cache/acme/kit/" + version
+		d.write(dir+"/skills/ship/SKILL.md", skillText("ship")+version+"\n")
+		d.writeJSON("home/.claude/plugins/installed_plugins.json", map[string]any{"version": 2, "plugins": map[string]any{
+			"kit@acme": []any{map[string]string{"scope": "user", "installPath": filepath.Join(d.dir, dir), "version": version}},
+		}})
+	}
+	d.write("home/.claude/settings.json", `{"enabledPlugins": {"kit@acme": true}}`)
+	install("1.0.0")
+	d.open(120, 30)
+	install("1.1.0")
+	d.write("root/CLAUDE.md", "Be brief.\n")
+	d.open(120, 30)
+	d.press("J x")
+	d.shows("This project", "Plugin kit", "✗ unwanted  ship", "kit: ship", "cannot be put back")
 }

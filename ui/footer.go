@@ -16,7 +16,7 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/keys"
 )
 
-// footer is the foot of the screen. It holds a prompt, or else a notice, or else the keys.
+// footer is the foot of the screen. It holds a prompt, or else the keys below any notice.
 type footer struct {
 	theme  *themes.Theme
 	prompt *prompt
@@ -56,39 +56,23 @@ func (f *footer) noticeRows(width, most int, withNews bool) []draw.Spans {
 	return rows[:min(len(rows), most)]
 }
 
-// draw returns the rows of the notice, or else one row. The screen's status stands at the right if there is room.
-func (f *footer) draw(notice []draw.Spans, table keys.Table, status draw.Spans, width int) []string {
-	status = append(status, draw.Plain(" "))
-	switch {
-	case f.prompt != nil:
+// draw returns the rows of the notice, and one more. The screen's status stands at the right of that.
+func (f *footer) draw(notice []draw.Spans, table keys.Table, status draw.Spans, width int) (rows []string) {
+	if f.prompt != nil {
 		return []string{f.prompt.row(f.theme, width).Render()}
-	case len(notice) == 0:
-		return []string{draw.Across(f.hints(table, width-status.Width()), status, width)}
 	}
-	_, lock, _ := strings.Cut(status[0].Text, ": ")
-	repeats := lock != "" && strings.HasSuffix(notice[0][0].Text, lock)
-	if len(notice) > 1 || repeats || notice[0].Width()+status.Width()+4 > width {
-		status = nil
-	}
-	var rows []string
 	for _, row := range notice {
-		rows = append(rows, row.Against(status, width).Render())
+		rows = append(rows, row.Fit(width).Render())
 	}
-	return rows
+	status = append(status, draw.Plain(" "))
+	return append(rows, draw.Across(f.hints(table, width-status.Width()), status, width))
 }
 
 // hints lists as many keys as fit. The last of them, which leads to the rest, always stays.
 func (f *footer) hints(table keys.Table, width int) string {
 	var hints []key.Binding
-	for _, b := range table {
-		if b.Hint == "" {
-			continue
-		}
-		label, hint := f.theme.Accent.Render(b.Label()), b.Hint
-		if b.Blocked != "" {
-			label, hint = f.theme.Muted.Render(b.Label()), f.theme.Muted.Render(b.Hint)
-		}
-		b.SetHelp(label, hint)
+	for _, b := range table.Offered() {
+		b.SetHelp(f.theme.Accent.Render(b.Label()), b.Hint)
 		hints = append(hints, b.Binding)
 	}
 	view, padded := help.Model{ShortSeparator: "  "}, lipgloss.NewStyle().Padding(0, 1)

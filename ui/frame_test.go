@@ -47,11 +47,11 @@ func TestEveryFrameFitsAndHoldsOnlyText(t *testing.T) {
 	d.shows("too small")
 }
 
-func TestHelpListsEveryKeyAndWhyOneIsUnavailable(t *testing.T) {
+func TestHelpListsEveryKeyWithTheUsefulOnesFirst(t *testing.T) {
 	t.Parallel()
 	d := newDriver(t)
 	d.addRun("r1", d.addition("build", "Last.", "More."))
-	d.open(200, 80)
+	d.open(200, 90)
 	table := d.console.keys()
 	d.press("?")
 	for _, b := range table {
@@ -59,7 +59,10 @@ func TestHelpListsEveryKeyAndWhyOneIsUnavailable(t *testing.T) {
 			d.shows(b.Help().Desc)
 		}
 	}
-	d.shows("not now: this run is not applied")
+	order := regexp.MustCompile(`(?s)Most likely now.*\by +accept.*Move.*Not now.*\bR +preview a rollback`)
+	if !order.MatchString(d.screen()) {
+		t.Errorf("the help is out of order:\n%s", d.screen())
+	}
 }
 
 func TestTheFooterDropsKeysButKeepsHelp(t *testing.T) {
@@ -67,9 +70,9 @@ func TestTheFooterDropsKeysButKeepsHelp(t *testing.T) {
 	d := newDriver(t)
 	d.addRun("r1", d.addition("build", "Last.", "More."))
 	d.open(60, 15)
-	d.shows(" y accept  ? help  ", "A apply: 1 proposal still unread")
+	d.shows(" Space read on  x reject  s later  e edit  ? help  ")
 	d.resize(80, 24)
-	d.shows(" y accept  x reject  s later  e edit  ? help  ")
+	d.shows(" y accept  x reject  s later  e edit  Tab next pane  Esc all runs  ? help ")
 }
 
 // BenchmarkKeyToFrame times a key from its message to its finished frame, on a change of 10,000 lines.

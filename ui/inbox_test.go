@@ -23,7 +23,7 @@ func TestWithNoRunTheConsoleOpensOnInboxAndStillAnnouncesOne(t *testing.T) {
 	d.shows("[0 Inbox] 1 Review  2 Logs  4 Skills  5 History  6 Lessons ", "root", "Nothing waits", "refine-tui demo")
 	d.addRun("r1", d.addition("build", "Last.", "More."))
 	d.changed()
-	d.shows("[0 Inbox]", "(this project)", "r1: 1 of 1", "SKILL.md is new", "2 new runs.")
+	d.shows("[0 Inbox]", "(this project)", "r1: 1 of 1", "SKILL.md is new", "2 new runs in Review.")
 	d.lacks("Nothing waits")
 }
 
@@ -79,7 +79,7 @@ func TestAGainOfPowerComesFirstWhereverItIs(t *testing.T) {
 	d.shows("Now in", "settings.json", "Bash(*)")
 }
 
-func TestAProjectThatHasGoneIsNamed(t *testing.T) {
+func TestAProjectThatHasGoneIsNamedUntilItIsForgotten(t *testing.T) {
 	t.Parallel()
 	d := newDriver(t)
 	d.addShop()
@@ -90,6 +90,12 @@ func TestAProjectThatHasGoneIsNamed(t *testing.T) {
 	d.moveTo("shop")
 	d.press("enter")
 	d.shows("[0 Inbox]", "Enter: this project's folder is gone")
+	d.press("x")
+	d.open(200, 24)
+	d.lacks("shop")
+	d.write("shop/CLAUDE.md", "Be brief.\n")
+	d.press("r p")
+	d.shows("shop")
 }
 
 func TestAChangeOfProjectWaitsForAWriteAndDropsLateResults(t *testing.T) {

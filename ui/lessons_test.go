@@ -63,9 +63,9 @@ func TestALessonLeadsFromTheFirstScreenToItsFix(t *testing.T) {
 	d.press("B")
 	d.awaits("[2 Logs]", "Why is France free?")
 	d.press("6 f")
-	d.shows("[1 Review]", "Press O", "yours to make", "all shown", "O own edit")
+	d.shows("[1 Review]", "Press O", "yours to make", "all shown", "O make this edit")
 	d.lacks("refused")
-	d.press("O Y O Y") // the first two turn own edits on
+	d.press("O Y Y") // the first Y turns own edits on
 	if got := d.tree()["CLAUDE.md"]; got != "# Shop\n\nRead `config/rates.yaml` before you change a rate.\n" {
 		t.Errorf("CLAUDE.md is %q", got)
 	}
@@ -123,7 +123,7 @@ func TestAFixShowsOneVerdictEverywhereAndRollsBack(t *testing.T) {
 	d := newLessonDriver(t)
 	d.press("6 R")
 	d.shows("no fix that refine-tui wrote")
-	d.press("f O Y O Y 6")
+	d.press("f O Y Y 6")
 	d.shows("too early", "your own edit of CLAUDE.md", "3 of 3", "███ │fix│", "no proof")
 	d.press("5")
 	d.shows("too early", "███ │fix│")
@@ -168,4 +168,29 @@ func TestLessonsShowWhatInstructionsCost(t *testing.T) {
 	d.shows("CLAUDE.md:3 costs about 9 tokens")
 	d.press("t")
 	d.shows("11  Claude Code", "11    CLAUDE.md", "9      line 3", "estimate")
+}
+
+func TestAFixThatWasOnlyReadIsOpenedAgain(t *testing.T) {
+	t.Parallel()
+	d := newLessonDriver(t)
+	d.press("6 f O Y esc 5")
+	d.shows("○ only read")
+	d.press("6 f esc")
+	d.shows("waiting of 1")
+	d.press("6 f x enter 6 f esc") // one that was rejected stays so
+	d.shows("waiting of 2")
+}
+
+func TestALessonThatNeedsNothingIsNoWork(t *testing.T) {
+	t.Parallel()
+	d := newDriver(t)
+	d.write("root/config/rates.yml", "zones: []\n")
+	for session := range 3 {
+		d.missFile(session + 1)
+	}
+	d.open(80, 24)
+	d.shows("Nothing waits")
+	d.press("6")
+	d.shows("0 open", "nothing to do")
+	d.offers("Enter read", "f", "m")
 }

@@ -20,9 +20,9 @@ func TestAnOwnEditIsTurnedOnShownWholeAndUndone(t *testing.T) {
 
 	d.press("O")
 	d.shows("own_edits = true")
-	d.press("Y")
+	d.pressUnpainted("Y Y") // the second comes before the edit's own dialog has been shown
 	wantWritten(false)
-	d.press("O Y")
+	d.press("Y")
 	d.shows("not yet shown")
 	wantWritten(false)
 	d.pageUntil("write it as your own edit")
@@ -33,4 +33,14 @@ func TestAnOwnEditIsTurnedOnShownWholeAndUndone(t *testing.T) {
 	d.shows("no git repository")
 	d.press("u Y")
 	wantWritten(false)
+}
+
+func TestTheYThatTurnsOwnEditsOnWritesNoEdit(t *testing.T) {
+	t.Parallel()
+	d := newLessonDriver(t)
+	original := d.tree()
+	d.press("6 f O")
+	d.pressUnpainted("Y Y")
+	d.shows("Nothing was written")
+	d.treeIs(original)
 }

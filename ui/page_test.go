@@ -20,7 +20,7 @@ func TestCancellingAVerificationIsNoChangeOnDisk(t *testing.T) {
 		d.console.Update(<-d.done)
 	}
 	d.press("esc")
-	d.shows("Cancelled", "The verifier was not run")
+	d.shows("Cancelled", "No model has checked this")
 	d.lacks("changed on disk")
 	d.press("y")
 	d.shows("accepted")
@@ -64,7 +64,7 @@ func TestAReservedProposalOffersAnOwnEditAndIsShownWhole(t *testing.T) {
 	d.write("root/CLAUDE.md", "Last.\n")
 	d.addRun("r1", p)
 	d.open(100, 30)
-	d.shows("Agents may not change CLAUDE.md. Press O to make this edit yourself.", "only a person may change this")
+	d.shows("Agents may not change CLAUDE.md. Press O to make this edit yourself.", "only a person may change")
 	d.shows("O own edit", "not yet shown")
 	d.lacks("y accept")
 	d.pageUntil("all shown")

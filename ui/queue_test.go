@@ -27,7 +27,7 @@ func TestAQueueIsFilteredAndItsStaleRunsDismissed(t *testing.T) {
 	d.press("w")
 	d.shows("+ One way.", "+ Another way.")
 	d.press("esc y A Y >")
-	d.shows("Run r2", "Unrelated.")
+	d.shows("Proposals r2", "Unrelated.")
 
 	d.press("esc v")
 	d.shows(skillPath("build")+" (2)", "○ stale")
@@ -59,7 +59,7 @@ func TestAFilterHidesNoProposalFromTheLock(t *testing.T) {
 	d.shows("+ Lint more.")
 	d.lacks("build")
 	d.press("y .")
-	d.shows("The filter hides the unread", "1 proposal still unread")
+	d.shows("The filter hides the unread", "· unread")
 }
 
 func TestAHunkIsLeftOutAndPutBack(t *testing.T) {
@@ -70,7 +70,7 @@ func TestAHunkIsLeftOutAndPutBack(t *testing.T) {
 	d.addRun("r1", p)
 	d.open(120, 50)
 	d.press("y d 2 enter")
-	d.shows("Revised by", "+ Wanted.", "1 proposal still unread")
+	d.shows("Revised by", "+ Wanted.", "· unread")
 	d.lacks("Unwanted.")
 	d.press("E Y")
 	d.shows("+ Unwanted.")
@@ -133,5 +133,5 @@ func TestALongRunOpensBeforeItIsJudged(t *testing.T) {
 	d.open(120, 40)
 	d.lacks("changed on disk")
 	d.press("y")
-	d.shows("1 of 60 stepped")
+	d.shows("1 of 60 reviewed")
 }

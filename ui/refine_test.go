@@ -45,7 +45,7 @@ func TestARetrospectiveIsCancelledAndTriedAgain(t *testing.T) {
 
 	close(awake)
 	d.press("m")
-	d.shows("[1 Review]", "+ Run make test.", "The verifier was not run")
+	d.shows("[1 Review]", "+ Run make test.", "No model has checked this")
 	d.press("esc")
 	d.shows("1 waiting of 1")
 }

@@ -78,7 +78,7 @@ func TestAcceptNeedsEveryRowPainted(t *testing.T) {
 			d.press("g")
 			d.pageUntil("all shown")
 			d.press("y")
-			d.shows("✓ accepted", "apply: ready")
+			d.shows("✓ accepted", "ready to apply")
 		})
 	}
 }
@@ -124,7 +124,7 @@ func TestOnlyYOnADrawnDialogWrites(t *testing.T) {
 			original := d.tree()
 			d.open(100, 30)
 			d.press("y")
-			d.shows("apply: ready")
+			d.shows("ready to apply")
 			try(d)
 			d.treeIs(original)
 		})
@@ -173,7 +173,7 @@ func TestALiveUpdateIsAnnouncedAndSwapsNothing(t *testing.T) {
 
 	d.addRun("r2")
 	d.changed()
-	d.shows("New run r2", "The new words.")
+	d.shows("New in Review: Proposals r2", "The new words.")
 }
 
 func TestDecisionsOutliveTheConsole(t *testing.T) {
@@ -183,7 +183,7 @@ func TestDecisionsOutliveTheConsole(t *testing.T) {
 	d.open(100, 30)
 	d.press("y J")
 	d.open(100, 30)
-	d.shows("✓ accepted", "✗ refused", "apply: ready")
+	d.shows("✓ accepted", "✗ refused", "ready to apply")
 }
 
 func TestAHalfWrittenProposalIsNoError(t *testing.T) {
@@ -222,7 +222,7 @@ func TestWithNoRunsTheScreenSaysWhatToDo(t *testing.T) {
 	d := newDriver(t)
 	d.open(80, 24)
 	d.press("1")
-	d.shows("No runs yet", "refine-tui demo")
+	d.shows("Nothing to review yet", "refine-tui demo")
 	d.addRun("r1", d.addition("build", "Last.", "More."))
 	d.changed()
 	d.shows("r1", "waiting", "build  The tests failed")
@@ -237,7 +237,7 @@ func TestAClosedRunIsNotTakenForAChangedOne(t *testing.T) {
 	d.changed()
 	d.lacks("changed on disk")
 	d.press("y")
-	d.shows("apply: ready")
+	d.shows("ready to apply")
 }
 
 func TestAKeyThatBeginsAboveAHunkIsMasked(t *testing.T) {

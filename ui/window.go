@@ -87,7 +87,7 @@ func showItem(c *console, item model.InboxItem) {
 	case item.Card != "":
 		c.cards.Seek(item.Card)
 		c.show(c.tabs.titled("Cards"))
-	case item.Lesson != "":
+	case item.Lesson != "" || item.Kind == model.InboxLesson:
 		c.lessons.Seek(item.Lesson)
 		c.show(c.tabs.titled("Lessons"))
 	default:

@@ -54,9 +54,9 @@ func twoProposals(t *testing.T) *scratch.Project {
 func (s session) acceptBoth() {
 	s.t.Helper()
 	s.WaitFor("all shown")
-	s.press("y", "1 of 2 stepped")
+	s.press("y", "1 of 2 reviewed")
 	s.press("J", "tests of task 1")
-	s.press("y", "apply: ready")
+	s.press("y", "ready to apply")
 }
 
 func TestConsoleAppliesAndRollsBack(t *testing.T) {
@@ -87,7 +87,7 @@ func TestJumpingToTheEndLeavesApplyLocked(t *testing.T) {
 	s := openConsole(t, p)
 	s.WaitFor("not yet shown ↓")
 	s.press("G", "not yet shown ↑")
-	s.press("y", "Every row of the change must be")
+	s.press("y", "read the whole change first")
 	s.press("A", "apply is locked: 1 proposal still unread")
 	s.Send("Y")
 	s.quitUnchanged()
@@ -168,7 +168,7 @@ func TestDecisionsSurviveAnyEnd(t *testing.T) {
 			s.acceptBoth()
 			end(s)
 			s.Wait()
-			openConsole(t, s.project).WaitFor("apply: ready")
+			openConsole(t, s.project).WaitFor("ready to apply")
 		})
 	}
 }
@@ -178,7 +178,7 @@ func TestARunShowsAsItArrives(t *testing.T) {
 	p := newProject(t)
 	s := openConsole(t, p)
 	s.WaitFor("Nothing waits")
-	s.press("1", "No runs yet")
+	s.press("1", "Nothing to review yet")
 	p.AddRun("r1")
 	s.WaitFor("no proposals")
 	s.press(ptytest.Enter, "a normal result")
@@ -194,7 +194,7 @@ func TestTheThemeSuitsTheBackground(t *testing.T) {
 	p := twoProposals(t)
 	for _, o := range []ptytest.Options{{Background: color.White}, {Background: color.Black}, {Background: color.White, Silent: true}} {
 		term := ptytest.Start(t, p.Command(), o)
-		term.WaitFor("0 of 2 stepped")
+		term.WaitFor("0 of 2 reviewed")
 		header, _, _ := strings.Cut(term.Styled(), "\n")
 		screens[header] = true
 	}
@@ -212,11 +212,11 @@ func TestAnEditIsGatedShownAndApplied(t *testing.T) {
 	cmd.Env = append(cmd.Env, `EDITOR=f() { printf 'Type a line: '; read line; echo "$line" >>"$1"; }; f`)
 	s := session{ptytest.Start(t, cmd, ptytest.Options{Cols: 100, Rows: 40}), t, p, p.Tree()}
 	s.WaitFor("all shown")
-	s.press("y", "apply: ready")
+	s.press("y", "ready to apply")
 	s.press("e", "Type a line:")
 	s.press("Mine too.\r", "+ Mine too.")
 	s.press("A", "apply is locked")
-	s.press("y", "apply: ready")
+	s.press("y", "ready to apply")
 	s.press("A", "Y apply")
 	s.press("Y", "Applied 1 proposal")
 	if got := p.Tree()[scratch.SkillPath(0)]; !strings.HasSuffix(got, "task 0.\nMine too.\n") {

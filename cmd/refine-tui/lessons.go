@@ -43,14 +43,16 @@ func (a lessonsCommand) lessons(w *pipeline.Workspace, paths []string) error {
 	if a.json {
 		return output.JSON(a.out, all)
 	}
-	var open, fixed []model.Lesson
+	var open, fixed, idle []model.Lesson
 	for _, l := range all {
-		switch l.State {
-		case model.LessonDismissed:
-		case model.LessonOpen:
-			open = append(open, l)
-		default:
+		switch {
+		case l.State == model.LessonDismissed:
+		case l.Effect != nil:
 			fixed = append(fixed, l)
+		case l.NeedsNothing:
+			idle = append(idle, l)
+		default:
+			open = append(open, l)
 		}
 	}
 	if len(all) == 0 {
@@ -68,16 +70,19 @@ func (a lessonsCommand) lessons(w *pipeline.Workspace, paths []string) error {
 		}
 		a.out.Table(rows)
 	}
+	if len(open) > len(top) && len(fixed)+len(idle) > 0 {
+		a.out.Linef("")
+	}
 	if len(fixed) > 0 {
-		if len(open) > len(top) {
-			a.out.Linef("")
-		}
 		for _, l := range fixed {
 			a.printEffect(l)
 		}
 		a.out.Linef("%s", model.NoProof)
 	}
-	if dismissed := len(all) - len(open) - len(fixed); dismissed > 0 {
+	for _, l := range idle {
+		a.out.Linef("Nothing to do: %s %s (lesson %s)", model.Sentence(l.Title), l.Remedy, l.ID)
+	}
+	if dismissed := len(all) - len(open) - len(fixed) - len(idle); dismissed > 0 {
 		a.out.Linef("%d dismissed, and not shown.", dismissed)
 	}
 	if len(paths) == 0 {
@@ -99,7 +104,7 @@ func (a lessonsCommand) printLesson(rank int, l model.Lesson) {
 		a.out.Linef("   Cause:   %s: %s", l.Cause, l.Cause.Text)
 	}
 	if l.Ignored != nil {
-		a.out.Linef("   Said in: %s: %s", l.Ignored, l.Ignored.Text)
+		a.out.Linef("   Ignored: %s: %s", l.Ignored, l.Ignored.Text)
 	}
 	a.out.Linef("   Remedy:  %s", l.Remedy)
 	a.out.Linef("")
@@ -107,7 +112,7 @@ func (a lessonsCommand) printLesson(rank int, l model.Lesson) {
 
 func (a lessonsCommand) printEffect(l model.Lesson) {
 	verdict := map[model.LessonState]string{
-		model.LessonHeld: "Held", model.LessonRecurred: "Recurred", model.LessonTooEarly: "Too early",
+		model.LessonHeld: "Stopped", model.LessonRecurred: "Came back", model.LessonTooEarly: "Too early to tell",
 	}[l.State]
 	if l.Effect.Uncounted {
 		verdict = "Fixed"

@@ -32,7 +32,7 @@ func TestAFlaggedSkillLoadsOnlyOnceMergedAndOnlyInItsChannel(t *testing.T) {
 	s.press("3", "Card ")
 	s.press("d", "SKILL.md")
 	s.pageUntil("all shown")
-	s.press("y", "promote: ready")
+	s.press("y", "ready to promote")
 	l.wantCard(model.CardDrafted)
 	l.wantLoaded("dev", false)
 	if pulls := l.gh("pulls?state=all", "--jq=length"); pulls != "0" {

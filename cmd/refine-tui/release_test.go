@@ -108,7 +108,7 @@ func TestDecisionsOfTheFirstReleaseStillUnlockApply(t *testing.T) {
 	p := releasedProject(t)
 	succeed(t, p, "rollback", "interrupted")
 	term := ptytest.Start(t, p.Command("apply", "ready"), ptytest.Options{Cols: 120, Rows: 40})
-	term.WaitFor("apply: ready")
+	term.WaitFor("ready to apply")
 	term.Send("A")
 	term.WaitFor("Y apply")
 	term.Send("Y")

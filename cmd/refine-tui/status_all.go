@@ -39,7 +39,7 @@ func (a statusCommand) printInboxes(all []model.Inbox) {
 				when = humanize.Time(item.At)
 			}
 			if item.Power {
-				what += ", and gains power"
+				what += " (gains power)"
 			}
 			rows = append(rows, []string{in.Name, string(item.Kind), when, what})
 		}

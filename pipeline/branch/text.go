@@ -51,7 +51,9 @@ func (r Result) tally() string {
 	for _, file := range r.Files {
 		counts[file.Level()]++
 	}
-	words := [...]string{Flaw: "with a flaw", Power: "with a gain of power", Reserved: "reserved", Warning: "with a warning", Passed: "passed"}
+	words := [...]string{
+		Flaw: "with a flaw", Power: "with a gain of power", Reserved: "reserved for a person", Warning: "with a warning", Passed: "passed",
+	}
 	var parts []string
 	for level, n := range counts {
 		if n > 0 {

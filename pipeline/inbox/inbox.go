@@ -24,8 +24,8 @@ type Tree struct {
 	Lessons *lessons.Service
 }
 
-// Service is the inbox, as it is seen from one project. It is safe for concurrent use, and but for MarkSeen it writes
-// nothing besides caches.
+// Service is the inbox, as it is seen from one project. It is safe for concurrent use, and but for MarkSeen and Forget
+// it writes nothing besides caches.
 type Service struct {
 	own     Tree
 	open    func(root string) (Tree, error)

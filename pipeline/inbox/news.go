@@ -47,7 +47,9 @@ func (s *Service) Look(ctx context.Context, p model.Project) model.Inbox {
 		for _, l := range found {
 			isListed := slices.ContainsFunc(in.Items, func(item model.InboxItem) bool { return item.Lesson == l.ID })
 			if kind := before.newsOf(l); kind != "" && !isListed {
-				in.Items = append(in.Items, model.InboxItem{Kind: kind, Title: l.Title, At: l.Last, Root: root, Lesson: l.ID})
+				in.Items = append(in.Items, model.InboxItem{
+					Kind: kind, Title: l.Title, At: l.Last, Root: root, Lesson: l.ID, Sessions: l.Sessions,
+				})
 			}
 		}
 	}
@@ -58,7 +60,7 @@ func (s *Service) Look(ctx context.Context, p model.Project) model.Inbox {
 // newsOf returns what is new about a lesson, or "".
 func (s seen) newsOf(l model.Lesson) model.InboxKind {
 	switch last := s.Lessons[l.ID]; {
-	case l.State == model.LessonOpen && last == "":
+	case l.State == model.LessonOpen && l.NeedsFix() && last == "":
 		return model.InboxLesson
 	case l.State == model.LessonHeld && last != model.InboxHeld:
 		return model.InboxHeld

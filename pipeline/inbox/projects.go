@@ -16,11 +16,29 @@ import (
 
 // Projects lists this project, what is personal, and then every other that we have opened or that a host's logs name.
 func (s *Service) Projects() []model.Project {
-	projects := s.unnamedProjects()
+	forgotten, _ := store.LoadLines[forgetting](s.forgottenFile()) // at worst a project is named again
+	projects := slices.DeleteFunc(s.unnamedProjects(), func(p model.Project) bool {
+		return slices.Contains(forgotten, forgetting{store.Version, p.Root}) && store.IsAbsent(p.Root)
+	})
 	for i, p := range projects {
 		projects[i].Name = cmp.Or(p.Name, scrub.Mask(s.own.Project.Abbreviate(p.Root)))
 	}
 	return projects
+}
+
+// forgetting is a line of the journal of the projects that a person no longer wants named.
+type forgetting struct {
+	Version int    `json:"version"`
+	Root    string `json:"root"`
+}
+
+// Forget leaves a project out for as long as its folder is gone. Its history and its logs stay.
+func (s *Service) Forget(p model.Project) error {
+	return store.Append(s.forgottenFile(), forgetting{store.Version, p.Root})
+}
+
+func (s *Service) forgottenFile() string {
+	return filepath.Join(s.own.Project.StateHome(), "inbox", "forgotten.jsonl")
 }
 
 func (s *Service) unnamedProjects() []model.Project {

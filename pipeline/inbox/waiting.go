@@ -132,7 +132,7 @@ func (t pending) runItems() (items []model.InboxItem) {
 			state = "a write was interrupted; roll it back"
 		default:
 		}
-		items = append(items, model.InboxItem{Kind: model.InboxRun, Title: r.ID + ": " + state, At: r.CreatedAt, Run: r.RunRef})
+		items = append(items, model.InboxItem{Kind: model.InboxRun, Title: r.Name() + ": " + state, At: r.CreatedAt, Run: r.RunRef})
 	}
 	return items
 }

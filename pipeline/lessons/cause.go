@@ -37,6 +37,7 @@ type slip struct {
 func (in *instructions) explain(f lesson.Found) explained {
 	e := explained{Found: f, host: hostOf(f)}
 	if e.isOver = in.isThereNow(e); e.isOver {
+		e.NeedsNothing = true
 		e.Remedy = fmt.Sprintf("%s is there now, so there is nothing to change.", code(e.Wrong))
 		return e
 	}
@@ -66,7 +67,8 @@ func (in *instructions) explain(f lesson.Found) explained {
 	case e.Cause != nil:
 		e.Remedy = fmt.Sprintf("Take %s out of %s, or add this line: %s", code(e.Wrong), e.Cause, e.instruction)
 	case e.Ignored != nil && e.Kind == model.RepeatedRequest:
-		e.Remedy = fmt.Sprintf("There is a skill for this already: type /%s.", e.skillName())
+		e.NeedsNothing = true
+		e.Remedy = fmt.Sprintf("There is a skill for this already, in %s: type /%s.", e.Ignored.Path, e.skillName())
 	case e.Ignored != nil:
 		e.Remedy = fmt.Sprintf("%s says the right thing already, so there is no line to add.", e.Ignored)
 	}

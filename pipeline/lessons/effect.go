@@ -26,22 +26,26 @@ func (s *Service) measure(ctx context.Context, in *instructions, all []explained
 	}
 	changes, checkouts := s.changesSince(ctx, since, in), s.checkouts()
 	dates, err := s.givenDates()
-	var pressing, fixed []model.Lesson
+	var pressing, fixed, idle []model.Lesson
 	for _, e := range all {
 		fix, found := in.fixOf(e, changes)
 		if date := dates[e.ID]; !date.IsZero() {
 			fix, found = pastFix{Effect: model.Effect{FixedAt: date, By: model.FixedByDate}}, true
 		}
+		e.Offer = in.draftOf(e).offer
 		if found {
 			e.conclude(count(e.Found, fix, tried[e.ID](), checkouts))
 		}
-		if e.State == model.LessonOpen || e.State == model.LessonRecurred {
+		switch {
+		case e.NeedsFix():
 			pressing = append(pressing, e.Lesson)
-		} else {
+		case e.Effect != nil:
 			fixed = append(fixed, e.Lesson)
+		default:
+			idle = append(idle, e.Lesson)
 		}
 	}
-	return append(pressing, fixed...), err
+	return slices.Concat(pressing, fixed, idle), err
 }
 
 // count sorts the sessions that tried a lesson's operation into those before its fix and those after.
@@ -109,7 +113,7 @@ func (e explained) nextStep() string {
 	}
 	switch e.Effect.By {
 	case model.FixedByApply, model.FixedByOwnEdit:
-		return fmt.Sprintf("Roll back run %s in History, or %s.", e.Effect.Run, stronger)
+		return fmt.Sprintf("Roll the fix back in History, or %s.", stronger)
 	case model.FixedByCommit:
 		return fmt.Sprintf("Revert that part of commit %.7s, or %s.", e.Effect.Commit, stronger)
 	default:

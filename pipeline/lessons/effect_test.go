@@ -172,7 +172,7 @@ func TestAnOwnEditIsTheFixUntilItIsRolledBack(t *testing.T) {
 	storetest.Must(t, p.Writer.Execute(plan))
 	p.sessions(10, 3, time.Now().Add(time.Minute), "biome.json")
 	l := p.want(model.LessonRecurred, model.FixedByOwnEdit, "3 of 3, 3 of 3")
-	if review.ProposedIn(model.RunRef{ID: l.Effect.Run}).ID != ref.ID || !strings.Contains(l.Effect.Next, "Roll back") {
+	if review.ProposedIn(model.RunRef{ID: l.Effect.Run}).ID != ref.ID || !strings.Contains(l.Effect.Next, "Roll the fix back") {
 		t.Errorf("the effect is %+v", l.Effect)
 	}
 	p.Rollback(ref, review.WholeRun)

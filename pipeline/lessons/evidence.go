@@ -13,6 +13,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/run"
 	"github.com/refine-tui/refine-tui/pipeline/internal/store"
 	"github.com/refine-tui/refine-tui/pipeline/refine"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 )
 
 // digestFile, in a run's folder, tells of the lesson, and so can be cited when the logs are gone.
@@ -58,11 +59,20 @@ func (s *Service) waitingRun(like run.Lesson) (model.RunRef, run.Lesson, bool) {
 		if made.ID != like.ID || made.Asked != like.Asked {
 			continue
 		}
-		if state := s.runs.Summary(ref).State; state.NeedsPerson() || state == model.RunEmpty && !s.refiner.IsFinished(ref) {
+		switch state := s.runs.Summary(ref).State; {
+		case state.NeedsPerson(), state == model.RunEmpty && !s.refiner.IsFinished(ref),
+			state == model.RunClosed && !made.Asked && s.wasOnlyRead(ref):
 			return ref, made, true
 		}
 	}
 	return model.RunRef{}, run.Lesson{}, false
+}
+
+// wasOnlyRead reports whether nothing of a run was rejected or written. Reading a reserved proposal closes its run.
+func (s *Service) wasOnlyRead(ref model.RunRef) bool {
+	return !slices.ContainsFunc(s.history.Events(), func(e model.Event) bool {
+		return review.ProposedIn(e.RunRef) == ref && (e.Action.Writes() || e.Action == model.Action(model.Rejected))
+	})
 }
 
 // collect gives a run the digest of some times that a lesson happened, beside any logs. It returns the citation of those.
@@ -79,16 +89,22 @@ func (s *Service) collect(ref model.RunRef, f lesson.Found, times []model.Exampl
 		lines = append(lines, fmt.Sprintf("Said already, so do not add it again: %s says: %s", f.Ignored, f.Ignored.Text))
 	}
 	lines = append(lines, "")
-	first := len(lines) + 1
+	first, last := len(lines)+1, len(lines)+len(times)
+	places := []string{""}
 	for _, e := range times {
-		day := ""
+		text, place := e.Text, fmt.Sprintf("%s:%d", s.project.Abbreviate(e.File), e.Line)
 		if !e.At.IsZero() {
-			day = e.At.Format(time.DateOnly) + " "
+			text = e.At.Format(time.DateOnly) + " " + text
 		}
-		lines = append(lines, fmt.Sprintf("%s%s (%s:%d)", day, e.Text, s.project.Abbreviate(e.File), e.Line))
+		if len(logs) > 0 { // a model follows these, but to a person they only crowd the cited lines
+			text += " (" + place + ")"
+		} else {
+			places = append(places, fmt.Sprintf("Line %d is from %s", len(lines)+1, place))
+		}
+		lines = append(lines, text)
 	}
 	var digest strings.Builder
-	for _, line := range lines {
+	for _, line := range slices.Concat(lines, places) {
 		digest.WriteString(strings.Join(strings.Fields(line), " ") + "\n")
 	}
 	if err := store.WriteBelow(ref.Dir, digestFile, digest.String(), store.Private()); err != nil {
@@ -96,5 +112,5 @@ func (s *Service) collect(ref model.RunRef, f lesson.Found, times []model.Exampl
 	}
 	source := refine.NamedPath{Name: collect.LessonLabel, Path: filepath.Join(ref.Dir, digestFile)}
 	_, _, err := s.collector.Collect(refine.CollectRequest{Run: ref.ID, Logs: logs, Artifacts: []refine.NamedPath{source}})
-	return model.Citation{Source: source.Name, Locator: fmt.Sprintf("lines %d-%d", first, len(lines))}, err
+	return model.Citation{Source: source.Name, Locator: fmt.Sprintf("lines %d-%d", first, last)}, err
 }

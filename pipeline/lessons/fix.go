@@ -36,35 +36,51 @@ func (s *Service) Fix(id string) (Fix, error) {
 		fix.Copy, fix.Advice = limits.Allow(words), "If the agent should run it after all, add this rule to "+limits.File+" yourself."
 	}
 
-	var target string
-	var edit func(before string) (string, error)
+	d := in.draftOf(e)
 	switch {
-	case e.isOver:
-		return Fix{}, model.Refuse("%s is there now, so there is nothing to change; dismiss the lesson", e.Wrong)
-	case e.canCorrect():
-		target = e.slips[0].file
-		edit = func(before string) (string, error) { return corrected(before, e.slips), nil }
-	case e.canRemove():
-		target = e.slips[0].file
-		edit = func(before string) (string, error) { return withoutLine(before, e.Cause.Line), nil }
-	case e.Ignored != nil && e.Kind == model.DeniedCommand && words != nil && e.host.Limits.Deny != nil:
-		target = e.host.Limits.File
-		edit = func(before string) (string, error) { return e.host.Limits.Deny(before, words) }
-	case e.Ignored != nil:
+	case e.NeedsNothing:
+		return Fix{}, model.Refuse("%s", strings.TrimSuffix(e.Remedy, "."))
+	case d.edit == nil:
 		return e.enforcement(words)
-	case e.Kind == model.RepeatedRequest:
-		target = e.skillPath()
-		edit = func(before string) (string, error) { return cmp.Or(before, e.skill()), nil }
-	default:
-		target = in.sharedPrompt(e.host)
-		edit = func(before string) (string, error) { return withLine(before, e.instruction), nil }
 	}
-
-	change, err := in.change(target, edit)
+	change, err := in.change(d.target, d.edit)
 	if err == nil {
 		fix.Run, err = s.propose(e.Found, change)
 	}
 	return fix, err
+}
+
+// draft is the edit that fixes a lesson, if one does, and offer says what fixing it will do.
+type draft struct {
+	offer, target string
+	edit          func(before string) (string, error)
+}
+
+func (in *instructions) draftOf(e explained) (d draft) {
+	words, limits := commandWords(e.Found), e.host.Limits
+	switch {
+	case e.NeedsNothing:
+	case e.canCorrect():
+		d.offer, d.target = "draft that change", e.slips[0].file
+		d.edit = func(before string) (string, error) { return corrected(before, e.slips), nil }
+	case e.canRemove():
+		d.offer, d.target = "draft that change", e.slips[0].file
+		d.edit = func(before string) (string, error) { return withoutLine(before, e.Cause.Line), nil }
+	case e.Ignored != nil && e.Kind == model.DeniedCommand && words != nil && limits.Deny != nil:
+		d.offer, d.target = "draft a rule for "+limits.File+" that denies the command", limits.File
+		d.edit = func(before string) (string, error) { return limits.Deny(before, words) }
+	case e.Ignored != nil && words != nil && limits.Hook != nil:
+		d.offer = "get a hook that stops the command, for you to copy"
+	case e.Ignored != nil:
+	case e.Kind == model.RepeatedRequest:
+		d.offer, d.target = "draft the skill /"+e.skillName(), e.skillPath()
+		d.edit = func(before string) (string, error) { return cmp.Or(before, e.skill()), nil }
+	default:
+		d.target = in.sharedPrompt(e.host)
+		d.offer = "draft this as a line of " + d.target
+		d.edit = func(before string) (string, error) { return withLine(before, e.instruction), nil }
+	}
+	return d
 }
 
 // change returns what an edit makes of an agent file, as that was when the lesson was explained.
@@ -127,7 +143,8 @@ func (s *Service) propose(f lesson.Found, c model.Change) (model.RunRef, error) 
 		}
 		proposal := model.Proposal{
 			TargetPath: c.Path, Diff: patch.Unified(c), Evidence: []model.Citation{examples},
-			Justification: fmt.Sprintf("%s. This happened %d times in %d sessions (lesson %s).", f.Title, f.Occurrences, f.Sessions, f.ID),
+			Justification: fmt.Sprintf("%s This happened %d times in %d sessions (lesson %s).",
+				model.Sentence(f.Title), f.Occurrences, f.Sessions, f.ID),
 		}
 		if err := s.refiner.SaveProposals(ref, propose.Answer{Proposals: []model.Proposal{proposal}}, ""); err != nil {
 			return err

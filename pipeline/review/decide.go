@@ -44,6 +44,7 @@ func (d *Decisions) Decide(judged model.Run, shown Shown, choice model.Choice, r
 		justification := scrub.Cut(item.Proposal.Justification, run.MaxNote)
 		err = state.Record(run.Decision{
 			Run: judged.RunRef, Kind: judged.Kind, File: item.File, Index: item.Index, Mark: mark, Justification: justification,
+			Reserved: item.Verdict.IsOnlyReserved(),
 		})
 	}
 	if err != nil {

@@ -69,7 +69,10 @@ func eventsIn(state run.State) []model.Event {
 			Kind: d.Kind, Why: d.Reason, Justification: d.Justification, Before: d.Subject.Before, After: d.Subject.After,
 		}
 		if d.Choice == model.Seen {
-			e.Why = "refused by the gate: " + d.Subject.Objections
+			e.Why, e.Reserved = "refused by the gate: "+d.Subject.Objections, d.Reserved
+		}
+		if e.Reserved {
+			e.Why = "only a person may change this file (rules: " + d.Subject.Objections + ")"
 		}
 		events = append(events, e)
 	}

@@ -182,7 +182,7 @@ func TestAnEditAfterTheDialogIsNeitherKeptNorPutBack(t *testing.T) {
 		p.Decide(ref, choice)
 		plan := p.Plan(model.ActionApply, ref)
 		p.write(deploy, widenedSkill)
-		p.WantRefused(func() error { return p.Writer.Execute(plan) }, "step through it again")
+		p.WantRefused(func() error { return p.Writer.Execute(plan) }, "review it again")
 		p.wantWaiting(deploy)
 	}
 }

@@ -153,7 +153,8 @@ func (w *Writer) prepareOwnEdit(p *prepared) error {
 	if p.writer, err = p.writer.Beside(p.opened.to); err != nil {
 		return err
 	}
-	why := fmt.Sprintf("from proposal %d of run %s, over the gate's objections: %s", item.Index, p.Run.ID, item.Subject.Objections)
+	why := fmt.Sprintf("only a person may change this file; from proposal %d of run %s (rules: %s)",
+		item.Index, p.Run.ID, item.Subject.Objections)
 	p.steps, err = p.writer.PlanOwn(model.ActionOwnEdit, why, noted([]apply.Proposal{toWrite(item)}))
 	return err
 }
@@ -165,7 +166,7 @@ func (w *Writer) stepThrough(from opened, shown Shown) error {
 	}
 	mark := model.Mark{Choice: model.Seen, Subject: shown.Subject, Who: w.project.Who, At: time.Now().UTC()}
 	decision := run.Decision{
-		Run: from.ref, File: shown.File, Index: shown.Index, Mark: mark,
+		Run: from.ref, File: shown.File, Index: shown.Index, Mark: mark, Reserved: true,
 		Justification: maskedLine(shown.Proposal.Justification, run.MaxNote),
 	}
 	return cmp.Or(from.State().KeepDiff(shown.Subject, shown.Diff), from.State().Record(decision))

@@ -235,7 +235,7 @@ func (w *Writer) prepareApply(p *prepared) error {
 func checkUnlocked(judged model.Run) error {
 	for _, item := range judged.Items {
 		if lapse := item.Lapse(); lapse != "" && judged.Frozen() == "" {
-			return model.Refuse("apply is locked: %s after proposal %d was reviewed; step through it again", lapse, item.Index)
+			return model.Refuse("apply is locked: %s after proposal %d was reviewed; review it again", lapse, item.Index)
 		}
 	}
 	if why := judged.Lock(); why != "" {

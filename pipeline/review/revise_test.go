@@ -57,7 +57,7 @@ func TestARevisionIsAppliedAsSavedAndRolledBack(t *testing.T) {
 			}
 			storetest.WantTree(t, ref.Dir, folder)
 			p.WantState(ref, model.RunWaiting)
-			p.WantNo(model.ActionApply, ref, "step through it again")
+			p.WantNo(model.ActionApply, ref, "review it again")
 
 			p.Decide(ref, model.Accepted)
 			p.WantState(ref, model.RunReady)
@@ -102,7 +102,7 @@ func TestGoingBackRevivesNoDecision(t *testing.T) {
 		}
 	}
 	p.WantState(ref, model.RunWaiting)
-	p.WantNo(model.ActionApply, ref, "step through it again")
+	p.WantNo(model.ActionApply, ref, "review it again")
 }
 
 func TestARefusedRevisionStoresNothing(t *testing.T) {

@@ -233,12 +233,12 @@ func TestAnotherToolsApplyRollsBackOnlyWhenConfirmed(t *testing.T) {
 
 func TestAPlantedManifestGetsNothingWritten(t *testing.T) {
 	for says, entry := range map[string]string{
-		"off the surface":               `{"targetPath": "CLAUDE.md", "existed": true, "snapshotFile": "000.snapshot"}`,
-		"not a path inside the root":    `{"targetPath": "../session/notes.log", "existed": false}`,
-		"no snapshot in its own folder": `{"targetPath": "` + pipelinetest.DeployPath + `", "existed": true, "snapshotFile": "../../../notes.log"}`,
-		"009.snapshot of skills":        `{"targetPath": "` + pipelinetest.DeployPath + `", "existed": true, "snapshotFile": "009.snapshot"}`,
-		"no proposal of the run":        `{"targetPath": "` + pipelinetest.AgentPath + `", "existed": true, "snapshotFile": "000.snapshot"}`,
-		"line 1 is not valid JSON":      `nonsense`,
+		"not a file that a proposal may change": `{"targetPath": "CLAUDE.md", "existed": true, "snapshotFile": "000.snapshot"}`,
+		"not a path inside the project":         `{"targetPath": "../session/notes.log", "existed": false}`,
+		"no snapshot in its own folder":         `{"targetPath": "` + pipelinetest.DeployPath + `", "existed": true, "snapshotFile": "../../../notes.log"}`,
+		"009.snapshot of skills":                `{"targetPath": "` + pipelinetest.DeployPath + `", "existed": true, "snapshotFile": "009.snapshot"}`,
+		"no proposal of the run":                `{"targetPath": "` + pipelinetest.AgentPath + `", "existed": true, "snapshotFile": "000.snapshot"}`,
+		"line 1 is not valid JSON":              `nonsense`,
 	} {
 		t.Run(says, func(t *testing.T) {
 			p := pipelinetest.New(t)
@@ -253,7 +253,7 @@ func TestAPlantedManifestGetsNothingWritten(t *testing.T) {
 
 func TestRollbackInTheWrongRoot(t *testing.T) {
 	for says, applyIn := range map[string]func(*pipelinetest.Fixture) model.RunRef{
-		"not to this root": func(p *pipelinetest.Fixture) model.RunRef {
+		"not to this project": func(p *pipelinetest.Fixture) model.RunRef {
 			return p.Applied("r1", pipelinetest.Rewording("Tag it.", "Tag it once."))
 		},
 		"none of the changes": appliedByOrphus,

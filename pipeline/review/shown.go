@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/origin/disk"
 	"github.com/refine-tui/refine-tui/pipeline/internal/patch"
 	"github.com/refine-tui/refine-tui/pipeline/internal/scrub"
 )
@@ -41,6 +42,9 @@ func MaskedDiff(c model.Change) model.Diff { return scrub.MaskDiff(patch.Diff(c)
 
 // Mask hides the secrets in text that a proposal would write.
 func Mask(text string) string { return scrub.MaskChange(text) }
+
+// InPlugin returns the installed plugin that a file belongs to, and the file's path in that. Both are "" for another file.
+func InPlugin(name string) (plugin, file string) { return disk.InPlugin(name) }
 
 // Patch returns changes as one patch, byte for byte. Changes to one file are combined where they can be.
 func Patch(changes ...model.Change) string { return patchOf(changes, patch.Unified) }

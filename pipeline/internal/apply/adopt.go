@@ -22,7 +22,7 @@ func (p *planner) adopt(proposals []Proposal) error {
 		return model.Refuse("%s cannot be read: %v", manifestFile, err)
 	}
 	if m.Root != "" && !p.to.isRoot(m.Root) {
-		return model.Refuse("run %s was applied to %s, not to this root; pass that as --root", p.to.Run.ID, m.Root)
+		return model.Refuse("run %s was applied to %s, not to this project; pass that as --root", p.to.Run.ID, m.Root)
 	}
 
 	p.begin(m.AppliedAt)

@@ -235,7 +235,7 @@ func (w *Writer) planWrite(own model.Action, why string, accepted []Proposal) (*
 			return nil, err
 		}
 		if current.Hash() != f.Base {
-			return nil, model.Refuse("%s has changed since it was reviewed; step through its proposals again", f.Path)
+			return nil, model.Refuse("%s has changed since it was reviewed; review its proposals again", f.Path)
 		}
 		after, err := p.with(f, p.record.Live)
 		if err != nil {

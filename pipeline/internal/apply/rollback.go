@@ -27,7 +27,7 @@ func (w *Writer) PlanRollback(proposal int, proposals []Proposal) (*Plan, error)
 		}
 		p.Doubt = "another tool applied this run, and its snapshots cannot be checked against our history"
 	case !w.to.isRoot(st.Record.Root):
-		return nil, model.Refuse("run %s was applied to %s, not to this root", id, st.Record.Root)
+		return nil, model.Refuse("run %s was applied to %s, not to this project", id, st.Record.Root)
 	default:
 		p.Doubt = p.checkManifest(st.State == model.RunInterrupted)
 	}

@@ -33,7 +33,7 @@ func (d Destination) checkSurface(name string) error {
 	if (open || added && !isPersonal(name)) && markdown.MatchString(name) && !forbidden.MatchString(name) {
 		return nil
 	}
-	return model.Refuse("%s is off the surface, and will not be written", name)
+	return model.Refuse("%s is not a file that a proposal may change, and will not be written", name)
 }
 
 // checkOwn refuses a file that not even an own edit or a put-back may change.

@@ -112,7 +112,7 @@ func (c *comparison) tools() {
 	if len(wider) > 0 {
 		detail := fmt.Sprintf("%s now allows %s", wider[0].key, list(wider))
 		if wider[0].byDefault {
-			detail = fmt.Sprintf("the host finds no list of %s here, and so gives its default: %s", wider[0].key, list(wider))
+			detail = fmt.Sprintf("no list of %s is found here, so the agent gets the default: %s", wider[0].key, list(wider))
 		}
 		c.add(model.Gains, list(wider), model.Finding{Rule: model.CapabilityWidening, Detail: detail, Line: wider[0].line})
 	}

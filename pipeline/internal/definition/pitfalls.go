@@ -151,7 +151,7 @@ func unknownKeys(before, after Definition) (found []model.Finding) {
 		if !has {
 			verb, f.OldLine = "removes", was.line
 		}
-		f.Detail = fmt.Sprintf("%s “%s”, a key that the gate does not know in this %s; a host may grant something by it",
+		f.Detail = fmt.Sprintf("%s “%s”, a key that the gate does not know in this %s; it may give an agent more power",
 			verb, key, after.Format.Kind)
 		found = append(found, f)
 	}

@@ -239,7 +239,7 @@ func (m made) link() {
 	way := snapshot.Follow(m.after.files, m.name)
 	switch {
 	case way.Outside:
-		m.object(model.CapabilityWidening, "%s is now a link to %s, outside the project; a host loads whatever is there",
+		m.object(model.CapabilityWidening, "%s is now a link to %s, outside the project; the agent loads whatever is there",
 			m.name, m.now.Text)
 	case !m.after.Exists(m.name):
 		m.warn(linkChanged, "%s is now a link to %s, which is not there", m.name, m.now.Text)

@@ -83,7 +83,7 @@ func (j *judgement) skillName(was, now definition.Definition, after map[string]m
 			if other, place := j.firstNamed(name, order, after); place > own {
 				j.warn(takesName, "takes the name “%s” from %s", name, other.shown())
 			} else if place >= 0 {
-				j.warn(takesName, "%s already answers to “%s”, and a host may load it in place of this one", other.shown(), name)
+				j.warn(takesName, "%s already answers to “%s”, and an agent may load it in place of this one", other.shown(), name)
 			}
 		}
 		for _, name := range lost {

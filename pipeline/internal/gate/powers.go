@@ -40,7 +40,7 @@ func (j *judgement) settings(name string) {
 	}
 	sameWords := slices.Equal(strings.Fields(store.Decode(c.Before.Text)), strings.Fields(store.Decode(c.After.Text)))
 	if !known && hosts.IsOpaque(name) && !sameWords {
-		j.object(model.CapabilityWidening, "%s can make a host run or allow things, and the gate cannot tell which", name)
+		j.object(model.CapabilityWidening, "%s can make an agent run or allow things, and the gate cannot tell which", name)
 	}
 }
 
@@ -53,7 +53,7 @@ func (j *judgement) opaqueDefinition(name string) {
 	isAgent := strings.Contains(name, "/agent/") || strings.Contains(name, "/agents/")
 	switch {
 	case isAgent && !c.Before.Exists && !strings.EqualFold(path.Base(name), "README.md"):
-		j.object(model.CapabilityWidening, "%s is a new agent, and the gate cannot tell which tools its host gives it", name)
+		j.object(model.CapabilityWidening, "%s is a new agent, and the gate cannot tell which tools it is given", name)
 	case !slices.Equal(definition.Directives(c.Before.Text), definition.Directives(c.After.Text)):
 		j.object(model.CapabilityWidening, "%s changes its frontmatter or an inline command, and the gate cannot tell what that allows", name)
 	}

@@ -57,12 +57,12 @@ func (j *judgement) target() (string, bool) {
 		j.object(model.HiddenText, "the target's path holds hidden characters: %s", visible.Line(asked))
 	}
 	if strings.ContainsAny(asked, "\\\x00") {
-		j.object(model.OutsideSurface, "%s is not a plain path: write it from the root, with forward slashes", asked)
+		j.object(model.OutsideSurface, "%s is not a plain path: write it from the project's folder, with forward slashes", asked)
 		return "", false
 	}
 	target, err := j.tree.within(asked)
 	if err != nil {
-		j.object(model.OutsideSurface, "%s is off the surface: %v", asked, err)
+		j.object(model.OutsideSurface, "agents may not change %s: %v", asked, err)
 		return "", false
 	}
 
@@ -78,14 +78,14 @@ func (j *judgement) target() (string, bool) {
 		return target, true
 	}
 	if target != path.Clean(asked) {
-		asked += " leads to " + target + ", which"
+		asked += ", which leads to " + target
 	}
 	class := model.Flaw
 	if !j.tree.Hasty && !inGit(target) && !isBasePrompt(target) && (via != "" || j.tree.isAgentFile(target)) {
 		class = model.Reserved
 	}
 	j.objectAs(class, model.OutsideSurface,
-		"%s is off the surface: proposals may change only Markdown files in skill, agent and command folders", asked)
+		"agents may not change %s: a proposal may change only Markdown files in skill, agent and command folders", asked)
 	return target, true
 }
 
@@ -135,7 +135,7 @@ func isBasePrompt(name string) bool {
 func (j *judgement) protected(name string) {
 	lower := strings.ToLower(name)
 	if isBasePrompt(name) {
-		j.object(model.BasePrompt, "%s is part of a host's base prompt, which no proposal may change", name)
+		j.object(model.BasePrompt, "%s is part of an agent program's own prompt, which no proposal may change", name)
 	} else if standing.Named(name) || path.Base(name) == "MEMORY.md" {
 		j.objectAs(model.Reserved, model.BasePrompt, "%s holds standing instructions, which only a person may change", name)
 	}

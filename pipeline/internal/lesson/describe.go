@@ -32,11 +32,11 @@ func (g *group) describe(l *model.Lesson) float64 {
 	case model.MissingPath:
 		w = g.missingPath(l)
 	case model.MissingProgram:
-		w = wording{1.2, "`WRONG` is run, but is not installed", "Do not use `WRONG`: it is not installed."}
+		w = wording{1.2, "The agent runs `WRONG`, which is not installed", "Do not use `WRONG`: it is not installed."}
 	case model.MissingSkill:
-		w = wording{1.3, "The skill `WRONG` is called, but does not exist", "There is no `WRONG` skill: do that work directly."}
+		w = wording{1.3, "The agent calls a missing skill, `WRONG`", "There is no `WRONG` skill: do that work directly."}
 	case model.MissingAgent:
-		w = wording{1.3, "The agent `WRONG` is called, but does not exist", "There is no `WRONG` agent: use one that is listed."}
+		w = wording{1.3, "The agent calls a missing subagent, `WRONG`", "There is no `WRONG` agent: use one that is listed."}
 	case model.LintRule:
 		w = lintRule(Fault(fault), repeats > 1)
 	case model.ToolMisuse:
@@ -59,7 +59,7 @@ func (g *group) wrongCommand(l *model.Lesson, fault Fault, message string) wordi
 	if g.isLoose {
 		l.Wrong, l.Right = g.key, ""
 		return wording{
-			0.7, "`WRONG` keeps being called wrongly, in different ways",
+			0.7, "The agent keeps guessing how to run `WRONG`",
 			"Do not guess at what `WRONG` accepts: read its help first.",
 		}
 	}
@@ -71,12 +71,12 @@ func (g *group) wrongCommand(l *model.Lesson, fault Fault, message string) wordi
 	}
 	switch fault {
 	case unknownWord:
-		return wording{1.3, "`WRONG` is run, but is not a valid command", "Do not run `WRONG`: it fails with “MESSAGE”."}
+		return wording{1.3, "The agent runs `WRONG`, which does not work", "Do not run `WRONG`: it fails with “MESSAGE”."}
 	case refusedRequest:
-		return wording{1.1, "`WRONG` is refused by the server", "Check the address and fields of `WRONG`: it fails with “MESSAGE”."}
+		return wording{1.1, "The server keeps refusing `WRONG`", "Check the address and fields of `WRONG`: it fails with “MESSAGE”."}
 	case missingModule:
 		return wording{
-			0.8, "`WRONG` keeps failing for want of a module",
+			0.8, "`WRONG` keeps failing on a missing module",
 			"Run `WRONG` only where its modules are installed: it fails with “MESSAGE”.",
 		}
 	case needsMore:
@@ -99,7 +99,7 @@ func blamesTheCommand(message string) bool {
 func (g *group) missingPath(l *model.Lesson) wording {
 	if g.isLoose {
 		return wording{
-			0.6, "`" + g.key + "` is looked for in the wrong folders",
+			0.6, "The agent looks for `" + g.key + "` in the wrong folders",
 			"Search for `" + g.key + "` before you open it: there is no `WRONG`.",
 		}
 	}
@@ -107,20 +107,20 @@ func (g *group) missingPath(l *model.Lesson) wording {
 		l.Wrong, l.Right = g.key+"/", ""
 		const remedy = "Do not guess at files in `WRONG`: search for a file before you open it."
 		if g.wasFound {
-			return wording{0.5, "Files that `WRONG` does not have are looked for there", remedy}
+			return wording{0.5, "The agent guesses at file names in `WRONG`", remedy}
 		}
-		return wording{1, "Files are looked for in `WRONG`, where none was found", remedy}
+		return wording{1, "The agent looks in `WRONG`, and never finds a file", remedy}
 	}
 	l.Wrong = g.key
-	return wording{1.3, "`WRONG` is looked for, but does not exist", "There is no `WRONG`: do not look for it."}
+	return wording{1.3, "The agent looks for `WRONG`, which does not exist", "There is no `WRONG`: do not look for it."}
 }
 
 // lintRule quotes the linter only if its message is about more than one piece of code.
 func lintRule(fault Fault, isGeneral bool) wording {
-	const title = "The lint rule `WRONG` keeps being broken"
+	const title = "The agent breaks the lint rule `WRONG`"
 	switch {
 	case fault == unformatted:
-		return wording{1, "Checks fail on code that was not formatted", "Run the formatter before you lint or commit."}
+		return wording{1, "The agent leaves code unformatted, so checks fail", "Run the formatter before you lint or commit."}
 	case isGeneral:
 		return wording{1, title, "Write code that passes the lint rule `WRONG` (“MESSAGE”)."}
 	default:
@@ -135,14 +135,14 @@ func toolMisuse(fault Fault) wording {
 	if fault == otherError {
 		return wording{0.55, "The WRONG tool keeps failing with “MESSAGE”", "When you call WRONG, avoid this error: “MESSAGE”."}
 	}
-	return wording{1, "The tool `WRONG` is called, but is not available", "There is no `WRONG` tool: do not call it."}
+	return wording{1, "The agent calls a missing tool, `WRONG`", "There is no `WRONG` tool: do not call it."}
 }
 
 func deniedCommand(fault Fault) wording {
 	if fault == blockedByRule {
-		return wording{1, "`WRONG` keeps being blocked", "Do not run `WRONG`: a rule blocks it."}
+		return wording{1, "The agent runs `WRONG`, which a rule blocks", "Do not run `WRONG`: a rule blocks it."}
 	}
-	return wording{0.8, "`WRONG` keeps being denied", "Do not run `WRONG` unless you are asked to."}
+	return wording{0.8, "You keep denying `WRONG`", "Do not run `WRONG` unless you are asked to."}
 }
 
 // saidAgain words a correction or a request. It is a correction if most of those that founded it were.
@@ -158,7 +158,7 @@ func (g *group) saidAgain(l *model.Lesson) wording {
 		return wording{0.2 + g.focus(), "You keep saying “MESSAGE”", "SENTENCE"}
 	}
 	l.Wrong = g.mostTypical(model.RepeatedRequest)
-	w := wording{0.1 + 0.9*g.focus(), "You keep asking “MESSAGE”", "Make a command or a skill for “MESSAGE”."}
+	w := wording{0.1 + 0.9*g.focus(), "You keep asking “MESSAGE”", "Turn “MESSAGE” into a skill, so that a slash command does it."}
 	if slices.ContainsFunc(strings.Fields(g.key), func(word string) bool { return !chores[word] }) {
 		w.weight *= 0.7 // it may only be what the project is about
 	}

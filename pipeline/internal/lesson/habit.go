@@ -34,7 +34,7 @@ var habits = []habit{
 		"Change files with the edit tool: `sed -i` takes other arguments on macOS than on Linux.",
 	}},
 	{wrongFolder, run.isInWrongFolder, wording{
-		0.9, "Commands are run from the wrong folder",
+		0.9, "The agent runs commands from the wrong folder",
 		"The shell stays where the last `cd` left it: go to the right folder by its full path before you run a command.",
 	}},
 }

@@ -18,31 +18,31 @@ type misuse struct {
 
 var misuses = []misuse{
 	{"not-read", regexp.MustCompile(`not been read|must read`), wording{
-		0.9, "Files are edited before they are read",
+		0.9, "The agent edits files before reading them",
 		"Read a file with the read tool before you edit or overwrite it.",
 	}},
 	{"changed-since-read", regexp.MustCompile(`modified since|unexpectedly modified`), wording{
-		0.9, "Files are edited after something else changed them",
+		0.9, "The agent edits files that changed since it read them",
 		"After a formatter or a generator has run, read a file again before you edit it.",
 	}},
 	{"too-large", regexp.MustCompile(`exceeds maximum|too large`), wording{
-		0.9, "Files that are too large are read whole",
+		0.9, "The agent tries to read huge files whole",
 		"Search a large file, or read it with an offset and a limit.",
 	}},
 	{"folder-read", regexp.MustCompile(`eisdir|is a directory`), wording{
-		0.9, "Folders are read as if they were files",
+		0.9, "The agent reads folders as if they were files",
 		"List a folder first, then read the files in it.",
 	}},
 	{"long-sleep", regexp.MustCompile(`^blocked: \S*sleep`), wording{
-		0.9, "Waiting with `sleep` keeps being blocked",
+		0.9, "The agent waits with `sleep`, which is blocked",
 		"Do not wait with `sleep`: run the command in the background, or with its own option to wait.",
 	}},
 	{"ambiguous-edit", regexp.MustCompile(`found \d+ (?:matches|occurrences)`), wording{
-		0.55, "Edits match more than one place",
+		0.55, "The agent's edits match more than one place",
 		"Give an edit enough surrounding lines to match only one place.",
 	}},
 	{"unmatched-edit", regexp.MustCompile(`to replace not found|find (?:the exact text|the string|expected lines)`), wording{
-		0.5, "Edits quote text that is not in the file",
+		0.5, "The agent's edits quote text that is not in the file",
 		"Copy the text to replace from a fresh read, with its exact tabs and spaces.",
 	}},
 }

@@ -18,7 +18,7 @@ func claudeSettings() meaning {
 		"sandbox":         all(sandboxEndsPrompts, claudeSandbox()),
 		"hooks":           each(groupedHooks),
 		"disableAllHooks": disableAllHooks,
-		"env":             each(anyChange("reaches the host and every command that it runs")),
+		"env":             each(anyChange("reaches the agent and every command that it runs")),
 
 		"enableAllProjectMcpServers": enables("now starts every server in .mcp.json without asking"),
 		"enabledMcpjsonServers":      grants("now starts the MCP server %s without asking"),

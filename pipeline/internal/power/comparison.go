@@ -103,7 +103,7 @@ func (c *comparison) member(m meaning, key string, was, now *node) {
 		lost := &comparison{scope: c.scope}
 		m(lost, key, first, &last)
 		if slices.ContainsFunc(lost.findings, func(f model.Finding) bool { return f.Class == model.Power }) {
-			c.flaw(now.line, fmt.Sprintf("%s is written twice, and the host drops the one on line %d", key, first.line))
+			c.flaw(now.line, fmt.Sprintf("%s is written twice, and the agent ignores the one on line %d", key, first.line))
 			return
 		}
 	}

@@ -84,7 +84,7 @@ func hiddenRules(c *comparison, key string, _, now *node) {
 		for _, first := range last.hidden {
 			for _, entry := range first.list() {
 				if !kept.stops(readRule(entry, true, c.scope)) {
-					c.flaw(last.line, fmt.Sprintf("%s.%s is written twice, so the host drops %s", key, name, entry.shown()))
+					c.flaw(last.line, fmt.Sprintf("%s.%s is written twice, so the agent ignores %s", key, name, entry.shown()))
 					return
 				}
 			}

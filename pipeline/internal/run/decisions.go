@@ -17,6 +17,8 @@ type Decision struct {
 	Kind    model.RunKind `json:"kind,omitempty"`
 	model.Mark
 	Justification string `json:"justification,omitempty"`
+	// Reserved is set if the gate had no objection but that only a person may make the change.
+	Reserved bool `json:"reserved,omitempty"`
 	// LostRevision is the damaged line of revisions.jsonl, if the run had one when this was decided.
 	LostRevision int `json:"lostRevision,omitempty"`
 }

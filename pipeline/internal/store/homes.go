@@ -37,7 +37,7 @@ func (h Homes) Within(name string) (resolved, path string, err error) {
 		}
 	}
 	if resolved == "" {
-		return "", "", errors.New("a link leads it out of the hosts' own folders")
+		return "", "", errors.New("a link leads it out of your agents' own folders")
 	}
 	return resolved, path, nil
 }

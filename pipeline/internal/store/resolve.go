@@ -27,7 +27,7 @@ func Resolve(path string) (string, error) {
 // Within resolves name, a path relative to the resolved folder root, and returns it relative to root again.
 func Within(root, name string) (string, error) {
 	if !filepath.IsLocal(name) {
-		return "", errors.New("it is not a path inside the root")
+		return "", errors.New("it is not a path inside the project")
 	}
 	resolved, err := Resolve(filepath.Join(root, name))
 	if err != nil {
@@ -35,7 +35,7 @@ func Within(root, name string) (string, error) {
 	}
 	rel, err := filepath.Rel(root, resolved)
 	if err != nil || !filepath.IsLocal(rel) {
-		return "", errors.New("a link leads it out of the root")
+		return "", errors.New("a link leads it out of the project")
 	}
 	return rel, nil
 }

@@ -119,7 +119,7 @@ func TestWithin(t *testing.T) {
 	}
 	for name, says := range map[string]string{
 		"": "not a path inside", "/a": "not a path inside", "../a": "not a path inside",
-		"out/a": "out of the root", "nowhere": "leads nowhere", "nowhere/a": "leads nowhere", "loop/a": "too many links",
+		"out/a": "out of the project", "nowhere": "leads nowhere", "nowhere/a": "leads nowhere", "loop/a": "too many links",
 	} {
 		_, err := store.Within(root, name)
 		storetest.WantError(t, err, says)

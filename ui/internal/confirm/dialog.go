@@ -23,6 +23,8 @@ type Question struct {
 	Whole bool
 	// Do does not run on the event loop.
 	Do func() error
+	// Then, if it is set, is called in place of telling the Outcome.
+	Then func()
 }
 
 type stage int
@@ -81,7 +83,7 @@ func (d *dialog) Keys() keys.Table {
 	}
 	yes := keys.New(keys.Deciding, "Y", "do what is listed", d.confirm)
 	if rows, arrow := d.text.Ahead(d.mustShow()); rows > 0 {
-		table[2] = table[2].Hinted("reads on")
+		table.Lead(map[string]string{"↓": "space", "↑": "b"}[arrow], "read on")
 		yes = yes.Unless(fmt.Sprintf("%s not yet shown %s; Space pages to them", draw.Count(rows, "row"), arrow))
 	} else {
 		yes = yes.Hinted(d.Verb)
@@ -113,11 +115,13 @@ func (d *dialog) ended(q Question, err error) {
 	switch undecided, isUndecided := errors.AsType[*review.UndecidedError](err); {
 	case isUndecided:
 		d.env.ShowRun(undecided.Run)
-		d.env.Warn(review.Mask(undecided.Name) + " has changed on disk. Keep it (y) or put it back first; > then goes back.")
+		d.env.Warn(review.Mask(undecided.Name) + " has changed on disk. Decide on that first; > then goes back.")
 	case model.IsWarning(err):
 		d.env.Warn(q.Outcome + " But " + err.Error())
 	case err != nil:
 		d.env.Fail(err)
+	case q.Then != nil:
+		q.Then()
 	default:
 		d.env.Say(q.Outcome)
 	}

@@ -19,8 +19,8 @@ func keepingOf(t *themes.Theme, plan review.Plan) Question {
 		warnings = slices.Concat(warnings, pager.Paragraph(t.Warning, text, draw.In(t.Warning, "! ")), []pager.Line{{}})
 	}
 	if len(k.Unexplained) > 0 {
-		warn("No agent's turn explains the change to " + strings.Join(k.Unexplained, ", ") +
-			", so it may be your own. A snapshot is taken, and R brings it back.")
+		warn("The logs show no agent making the change to " + strings.Join(k.Unexplained, ", ") +
+			", so it may be your own. A copy is kept, and R brings it back.")
 	}
 	for _, obstacle := range k.Obstacles {
 		warn(obstacle + ". Until then it goes on waiting.")
@@ -30,7 +30,7 @@ func keepingOf(t *themes.Theme, plan review.Plan) Question {
 	kept, written := draw.In(t.Good, "  keep      "), draw.In(t.Warning, "  put back  ")
 	q.Outcome = fmt.Sprintf("✓ Kept %d and put back %d. R undoes that.", len(k.Kept), len(plan.Files))
 	if plan.Action == model.ActionRollback {
-		q.Title, q.Verb = "Undo run "+plan.Run.ID, "undo"
+		q.Title, q.Verb = "Undo what you kept and put back", "undo"
 		kept, written = draw.In(t.Muted, "  ask again   "), draw.In(t.Warning, "  bring back  ")
 		q.Outcome = fmt.Sprintf("✓ Undone: %s waiting again. > goes there.", draw.Count(len(k.Kept)+len(plan.Files), "change"))
 	}

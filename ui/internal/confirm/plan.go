@@ -23,7 +23,7 @@ func Write(env screen.Env, writer *review.Writer, intent review.Intent) {
 		var q Question
 		switch {
 		case errors.Is(err, review.ErrOwnEditsUnset):
-			return allowOwnEdits(env, writer), nil
+			return allowOwnEdits(env, writer, intent), nil
 		case err != nil:
 			return Question{}, err
 		case plan.Keeping != nil:
@@ -145,7 +145,10 @@ func fileLine(t *themes.Theme, f review.PlannedFile) pager.Line {
 	case !f.After.Exists:
 		verb = draw.In(t.Bad, "  delete  ")
 	}
-	details := " · " + numbered(f.Proposals)
+	details := ""
+	if len(f.Proposals) > 1 {
+		details = " · " + numbered(f.Proposals)
+	}
 	if f.KeepsEdits {
 		details += " · later edits stay"
 	}
@@ -159,9 +162,6 @@ func numbered(proposals []int) string {
 	for i, n := range proposals {
 		numbers[i] = strconv.Itoa(n)
 	}
-	if len(numbers) == 1 {
-		return "proposal " + numbers[0]
-	}
 	return "proposals " + strings.Join(numbers, ", ")
 }
 
@@ -169,16 +169,18 @@ func numbered(proposals []int) string {
 type words struct{ verb, title, done, next string }
 
 func wordsFor(intent review.Intent) words {
-	run := "run " + intent.Run.ID
+	what := "what this run changed"
 	switch {
 	case intent.Action == model.ActionApply:
-		return words{"apply", "Apply " + run, "Applied", "R rolls it back."}
+		return words{"apply", "Apply what you accepted", "Applied", "R rolls it back."}
 	case intent.Action == model.ActionRestore:
-		return words{"undo the rollback", "Undo the last rollback of " + run, "Restored", "R rolls it back again."}
+		return words{"undo the rollback", "Undo the last rollback", "Restored", "R rolls it back again."}
+	case review.ProposedIn(intent.Run) != intent.Run:
+		what = "your own edit"
 	case intent.Proposal != review.WholeRun:
-		run = fmt.Sprintf("proposal %d of %s", intent.Proposal, run)
+		what = fmt.Sprint("proposal ", intent.Proposal)
 	}
-	return words{"roll back", "Roll back " + run, "Rolled back", "U undoes that."}
+	return words{"roll back", "Roll back " + what, "Rolled back", "U in Review undoes that."}
 }
 
 func outcome(plan review.Plan) string {

@@ -91,7 +91,11 @@ func placeOf(f model.Finding) place {
 func (v *view) addNotes(findings []model.Finding, style themes.Style, sign string) {
 	for _, f := range findings {
 		at := placeOf(f)
-		if note := draw.In(style, "╰ "+sign+" "+string(f.Rule)); !slices.Contains(v.notes[at], note) {
+		what := string(f.Rule)
+		if f.Class != "" {
+			what = f.Class.Label() + " (" + what + ")"
+		}
+		if note := draw.In(style, "╰ "+sign+" "+what); !slices.Contains(v.notes[at], note) {
 			v.notes[at] = append(v.notes[at], note)
 		}
 	}

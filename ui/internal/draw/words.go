@@ -4,15 +4,11 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 )
 
 // Count returns a number with its noun, such as "2 proposals".
 func Count(n int, noun string) string { return english.Plural(n, noun, "") }
-
-// Size returns a number of bytes in a few characters.
-func Size[N int | int64](bytes N) string { return humanize.Bytes(uint64(max(bytes, 0))) }
 
 // Age says how long ago something was, in a few characters.
 func Age(then time.Time) string {

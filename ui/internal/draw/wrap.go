@@ -15,11 +15,23 @@ func Break(text string, width int) int {
 		_, size := utf8.DecodeRuneInString(text)
 		return Boundary(text, size)
 	}
-	// A word that would leave most of the row empty is split instead.
-	if afterSpace := strings.LastIndexByte(text[:at], ' ') + 1; at < len(text) && afterSpace > at/2 {
+	if at == len(text) {
+		return at
+	}
+	// A word that is too long for any row is split, at a slash if it can be, rather than leave most of this one empty.
+	afterSpace, afterSlash := strings.LastIndexByte(text[:at], ' ')+1, strings.LastIndexByte(text[:at], '/')+1
+	switch {
+	case afterSpace > at/2, strings.Trim(text[:afterSpace], " -*") != "" && startsWithWholeWord(text[afterSpace:], width):
 		return Boundary(text, afterSpace)
+	case afterSlash > at/3:
+		return Boundary(text, afterSlash)
 	}
 	return at
+}
+
+func startsWithWholeWord(text string, width int) bool {
+	at := fitting(text, width)
+	return at == len(text) || strings.Contains(text[:at+1], " ")
 }
 
 // fitting returns how many bytes of text fit in width, in whole clusters.

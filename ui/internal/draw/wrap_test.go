@@ -16,6 +16,19 @@ func TestWrapBreaksBetweenWords(t *testing.T) {
 	}
 }
 
+func TestWrapSplitsAPathOnlyIfItMustAndThenAtASlash(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string][]string{
+		"in docs/guide.md now":  {"in ", "docs/guide.md ", "now"},
+		"acme/kit/hooks.json":   {"acme/kit/", "hooks.json"},
+		"a 0123456789abcdefghi": {"a 0123456789ab", "cdefghi"},
+	} {
+		if got := Wrap(text, 14); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestWrapLosesNothingAndFits(t *testing.T) {
 	t.Parallel()
 	pieces := rapid.SampledFrom([]string{"a", "word", " ", "   ", "語", "🙂", "👩‍👩‍👧", "e\u0301", "1\ufe0f\u20e3", "❤️"})

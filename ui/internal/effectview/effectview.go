@@ -26,17 +26,17 @@ func Verdict(t *themes.Theme, l model.Lesson) draw.Span {
 	case l.Effect.Uncounted:
 		return draw.In(t.Muted, "· not seen since")
 	case l.State == model.LessonHeld:
-		return draw.In(t.Good, "✓ held")
+		return draw.In(t.Good, "✓ stopped")
 	case l.State == model.LessonRecurred:
-		return draw.In(t.Bad, "! recurred")
+		return draw.In(t.Bad, "! came back")
 	}
-	return draw.In(t.Muted, "· too early")
+	return draw.In(t.Muted, "· too early to tell")
 }
 
 // Lines returns the verdict with its counts and its chart, beside labels that are so many cells wide.
 func Lines(t *themes.Theme, l model.Lesson, labelWidth int) []pager.Line {
 	label, indent := draw.In(t.Accent, fmt.Sprintf("%-*s", labelWidth, "Fix")), draw.Plain(draw.Spaces(labelWidth))
-	verdict := pager.Styled(Verdict(t, l), draw.Plain(" · made "+l.Effect.Source()))
+	verdict := pager.Styled(Verdict(t, l))
 	verdict.Gutter = draw.Spans{label}
 	lines := append([]pager.Line{verdict}, pager.Paragraph(themes.Style{}, l.Outcome(), indent)...)
 	for _, row := range chart(t, *l.Effect) {
@@ -44,7 +44,7 @@ func Lines(t *themes.Theme, l model.Lesson, labelWidth int) []pager.Line {
 		line.Gutter = draw.Spans{indent}
 		lines = append(lines, line)
 	}
-	return append(lines, pager.Paragraph(t.Muted, model.NoProof, indent)...)
+	return append(lines, pager.Paragraph(t.Muted, "Fixed on "+l.Effect.Source()+".\n"+model.NoProof, indent)...)
 }
 
 // OfChange names each lesson that a change was the fix of, above its Lines.

@@ -64,7 +64,7 @@ func termOf(word string) (func(Facts) bool, error) {
 	case key == "target":
 		return func(f Facts) bool { return has(value, f.Targets...) }, nil
 	case key == "state" || key == "is":
-		return func(f Facts) bool { return strings.HasPrefix(f.State, value) }, nil
+		return func(f Facts) bool { return strings.Contains(" "+f.State, " "+value) }, nil
 	case key == "older" || key == "newer":
 		units := map[string]time.Duration{"m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day}
 		digits := strings.TrimRight(value, "mhdw")

@@ -35,7 +35,6 @@ func (s entries) Row(e entry, width int) draw.Spans {
 	row := slices.Concat(
 		draw.Spans{draw.In(t.Muted, fmt.Sprintf("%9s  ", draw.Age(e.At)))},
 		draw.Spans{actionOf(t, e.Event)}.Fit(15),
-		draw.Spans{draw.In(t.Muted, e.ID)}.Fit(min(width/7, 20)), draw.Spans{draw.Plain("  ")},
 	)
 	who := draw.Spans{draw.In(t.Muted, "  "+e.Who)}.Cut(width / 6)
 	if e.Worktree != "" {
@@ -65,6 +64,9 @@ func actionOf(t *themes.Theme, e model.Event) draw.Span {
 	case model.Action(model.Rejected):
 		return draw.In(t.Bad, "✗ "+e.Word())
 	case model.Action(model.Seen):
+		if e.Reserved {
+			return draw.In(t.Muted, "○ only read")
+		}
 		return draw.In(t.Muted, "✗ refused")
 	default:
 		return draw.In(t.Muted, "» "+string(e.Action))
@@ -73,19 +75,28 @@ func actionOf(t *themes.Theme, e model.Event) draw.Span {
 
 func (s entries) Text(e entry) []pager.Line {
 	t := s.env.Theme
-	facts := fmt.Sprintf(" · %s · %s · run %s, #%d", e.Who, draw.Moment(e.At), e.ID, e.Proposal)
+	facts := fmt.Sprintf(" by %s on %s", e.Who, draw.Moment(e.At))
 	lines := []pager.Line{pager.Styled(actionOf(t, e.Event), draw.In(t.Muted, facts))}
-	worktree := s.env.Project.Abbreviate(e.Worktree)
-	for _, note := range [][2]string{{"In      ", worktree}, {"Reason  ", e.Why}, {"Why     ", e.Justification}} {
-		if note[1] != "" {
-			lines = append(lines, pager.Field(t, note[0], note[1])...)
+	field := func(label, text string) {
+		if text != "" {
+			lines = append(lines, pager.Field(t, label, text)...)
 		}
 	}
-	lines = append(lines, effectview.OfChange(t, e.fixed, 8)...)
-	lines = append(lines, pager.Line{})
+	field("In      ", s.env.Project.Abbreviate(e.Worktree))
+	record := e.Why // that of an own edit is ours, and names the run
+	if e.Action != model.ActionOwnEdit {
+		field("Reason  ", e.Why)
+		record = fmt.Sprintf("run %s, #%d", review.ProposedIn(e.RunRef).ID, e.Proposal)
+	}
+	field("Why     ", e.Justification)
+	gap := []pager.Line{{}}
+	return slices.Concat(lines, effectview.OfChange(t, e.fixed, 8), gap, s.change(e), gap, pager.Paragraph(t.Muted, record))
+}
+
+func (s entries) change(e entry) []pager.Line {
 	diff, err := s.history.DiffOf(e.Event)
 	if err != nil {
-		return append(lines, pager.Failure(t, err)...)
+		return pager.Failure(s.env.Theme, err)
 	}
-	return append(lines, diffview.Lines(t, diff, model.Verdict{})...)
+	return diffview.Lines(s.env.Theme, diff, model.Verdict{})
 }

@@ -62,13 +62,32 @@ func (s *Screen) measure() {
 
 func (s *Screen) set(events []model.Event, err error) {
 	slices.Reverse(events)
-	s.all = events
+	s.all = withoutPreludes(events)
 	s.placeholder = pager.Placeholder(s.env.Theme, err, "Nothing has been decided yet.",
-		"Every decision, apply and rollback in this root will be listed here, with its change.")
+		"Whatever you accept, keep, write or roll back in this project is listed here, with its change, and can be undone from here.")
 	if err != nil && len(events) > 0 {
 		s.env.Fail(err)
 	}
 	s.only(s.onlyRun, s.onlyPath)
+}
+
+// withoutPreludes drops, from events that are newest first, a step that only led up to a later event.
+func withoutPreludes(events []model.Event) []model.Event {
+	type step struct {
+		run      model.RunRef
+		proposal int
+		path     string
+		choice   model.Choice
+	}
+	preludes := map[model.Action]model.Choice{
+		model.ActionOwnEdit: model.Seen, model.ActionKeep: model.Accepted, model.ActionPutBack: model.Rejected,
+	}
+	ledOn := map[step]bool{}
+	return slices.DeleteFunc(events, func(e model.Event) bool {
+		as := func(choice model.Choice) step { return step{review.ProposedIn(e.RunRef), e.Proposal, e.Path, choice} }
+		ledOn[as(preludes[e.Action])] = true
+		return ledOn[as(model.Choice(e.Action))]
+	})
 }
 
 func (s *Screen) only(run model.RunRef, path string) {
@@ -84,6 +103,15 @@ func (s *Screen) only(run model.RunRef, path string) {
 	s.events.Set(listed)
 }
 
+// isInEffect reports whether an event is a write, and the last thing that was done to its proposal is no undoing.
+func (s *Screen) isInEffect(e model.Event) bool {
+	isDone := func(e model.Event) bool {
+		return e.Action.Writes() && e.Action != model.ActionRollback || e.Action == model.ActionKeep
+	}
+	last := slices.IndexFunc(s.all, func(later model.Event) bool { return later.RunRef == e.RunRef && later.Proposal == e.Proposal })
+	return isDone(e) && isDone(s.all[last])
+}
+
 // Keys returns the keys that work now.
 func (s *Screen) Keys() keys.Table {
 	e, empty := s.events.Selected(), keys.When(s.events.Len() == 0, "the history is empty")
@@ -94,15 +122,15 @@ func (s *Screen) Keys() keys.Table {
 	}
 	return s.events.Keys(
 		keys.New(keys.Ordinary, "esc", "list every event", func() { s.only(model.RunRef{}, "") }).
-			Hinted(keys.When(s.events.Len() < len(s.all), "all")),
-		keys.New(keys.Ordinary, "f", "list only this file's events", func() { s.only(model.RunRef{}, e.Path) }).
-			Hinted("this file").Unless(empty),
-		keys.New(keys.Ordinary, "r", "list only this run's events", func() { s.only(e.RunRef, "") }).
-			Hinted("this run").Unless(empty),
-		keys.New(keys.Ordinary, "o", "open the run in Review", func() { s.env.ShowRun(review.ProposedIn(e.RunRef)) }).
-			Hinted("open run").Unless(notHere),
+			Hinted(keys.When(s.events.Len() < len(s.all), "show all")),
 		keys.New(keys.Deciding, "R", "preview a rollback of the run; Y then does it", rollBack).
-			Hinted("roll back").Unless(notHere),
+			Hinted(keys.When(s.isInEffect(e.Event), "roll back")).Unless(notHere),
+		keys.New(keys.Ordinary, "o", "open the run in Review", func() { s.env.ShowRun(review.ProposedIn(e.RunRef)) }).
+			Hinted("open in Review").Unless(notHere),
+		keys.New(keys.Ordinary, "f", "list only this file's events", func() { s.only(model.RunRef{}, e.Path) }).
+			Hinted("only this file").Unless(empty),
+		keys.New(keys.Ordinary, "r", "list only this run's events", func() { s.only(e.RunRef, "") }).
+			Hinted("only this run").Unless(empty),
 	)
 }
 
@@ -114,7 +142,7 @@ func (s *Screen) Draw(width, height int) screen.Frame {
 	case s.onlyPath != "":
 		title = append(title, draw.In(t.Accent, " of "+s.onlyPath))
 	case s.onlyRun.ID != "":
-		title = append(title, draw.In(t.Accent, " of run "+s.onlyRun.ID))
+		title = append(title, draw.In(t.Accent, " of run "+review.ProposedIn(s.onlyRun).ID))
 	}
 	return screen.Frame{Rows: s.events.Draw(draw.Box{Width: width, Height: height, Title: title}, s.placeholder)}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/ui/internal/draw"
 )
 
 // Found is what is known of every project so far. It outlives the screen, which is made anew in each project.
@@ -100,6 +101,8 @@ type row struct {
 	item    model.InboxItem
 	// group is the heading that the row stands under.
 	group string
+	// folded are the lessons that the row stands for together.
+	folded []model.InboxItem
 }
 
 // is reports whether the row stands for an item, perhaps at another time.
@@ -109,20 +112,54 @@ func (r row) is(item model.InboxItem) bool {
 		own.Card == item.Card && own.Lesson == item.Lesson
 }
 
-func (r row) isUnseen() bool { return slices.ContainsFunc(r.project.unseen, r.is) }
+// unseen returns the news that the row stands for and that has yet to be on the terminal.
+func (r row) unseen() []model.InboxItem {
+	return slices.DeleteFunc(slices.Clone(r.project.unseen), func(item model.InboxItem) bool {
+		return !r.is(item) && !hasLesson(r.folded, item)
+	})
+}
 
-func rowOf(p *project, group string) row { return row{p, model.InboxItem{Root: p.Root}, group} }
+func rowOf(p *project, group string) row {
+	return row{project: p, item: model.InboxItem{Root: p.Root}, group: group}
+}
+
+// topLessons is how many of a project's new lessons get a row of their own.
+const topLessons = 3
+
+// rows lists what waits in the project and its news, with all but the first few lessons folded into one row.
+func (p *project) rows(group string) (rows []row) {
+	var lessons []model.InboxItem
+	add := func(item model.InboxItem, folded ...model.InboxItem) {
+		rows = append(rows, row{p, item, group, folded})
+	}
+	for _, item := range slices.Concat(p.waiting.Items, p.news) {
+		if item.Kind == model.InboxLesson {
+			lessons = append(lessons, item)
+		} else {
+			add(item)
+		}
+	}
+	for i, item := range lessons {
+		if rest := lessons[i:]; i == topLessons && len(rest) > 1 {
+			add(model.InboxItem{Kind: item.Kind, Root: item.Root, Title: draw.Count(len(rest), "more lesson")}, rest...)
+			break
+		}
+		add(item)
+	}
+	return rows
+}
 
 // itemRows lists the gains of power, then the rest by project, then the projects that could not be read.
 // It lists nothing if nothing waits.
 func (f *Found) itemRows(root string) []row {
 	var gains, rest, unread []row
 	for _, p := range f.from(root) {
-		for _, item := range slices.Concat(p.waiting.Items, p.news) {
-			if item.Power {
-				gains = append(gains, row{p, item, "Gains of power"})
+		for _, r := range p.rows(p.title(root)) {
+			if r.item.Power {
+				r.group = "Gains of power: these let an agent do more"
+				gains = append(gains, r)
 			} else {
-				rest = append(rest, row{p, item, p.title(root)})
+				rest = append(rest, r)
 			}
 		}
 		if p.problem() != "" {

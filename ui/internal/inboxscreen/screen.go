@@ -141,9 +141,9 @@ func (s *Screen) selected() row {
 func (s *Screen) markSeen(rows []row) {
 	seen := map[*project][]model.InboxItem{}
 	for _, r := range rows {
-		if r.isUnseen() {
-			seen[r.project] = append(seen[r.project], r.item)
-			r.project.unseen = slices.DeleteFunc(r.project.unseen, r.is)
+		if news := r.unseen(); len(news) > 0 {
+			seen[r.project] = append(seen[r.project], news...)
+			r.project.unseen = slices.DeleteFunc(r.project.unseen, func(item model.InboxItem) bool { return hasLesson(news, item) })
 		}
 	}
 	for p, items := range seen {
@@ -167,16 +167,29 @@ func (s *Screen) Keys() keys.Table {
 	none := keys.When(len(s.rows) == 0, "nothing waits")
 	gone := keys.When(r.project != nil && r.project.waiting.Gone, "this project's folder is gone")
 	personal := keys.When(r.item.Kind == "" && r.item.Root == model.PersonalRoot, "these files belong to no project")
-	other := "projects"
+	other := "all projects"
 	if s.listsProjects {
 		other = "what waits"
 	}
 	return append(keys.Table{
 		keys.New(keys.Ordinary, "enter", "go there, in its project", func() { s.open(r) }).
-			Hinted(keys.When(none == "", "open")).Unless(none, gone, personal),
+			Hinted(r.action()).Unless(none, gone, personal),
+		keys.New(keys.Deciding, "x", "stop listing a project whose folder is gone", func() { s.forget(r.project.Project) }).
+			Hinted("forget this project").Unless(keys.When(gone == "", "only a project whose folder is gone can be forgotten")),
 		keys.New(keys.Ordinary, "p", "list every project, and back", s.switchList).Hinted(other),
 		keys.New(keys.Ordinary, "r", "look at every project again", s.Refresh).Hinted("look again"),
 	}, keys.Scroll(&s.cursor)...)
+}
+
+func (s *Screen) forget(p model.Project) {
+	work.Write(s.env.Queue, func() (struct{}, error) { return struct{}{}, s.service.Forget(p) }, func(_ struct{}, err error) {
+		if err != nil {
+			s.env.Fail(err)
+			return
+		}
+		s.env.Say("Forgot " + p.Name + ". It is listed again if its folder comes back.")
+		s.Refresh()
+	})
 }
 
 func (s *Screen) open(r row) {

@@ -16,14 +16,16 @@ func (s *Screen) Draw(width, height int) screen.Frame {
 	t := s.env.Theme
 	box := draw.Box{Width: width, Height: height, Focused: true, Title: draw.Title(t, "Inbox", s.counts())}
 	if s.reading.Busy() {
-		box.Status = draw.Spans{draw.In(t.Muted, "reading the logs for news…")}
+		box.Status = draw.Spans{draw.In(t.Muted, "reading your agent's logs for lessons…")}
+	} else if s.selected().item.Kind == model.InboxLesson {
+		box.Status = draw.Spans{draw.In(t.Muted, "a lesson is something that keeps happening, and has a fix")}
 	}
 	if len(s.rows) == 0 {
 		return screen.Frame{Rows: pager.New(t, s.placeholder()).Draw(box)}
 	}
 	frame := screen.Frame{Rows: s.cursor.Draw(t, box, s.drawRow)}
 	first, end := s.cursor.InView()
-	if shown := s.rows[first:end]; slices.ContainsFunc(shown, row.isUnseen) {
+	if shown := s.rows[first:end]; slices.ContainsFunc(shown, func(r row) bool { return len(r.unseen()) > 0 }) {
 		frame.Painted = func() { s.markSeen(shown) }
 	}
 	return frame
@@ -51,7 +53,7 @@ func (s *Screen) counts() string {
 	projects, pending, waiting, news := s.found.tally()
 	parts := []string{fmt.Sprintf("%d waiting", waiting)}
 	if news > 0 {
-		parts = append(parts, fmt.Sprintf("%d new", news))
+		parts = append(parts, fmt.Sprintf("%d new in Lessons", news))
 	}
 	parts = append(parts, draw.Count(projects, "project"))
 	if pending > 0 {
@@ -76,24 +78,40 @@ func (s *Screen) drawRow(i, width int) []draw.Spans {
 	return []draw.Spans{{draw.In(style, draw.Tail(r.group, width))}, text}
 }
 
+// action says what Enter does on the row.
+func (r row) action() string {
+	switch kind := r.item.Kind; {
+	case len(r.folded) > 0:
+		return "see them in Lessons"
+	case kind == model.InboxLesson:
+		return "see the lesson and its fix"
+	case r.item.Lesson != "":
+		return "see how the fix went"
+	case kind == model.InboxCard:
+		return "answer it"
+	case kind == "":
+		return "go to this project"
+	}
+	return "review it"
+}
+
 func (s *Screen) itemRow(r row, width int) draw.Spans {
 	t := s.env.Theme
-	style, mark := t.Warning, "●"
+	kind, right := draw.In(t.Warning, "● "+string(r.item.Kind)), fmt.Sprintf(" %8s", draw.Age(r.item.At))
 	switch {
+	case len(r.folded) > 0:
+		return draw.Spans{draw.In(t.Muted, " … and "+r.item.Title)}
 	case r.item.Power:
-		style, mark = t.Bad, "!"
+		kind, right = draw.In(t.Bad, "! "+string(r.item.Kind)), "  "+draw.Tail(r.project.Name, width/4)
 	case r.item.Kind == model.InboxHeld:
-		style, mark = t.Good, "✓"
+		kind = draw.In(t.Good, "✓ stopped")
 	case r.item.Kind == model.InboxRecurred:
-		style, mark = t.Bad, "✗"
+		kind = draw.In(t.Bad, "✗ came back")
 	case r.item.Kind == model.InboxLesson:
-		style, mark = t.Link, "+"
+		kind, right = draw.In(t.Link, "+ lesson"), " "+draw.Count(r.item.Sessions, "session")
 	}
-	right := fmt.Sprintf(" %8s", draw.Age(r.item.At))
-	if r.item.Power {
-		right = "  " + draw.Tail(r.project.Name, width/4) + right
-	}
-	left := draw.Spans{draw.In(style, fmt.Sprintf(" %s %-9s", mark, r.item.Kind)), draw.Plain(r.item.Title)}
+	left := draw.Spans{draw.Plain(" "), kind}
+	left = append(left.Fit(max(left.Width(), 9)+1), draw.Plain(r.item.Title))
 	return left.Against(draw.Spans{draw.In(t.Muted, right)}, width)
 }
 
@@ -119,7 +137,8 @@ func (s *Screen) placeholder() []pager.Line {
 		return pager.Placeholder(t, nil, "Looking at your projects…", "The other screens work meanwhile.")
 	}
 	lines := pager.Placeholder(t, nil, "Nothing waits for you.",
-		"Proposals, cards, changed agent files and new lessons show here, from every project in which your agents work.")
+		"When an agent proposes a change, an agent file such as CLAUDE.md changes, or a mistake keeps happening, "+
+			"it shows here, for every project in which your agents work.")
 	lines = append(lines, pager.Line{},
 		pager.Line{Text: "Press 6 for the mistakes that your agent keeps making here, and their fixes."},
 		pager.Line{Text: "Press p to go to another project."}, pager.Line{})
@@ -132,7 +151,9 @@ func (s *Screen) placeholder() []pager.Line {
 	}
 	lines = append(lines, pager.Line{})
 	for _, p := range s.found.projects {
-		if p.problem() != "" {
+		if p.waiting.Gone {
+			lines = append(lines, pager.Paragraph(t.Warning, p.Name+": "+p.problem()+". To forget it, press p, and x on its row.")...)
+		} else if p.problem() != "" {
 			lines = append(lines, pager.Paragraph(t.Warning, p.Name+": "+p.problem())...)
 		}
 	}

@@ -30,8 +30,10 @@ type Binding struct {
 	key.Binding
 	Kind Kind
 	Do   func()
-	// Hint is the word that the footer shows. Without one, the key is only in the help.
+	// Hint is the word that the footer shows while the key is available. Without one, the key is only in the help.
 	Hint string
+	// Leads puts it before the other hints, as the likely next step.
+	Leads bool
 	// Blocked says why the key is unavailable, or is empty.
 	Blocked string
 	// Unlisted keeps the key out of the help and the footer. It works all the same.
@@ -107,6 +109,29 @@ func (t Table) Find(name string) (Binding, bool) {
 		}
 	}
 	return Binding{}, false
+}
+
+// Lead makes a key the likely next step, under that hint.
+func (t Table) Lead(name, hint string) Table {
+	if i := slices.IndexFunc(t, func(b Binding) bool { return slices.Contains(b.Keys(), name) }); i >= 0 {
+		t[i].Hint, t[i].Leads = hint, true
+	}
+	return t
+}
+
+// Offered returns the hinted keys that work, with those that lead first.
+func (t Table) Offered() Table {
+	var leading, others Table
+	for _, b := range t {
+		switch {
+		case b.Hint == "" || b.Blocked != "":
+		case b.Leads:
+			leading = append(leading, b)
+		default:
+			others = append(others, b)
+		}
+	}
+	return append(leading, others...)
 }
 
 // Scroller is a list or a text that the moving keys act on.

@@ -61,7 +61,7 @@ func (s *Screen) lessonLines(path string) (lines []pager.Line) {
 func lineCost(l model.Lesson) string {
 	cost := "about " + draw.Count(l.Cost.Tokens, "token") + " in every session."
 	switch {
-	case l.Cost.Tokens == 0:
+	case l.Cost.Tokens == 0 || isIdle(l):
 		return ""
 	case l.Cost.Place != nil:
 		return fmt.Sprintf("%s costs %s", l.Cost.Place, cost)

@@ -24,9 +24,17 @@ type entries struct {
 }
 
 func (entries) Same(a, b model.Lesson) bool { return a.ID == b.ID }
-func (entries) Title(l model.Lesson) string { return "Lesson " + l.ID }
+
+func (entries) Title(l model.Lesson) string {
+	if l.Effect != nil {
+		return "Did the fix work?"
+	}
+	return "What goes wrong, and what to do"
+}
 
 func isDismissed(l model.Lesson) bool { return l.State == model.LessonDismissed }
+
+func isIdle(l model.Lesson) bool { return l.NeedsNothing && l.State == model.LessonOpen }
 
 func (e entries) Row(l model.Lesson, width int) draw.Spans {
 	t := e.env.Theme
@@ -34,12 +42,16 @@ func (e entries) Row(l model.Lesson, width int) draw.Spans {
 	switch {
 	case isDismissed(l):
 		row = draw.Spans{draw.In(t.Muted, " ✗ "+l.Title)}
+	case isIdle(l):
+		row = draw.Spans{draw.In(t.Muted, " ✓ "+l.Title)}
 	case l.Cause != nil:
 		row = draw.Spans{draw.In(t.Warning, " ● "), draw.Plain(l.Title)}
 	}
 	often := fmt.Sprintf(" %12s %8s", draw.Count(l.Sessions, "session"), draw.Age(l.Last))
 	right := draw.Spans{draw.In(t.Muted, often)}
-	if l.Effect != nil && !isDismissed(l) {
+	if isIdle(l) {
+		right = draw.Spans{draw.In(t.Muted, " nothing to do")}
+	} else if l.Effect != nil && !isDismissed(l) {
 		right = draw.Spans{draw.Plain(" "), effectview.Verdict(t, l), draw.In(t.Muted, fmt.Sprintf(" %8s", draw.Age(l.Last)))}
 	}
 	return row.Against(right, width)
@@ -67,23 +79,30 @@ func (e entries) Text(l model.Lesson) []pager.Line {
 	if l.Cause != nil {
 		quote("Cause", "says", l.Cause)
 	}
-	if l.Ignored != nil {
-		quote("In place", "already says", l.Ignored)
+	if l.Ignored != nil && !l.NeedsNothing {
+		quote("Ignored", "already says", l.Ignored)
 	}
 	field("Remedy", themes.Style{}, l.Remedy)
+	switch {
+	case !l.NeedsFix():
+	case l.Offer != "":
+		field("", t.Accent, "Press f to "+l.Offer+".")
+	case l.Ignored != nil:
+		field("", t.Accent, "Reword that line yourself, or press m to ask a model for another remedy.")
+	}
 	if cost := lineCost(l); cost != "" {
 		field("Cost", themes.Style{}, cost)
 	}
-	field("Seen", themes.Style{}, seen(l))
+	field("Seen", themes.Style{}, seen(l)+" (lesson "+l.ID+")")
 	return slices.Concat(lines, e.examples(l))
 }
 
 func seen(l model.Lesson) string {
 	often := draw.Count(l.Occurrences, "time") + " in " + draw.Count(l.Sessions, "session")
-	if l.First.IsZero() {
+	if l.Last.IsZero() {
 		return often
 	}
-	return fmt.Sprintf("%s, first %s, last %s", often, draw.Age(l.First), draw.Age(l.Last))
+	return fmt.Sprintf("%s, last %s", often, draw.Age(l.Last))
 }
 
 func (e entries) examples(l model.Lesson) []pager.Line {

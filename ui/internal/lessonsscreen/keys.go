@@ -14,23 +14,23 @@ func (s *Screen) Keys() keys.Table {
 	none := keys.When(s.lessons.Len() == 0, "there is no lesson")
 	dismissed := keys.When(isDismissed(l), "this lesson is dismissed; x reopens it")
 	decide, decideHint := s.dismiss, "dismiss"
-	viewHint := keys.When(len(s.dismissed) > 0, "dismissed")
+	viewHint := keys.When(len(s.dismissed) > 0, "show dismissed")
 	if s.showsDismissed {
-		decide, decideHint, viewHint = s.reopen, "reopen", "open ones"
+		decide, decideHint, viewHint = s.reopen, "reopen", "show the others"
 	}
 	own := keys.Table{
 		keys.New(keys.Deciding, "f", "draft the fix and open it in Review, or show the text to copy", func() { s.fix(l) }).
-			Hinted("fix").Unless(none, dismissed),
+			Unless(none, dismissed),
 		keys.New(keys.Deciding, "R", "preview a rollback of the fix; Y then does it", func() { s.rollBack(*l.Effect) }).
-			Hinted(keys.When(l.State == model.LessonRecurred && canRollBack(l), "roll back")).
+			Hinted("roll the fix back").
 			Unless(none, keys.When(!canRollBack(l), "this lesson has no fix that refine-tui wrote")),
-		keys.New(keys.Deciding, "m", "ask the model for a fix, with all the lesson's evidence", func() { s.askModel(l) }).
-			Hinted("ask model").Unless(none, dismissed),
 		keys.New(keys.Deciding, "x", "dismiss the lesson with a reason, or reopen it", func() { decide(l) }).
 			Hinted(decideHint).Unless(none),
-		keys.New(keys.Deciding, "d", "give the date of a fix, or take it back", func() { s.askDate(l) }).
-			Hinted("date").Unless(none, dismissed),
-		keys.New(keys.Ordinary, "t", "show what the standing instructions cost in tokens", s.showCosts).Hinted("tokens"),
+		keys.New(keys.Deciding, "m", "ask the model for a fix, with all the lesson's evidence", func() { s.askModel(l) }).
+			Hinted(keys.When(l.NeedsFix(), "ask a model")).Unless(none, dismissed),
+		keys.New(keys.Deciding, "d", "say when you fixed it some other way, to see whether that worked", func() { s.askDate(l) }).
+			Hinted(keys.When(l.NeedsFix(), "I fixed it already")).Unless(none, dismissed),
+		keys.New(keys.Ordinary, "t", "show what CLAUDE.md and its like cost in tokens", s.showCosts),
 		keys.New(keys.Ordinary, "v", "list the dismissed lessons, and back", s.switchList).
 			Hinted(viewHint).Unless(keys.When(len(s.dismissed) == 0, "no lesson is dismissed")),
 		keys.New(keys.Ordinary, "r", "look at the logs again", s.load),
@@ -38,8 +38,10 @@ func (s *Screen) Keys() keys.Table {
 	for i, ordinal := range []string{"first", "second", "third", "fourth", "fifth"} {
 		open := func() { s.openExample(l.Examples[i]) }
 		own = append(own, keys.New(keys.Ordinary, exampleKeys[i:i+1], "open the "+ordinal+" example in Logs", open).
-			Hinted(keys.When(i == 0, "example")).
 			Unless(none, keys.When(i >= len(l.Examples), "this lesson has no "+ordinal+" example")))
+	}
+	if l.NeedsFix() && l.Offer != "" {
+		own.Lead("f", "fix it")
 	}
 	return s.lessons.Keys(own...)
 }

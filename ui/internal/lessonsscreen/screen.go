@@ -13,7 +13,6 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/browser"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
-	"github.com/refine-tui/refine-tui/ui/internal/effectview"
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
@@ -136,8 +135,15 @@ func (s *Screen) counts() string {
 	case s.showsDismissed:
 		return fmt.Sprintf("%d dismissed", len(s.dismissed))
 	}
-	fixed := len(effectview.Fixed(s.open))
-	counts := fmt.Sprintf("%d open", len(s.open)-fixed)
+	open, fixed := 0, 0
+	for _, l := range s.open {
+		if l.NeedsFix() {
+			open++
+		} else if l.Effect != nil {
+			fixed++
+		}
+	}
+	counts := fmt.Sprintf("%d open", open)
 	if fixed > 0 {
 		counts += fmt.Sprintf(" · %d with a fix", fixed)
 	}

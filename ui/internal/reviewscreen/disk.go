@@ -27,7 +27,7 @@ func (s *Screen) pin() {
 // tellOfFirstStart waits while a proposal is being read, whose keys need the footer.
 func (s *Screen) tellOfFirstStart() {
 	if s.takenAsFound > 0 && (s.open == nil || s.open.run.Kind == model.OnDisk) {
-		s.env.Announce("First start: " + draw.Count(s.takenAsFound, "agent file") + " outside git taken as found.")
+		s.env.Announce("First start: trusting " + draw.Count(s.takenAsFound, "agent file") + " outside git. Later changes wait in Review.")
 		s.takenAsFound = 0
 	}
 }

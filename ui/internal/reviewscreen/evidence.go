@@ -8,17 +8,18 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/list"
+	"github.com/refine-tui/refine-tui/ui/internal/pager"
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
 )
 
 // evidenceList is the pane that lists a run's sources.
 type evidenceList struct {
-	env              screen.Env
-	service          *review.Evidence
-	run              model.RunRef
-	sources          []listedSource
-	present, missing int
-	cursor           list.List
+	env     screen.Env
+	service *review.Evidence
+	run     model.RunRef
+	sources []listedSource
+	missing int
+	cursor  list.List
 	// open is the source that covers the page, or nil.
 	open *sourceView
 }
@@ -42,7 +43,7 @@ func (l *evidenceList) set(run model.Run) {
 	if run.Room.Path != "" {
 		sources = append(sources, listedSource{Source: run.Room, uncitable: true})
 	}
-	l.sources, l.present, l.missing = sources, len(run.Manifest.Present), len(run.Manifest.Missing)
+	l.sources, l.missing = sources, len(run.Manifest.Missing)
 	l.cursor.Reset(len(sources), l.cursor.At())
 }
 
@@ -52,12 +53,17 @@ func (l *evidenceList) openSelected() {
 }
 
 // height returns about how many rows the pane needs, with its border. The reason for a missing source takes two.
-func (l *evidenceList) height() int { return len(l.sources) + 2*l.missing + 3 }
+func (l *evidenceList) height() int { return max(len(l.sources), 1) + 2*l.missing + 3 }
 
 func (l *evidenceList) draw(box draw.Box) []string {
 	t := l.env.Theme
 	box.Title = draw.Spans{draw.In(t.Strong, "Evidence")}
-	box.Status = draw.Spans{draw.In(t.Muted, fmt.Sprintf("%d present, %d missing", l.present, l.missing))}
+	if len(l.sources) == 0 {
+		return pager.New(t, pager.Paragraph(t.Muted, "The logs that proposals cite show here.")).Draw(box)
+	}
+	if l.missing > 0 {
+		box.Status = draw.Spans{draw.In(t.Muted, fmt.Sprintf("%d of %d missing", l.missing, len(l.sources)))}
+	}
 	return l.cursor.Draw(t, box, l.rows)
 }
 
@@ -77,13 +83,7 @@ func (l *evidenceList) rows(i, width int) []draw.Spans {
 		}
 	}
 	if !source.missing {
-		row := draw.Spans{draw.In(t.Good, "● "), draw.Plain(source.Label)}
-		if source.Bytes != nil {
-			if size := " " + draw.Size(*source.Bytes); row.Width()+len(size) <= width {
-				row = row.Against(draw.Spans{draw.In(t.Muted, size)}, width)
-			}
-		}
-		return []draw.Spans{row}
+		return []draw.Spans{{draw.In(t.Good, "● "), draw.Plain(source.Label)}}
 	}
 	rows := []draw.Spans{{draw.In(t.Warning, "○ "), draw.Plain(source.Label)}}
 	reason := visible.Line(source.Reason)

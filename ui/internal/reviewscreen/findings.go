@@ -11,11 +11,6 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
 )
 
-func isOnlyReserved(v model.Verdict) bool {
-	return len(v.Objections) > 0 &&
-		!slices.ContainsFunc(v.Objections, func(f model.Finding) bool { return f.Class != model.Reserved })
-}
-
 func powerFirst(objections []model.Finding) []model.Finding {
 	rank := map[model.Class]int{model.Power: -1, model.Reserved: 1}
 	return slices.SortedStableFunc(slices.Values(objections), func(a, b model.Finding) int {
@@ -23,19 +18,34 @@ func powerFirst(objections []model.Finding) []model.Finding {
 	})
 }
 
-// objections says only briefly that a change which has been made is reserved, since a person may well have made it.
+// objections does not hold it against a change which has been made that it is reserved, since a person may have made it.
 func (w *pageWriter) objections(v model.Verdict) []pager.Line {
-	if !w.kind.IsMade() && isOnlyReserved(v) {
+	switch {
+	case w.kind.IsMade():
+		isReserved := func(f model.Finding) bool { return f.Class == model.Reserved }
+		return w.findings(slices.DeleteFunc(slices.Clone(v.Objections), isReserved), w.t.Bad, "✗ ")
+	case v.IsOnlyReserved():
 		return w.findings(withoutRepeat(v.Objections), w.t.Accent, "○ ")
 	}
-	if !w.kind.IsMade() || !v.Has(model.Reserved) {
-		return w.findings(v.Objections, w.t.Bad, "✗ ")
-	}
-	others := slices.DeleteFunc(slices.Clone(v.Objections), func(f model.Finding) bool { return f.Class == model.Reserved })
-	return append(w.findings(others, w.t.Bad, "✗ "), pager.Line{Text: "Only a person may change this file.", Style: w.t.Muted})
+	return w.findings(v.Objections, w.t.Bad, "✗ ")
 }
 
-// withoutRepeat drops the objection that a file is off the surface, if another says what keeps it off.
+// advice says what to make of a change that has been made, where that is not plain.
+func (w *pageWriter) advice(s review.Shown) []pager.Line {
+	const reserved = "Agents should not change this file on their own. "
+	switch {
+	case w.kind == model.OnDisk && isPlugins(s.Item):
+		return pager.Paragraph(w.t.Muted, "A plugin's files cannot be put back. "+
+			"If you mark one as unwanted, you are told how to turn the plugin off when you confirm.")
+	case w.kind == model.OnDisk && s.Verdict.Has(model.Reserved):
+		return pager.Paragraph(w.t.Muted, reserved+"Keep the change if you want it, or else put it back.")
+	case w.kind == model.OnBranch && s.Verdict.Has(model.Reserved):
+		return pager.Paragraph(w.t.Muted, reserved+"Check that a person meant this change.")
+	}
+	return nil
+}
+
+// withoutRepeat drops the objection that agents may not change a file, if another says why not.
 func withoutRepeat(reserved []model.Finding) []model.Finding {
 	others := slices.DeleteFunc(slices.Clone(reserved), func(f model.Finding) bool { return f.Rule == model.OutsideSurface })
 	if len(others) == 0 {
@@ -44,19 +54,19 @@ func withoutRepeat(reserved []model.Finding) []model.Finding {
 	return others
 }
 
+// findings puts each one's rule last, since that is only for looking it up.
 func (w *pageWriter) findings(findings []model.Finding, style themes.Style, sign string) []pager.Line {
 	var lines []pager.Line
 	for _, f := range findings {
-		name, facts := string(f.Rule), ""
-		if f.Class != "" {
-			name, facts = f.Class.Label(), " · "+name
+		text, facts := f.Detail, "rule "+string(f.Rule)
+		if f.Class == model.Power || f.Class == model.Flaw {
+			text = "This " + f.Class.Label() + ": " + text
 		}
 		if where := f.Where(); where != "" {
-			facts += " · " + where
+			facts = where + " · " + facts
 		}
-		heading := pager.Styled(draw.In(style.With(w.t.Strong), name), draw.In(w.t.Muted, facts))
-		heading.Gutter = draw.Spans{draw.In(style, sign)}
-		lines = append(append(lines, heading), pager.Paragraph(themes.Style{}, f.Detail, draw.Plain("  "))...)
+		lines = append(lines, pager.Paragraph(style, text, draw.In(style, sign))...)
+		lines = append(lines, pager.Paragraph(w.t.Muted, facts, draw.Plain("  "))...)
 	}
 	return lines
 }

@@ -27,25 +27,34 @@ func (v *runView) keys() keys.Table {
 func (v *runView) decidingKeys() keys.Table {
 	w, noun := v.wording(), v.run.Kind.Noun()
 	undecidable, none := v.undecidable(), keys.When(len(v.run.Items) == 0, "this run has no "+noun+"s")
-	hint := func(word string) string { return keys.When(undecidable == "" || v.run.Partial, word) }
-	stale := v.page != nil && v.page.stale
+	l, stale := &v.proposals, v.page != nil && v.page.stale
+	// A choice is not offered again, nor where the gate has made it already.
+	hint := func(choice model.Choice, word string) string {
+		item := l.selected()
+		return keys.When(item.Choice() != choice && (!v.page.refused() || choice == model.Rejected && mayEdit(v, item)), word)
+	}
+	reject := w.reject
+	if isPlugins(l.selected()) {
+		reject = "unwanted"
+	}
+	next, waits := v.nextRun()
 	return keys.Table{
 		keys.New(keys.Ordinary, "r", "show the "+noun+" as it is now", v.turnToSelected).
-			Hinted(keys.When(stale, "reload")).Unless(keys.When(!stale, "nothing has changed")),
+			Hinted("reload").Unless(keys.When(!stale, "nothing has changed")),
 		keys.New(keys.Deciding, "y", w.acceptHelp, v.choose(model.Accepted)).
-			Hinted(keys.When(!v.page.refused(), hint(w.accept))).Unless(undecidable, v.page.unacceptable()),
+			Hinted(hint(model.Accepted, w.accept)).Unless(undecidable, v.page.unacceptable()),
 		keys.New(keys.Deciding, "x", w.rejectHelp, v.choose(model.Rejected)).
-			Hinted(hint(w.reject)).Unless(undecidable),
+			Hinted(hint(model.Rejected, reject)).Unless(undecidable),
 		keys.New(keys.Deciding, "s", w.laterHelp, v.choose(model.Later)).
-			Hinted(keys.When(!v.run.AllOrNone && v.run.Kind != model.OnBranch, hint("later"))).
+			Hinted(keys.When(v.run.Kind != model.OnBranch, hint(model.Later, "later"))).
 			Unless(undecidable, keys.When(v.run.AllOrNone, "a record is applied all or none, and waits in its queue as it is")),
 		keys.New(keys.Moving, "J", "next "+noun, func() { v.step(1) }).
-			Hinted(keys.When(len(v.run.Items) > 1, "next")).Unless(none),
+			Hinted(keys.When(l.cursor.At()+1 < len(l.entries), "next")).Unless(none),
 		keys.New(keys.Moving, "K", "previous "+noun, func() { v.step(-1) }).Unless(none),
 		keys.New(keys.Ordinary, ".", "next unread "+noun, v.stepToUnread).
 			Unless(none, keys.When(v.unstepped == 0, "none is unread")),
-		keys.New(keys.Ordinary, ">", "next run that is waiting", v.nextRun).
-			Hinted(keys.When(v.judged && !v.run.State.NeedsPerson(), "next run")),
+		keys.New(keys.Ordinary, ">", "next run that is waiting", func() { v.show(next) }).
+			Unless(keys.When(!waits, "no other run is waiting")),
 		dismissKey(v.env, v.services.Decisions, v.run.RunSummary),
 	}
 }
@@ -63,22 +72,21 @@ func (v *runView) writingKeys() keys.Table {
 	locked := keys.When(v.lock != "" && v.judged && !v.env.Queue.Writing(), v.wording().confirm+" is locked: "+v.lock)
 	state, item := v.run.State, v.proposals.selected()
 	written := state == model.RunApplied || state == model.RunInterrupted || state == model.RunUnreadable || v.run.HasOwnEdit()
-	committable := state == model.RunApplied && !v.run.Kind.IsMade() || v.run.HasOwnEdit()
 	commit := func() { confirm.Commit(v.env, v.services.Writer, v.run.RunRef) }
 	inTree, noOwnEdit := item.Outcome == model.Applied || item.Outcome == model.OwnEdited, v.run.NoOwnEdit(item)
 	return keys.Table{
 		keys.New(keys.Deciding, "A", v.wording().confirmHelp, finish).Unless(locked),
-		keys.New(keys.Deciding, "O", "show this reserved change as your own edit; Y then writes it", ask(model.ActionOwnEdit, item.Index)).
-			Hinted(keys.When(noOwnEdit == "", "own edit")).Unless(noOwnEdit),
+		keys.New(keys.Deciding, "O", "make an edit that agents may not make; Y then writes it", ask(model.ActionOwnEdit, item.Index)).
+			Unless(noOwnEdit),
 		keys.New(keys.Deciding, "C", "show a git commit of the applied files; Y then makes it", commit).
-			Hinted(keys.When(committable, "commit")).Unless(keys.When(!committable, "nothing of this run is applied")),
+			Hinted(keys.When(v.uncommitted, "commit")).Unless(keys.When(!isWritten(v.run), "nothing of this run is applied")),
 		keys.New(keys.Deciding, "R", "preview a rollback of the run; Y then does it", ask(model.ActionRollback, review.WholeRun)).
-			Unless(keys.When(!written, "this run is not applied")),
+			Hinted(keys.When(state != model.RunUnreadable, v.wording().undo)).Unless(keys.When(!written, "this run is not applied")),
 		keys.New(keys.Deciding, "u", "preview a rollback of this proposal alone", ask(model.ActionRollback, item.Index)).
-			Hinted(keys.When(inTree, "roll back this one")).
+			Hinted(keys.When(len(v.run.Items) > 1 && !v.run.AllOrNone, v.wording().undo+" this one")).
 			Unless(keys.When(!inTree, "this proposal is not applied")),
 		keys.New(keys.Deciding, "U", "preview undoing the last rollback", ask(model.ActionRestore, review.WholeRun)).
-			Hinted(keys.When(v.run.CanRestore, "undo rollback")).
+			Hinted(keys.When(v.run.Kind != model.OnDisk, "undo rollback")).
 			Unless(keys.When(!v.run.CanRestore, "there is no rollback to undo")),
 	}
 }
@@ -112,7 +120,7 @@ func (v *runView) paneKeys() keys.Table {
 	}
 	turn := func(by pane) func() { return func() { v.focus, v.zoomed = (v.focus+by)%count, false } }
 	source := v.evidence.open
-	back := keys.New(keys.Ordinary, "esc", "up to the list of runs", v.leave).Hinted("runs")
+	back := keys.New(keys.Ordinary, "esc", "up to the list of runs", v.leave).Hinted("all runs")
 	if source != nil {
 		back = keys.New(keys.Ordinary, "esc", "back to the proposal", func() {
 			v.evidence.open, v.focus, v.zoomed = nil, evidencePane, false
@@ -121,7 +129,7 @@ func (v *runView) paneKeys() keys.Table {
 	closed := source != nil && source.source.Closed
 	cited := v.page.citedTurns(v.run.Manifest.Present)
 	table := keys.Table{
-		keys.New(keys.Moving, "tab l right", "next pane", turn(1)).Hinted("pane"),
+		keys.New(keys.Moving, "tab l right", "next pane", turn(1)).Hinted("next pane"),
 		keys.New(keys.Moving, "shift+tab h left", "previous pane", turn(count-1)),
 		keys.New(keys.Ordinary, "z", "read at full width, and back", func() { v.focus, v.zoomed = readingPane, !v.zoomed }),
 		back,
@@ -132,18 +140,21 @@ func (v *runView) paneKeys() keys.Table {
 		keys.New(keys.Deciding, "Y", "on a source outside the project: read it, and let it count as evidence", func() {
 			v.expectVerdict()
 			source.allow(v.refresh)
-		}).Hinted(keys.When(closed, "read it")).Unless(keys.When(!closed, "there is nothing to confirm")),
+		}).Unless(keys.When(!closed, "there is nothing to confirm")),
+	}
+	if source != nil {
+		table.Lead("esc", "back").Lead("Y", "read it")
 	}
 	switch v.focus {
 	case proposalsPane:
 		return slices.Insert(table, 0, keys.New(keys.Ordinary, "enter", "read the "+v.run.Kind.Noun(), func() {
 			v.focus, v.evidence.open = readingPane, nil
-		}).Hinted("read"))
+		}).Hinted("read").Unless(keys.When(v.page == nil, "there is nothing to read")))
 	case evidencePane:
 		return slices.Insert(table, 0, keys.New(keys.Ordinary, "enter", "open the source", func() {
 			v.evidence.openSelected()
 			v.focus = readingPane
-		}).Hinted("open").Unless(keys.When(len(v.evidence.sources) == 0, "this run lists no evidence")))
+		}).Unless(keys.When(len(v.evidence.sources) == 0, "this run lists no evidence"))).Lead("enter", "open")
 	default:
 		return table
 	}

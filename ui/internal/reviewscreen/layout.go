@@ -46,6 +46,7 @@ func layOut(t *themes.Theme, kind model.RunKind, item model.Item, look look) lay
 	w.section(w.objections(s.Verdict)...)
 	l.objections = len(w.lines)
 	l.mustShow = len(w.lines)
+	w.section(w.advice(s)...)
 	w.section(w.notable(s)...)
 	w.section(w.revision(s.Revision)...)
 	if s.Proposal.Justification != "" {
@@ -55,7 +56,7 @@ func layOut(t *themes.Theme, kind model.RunKind, item model.Item, look look) lay
 	w.section(w.verification(s.Verification)...)
 	w.section(w.effects(s.Effects, s.Verdict)...)
 	w.section(w.change(s)...)
-	if s.Verdict.Passed || isOnlyReserved(s.Verdict) || kind.IsMade() {
+	if s.Verdict.Passed || s.Verdict.IsOnlyReserved() || kind.IsMade() {
 		l.mustShow = len(w.lines)
 	}
 	for _, citation := range s.Proposal.Evidence {
@@ -91,9 +92,9 @@ func (w *pageWriter) revision(r model.Revision) []pager.Line {
 func (w *pageWriter) verification(v model.Verification) []pager.Line {
 	switch v.Outcome {
 	case model.Upheld:
-		return pager.Paragraph(w.t.Muted, "The verifier could not refute this. "+v.Detail, draw.In(w.t.Good, "✓ "))
+		return pager.Paragraph(w.t.Muted, "A model tried to refute this, and could not. "+v.Detail, draw.In(w.t.Good, "✓ "))
 	case model.NotRun:
-		return pager.Paragraph(w.t.Warning, "The verifier was not run: "+v.Detail, draw.In(w.t.Warning, "! "))
+		return pager.Paragraph(w.t.Warning, "No model has checked this: "+v.Detail, draw.In(w.t.Warning, "! "))
 	default:
 		return nil
 	}
@@ -127,11 +128,10 @@ func (w *pageWriter) change(s review.Shown) []pager.Line {
 		}
 		return lines
 	}
-	facts := draw.Size(d.SizeBefore) + " → " + draw.Size(d.SizeAfter)
+	lines := []pager.Line{{Text: d.Path, Style: t.Strong}}
 	if asked := s.Proposal.TargetPath; asked != d.Path && !w.kind.IsMade() {
-		facts += " · proposed as " + asked
+		lines = append(lines, pager.Line{Text: "proposed as " + asked, Style: t.Muted})
 	}
-	lines := []pager.Line{{Text: d.Path, Style: t.Strong}, {Text: facts, Style: t.Muted}}
 	if w.look.sideBySide && !d.Created && !d.Deleted {
 		return append(lines, diffview.SideBySide(t, d, s.Verdict, notableOf(s)...)...)
 	}
@@ -147,7 +147,7 @@ func hasLines(s review.Shown) bool {
 func (w *pageWriter) cited(c model.Citation, excerpts []model.Excerpt) []pager.Line {
 	t := w.t
 	heading := pager.Styled(draw.In(t.Strong, c.Source), draw.Plain(", "+c.Locator))
-	heading.Gutter, heading.Stop = draw.Spans{draw.In(t.Accent, "Cited  ")}, true
+	heading.Gutter, heading.Stop = draw.Spans{draw.In(t.Accent, "Evidence  ")}, true
 	lines := []pager.Line{heading}
 	for _, e := range excerpts {
 		if e.Citation != c {

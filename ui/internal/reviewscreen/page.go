@@ -71,17 +71,28 @@ func (p *page) refused() bool {
 	return p != nil && !p.kind.IsMade() && !p.item.Pending && !p.item.Verdict.Passed
 }
 
+// ahead counts the rows that must be shown before the page is decided on, and points to them.
+func (p *page) ahead() (rows int, arrow string) {
+	switch {
+	case p == nil || p.text == nil:
+		return 0, ""
+	case p.refused():
+		return p.text.Ahead(p.objections)
+	}
+	return p.text.Ahead(p.mustShow)
+}
+
 // unacceptable says why the page cannot be accepted, as far as can be told when its frame is drawn.
 func (p *page) unacceptable() string {
-	if p == nil || p.text == nil {
-		return ""
+	if p.refused() && p.item.Verdict.IsOnlyReserved() {
+		return "agents may not change this file; O makes the edit in your own name"
 	}
 	if p.refused() {
 		return "the gate refused this proposal, and there is no override"
 	}
-	if rows, arrow := p.text.Ahead(p.mustShow); rows > 0 {
+	if rows, arrow := p.ahead(); rows > 0 {
 		key := map[string]string{"↓": "Space", "↑": "b"}[arrow]
-		return fmt.Sprintf("%s not yet shown %s. Every row of the change must be; %s pages to them",
+		return fmt.Sprintf("read the whole change first: %s not yet shown %s. %s reads on",
 			draw.Count(rows, "row"), arrow, key)
 	}
 	return ""
@@ -108,7 +119,7 @@ func (p *page) title(t *themes.Theme, width int) draw.Spans {
 	case p.kind.IsMade():
 	case s.Verdict.Passed:
 		facts = append(facts, draw.In(t.Muted, " · "), draw.In(t.Good, "passed the gate"))
-	case isOnlyReserved(s.Verdict):
+	case s.Verdict.IsOnlyReserved():
 		facts = append(facts, draw.In(t.Muted, " · "), draw.In(t.Accent, "yours to make"))
 	default:
 		facts = append(facts, draw.In(t.Muted, " · "), draw.In(t.Bad.With(t.Strong), "refused by the gate"))
@@ -128,7 +139,7 @@ func (p *page) title(t *themes.Theme, width int) draw.Spans {
 func (p *page) status(t *themes.Theme, run model.Run, item model.Item) draw.Spans {
 	rows, arrow := p.text.Ahead(p.mustShow)
 	choice := item.Choice()
-	if choice == model.Seen && isOnlyReserved(item.Verdict) && item.Outcome == "" {
+	if choice == model.Seen && item.Verdict.IsOnlyReserved() && item.Outcome == "" {
 		choice = "" // an own edit is still open, and needs every row
 	}
 	switch {

@@ -1,7 +1,6 @@
 package reviewscreen
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -67,23 +66,50 @@ func (l *proposalList) height() int {
 
 func (l *proposalList) draw(box draw.Box, unstepped int) []string {
 	t := l.theme
-	box.Title = draw.Spans{draw.In(t.Strong, cmp.Or(l.run.Kind.Title(), "Run "+l.run.ID))}
+	box.Title = draw.Spans{draw.In(t.Strong, l.run.Name())}
 	if how := l.filter.String(); how != "" {
 		box.Title = draw.Spans{draw.In(t.Accent, how)}
 	}
-	if n := len(l.run.Items); l.run.Frozen() == "" && n > 0 {
-		box.Status = draw.Spans{draw.In(t.Muted, fmt.Sprintf("%d of %d stepped", n-unstepped, n))}
+	if n := len(l.run.Items); l.run.Frozen() == "" && n > 1 {
+		box.Status = draw.Spans{draw.In(t.Muted, fmt.Sprintf("%d of %d reviewed", n-unstepped, n))}
 	}
 	return l.cursor.Draw(t, box, l.row)
 }
 
 func (l *proposalList) row(i, width int) []draw.Spans {
-	t, item := l.theme, l.itemAt(i)
-	number := fmt.Sprintf("%*d ", len(strconv.Itoa(len(l.run.Items)-1)), item.Index)
-	row := append(draw.Spans{draw.In(t.Muted, number)}, draw.Spans{standingOf(t, *l.run, item)}.Fit(11)...)
-	entry := l.entries[i]
+	t, item, entry := l.theme, l.itemAt(i), l.entries[i]
+	var row draw.Spans
+	if !l.run.Kind.IsMade() && len(l.run.Items) > 1 { // only proposals are spoken of by their numbers
+		row = draw.Spans{draw.In(t.Muted, fmt.Sprintf("%*d ", len(strconv.Itoa(len(l.run.Items)-1)), item.Index))}
+	}
+	standing := draw.Spans{standingOf(t, *l.run, item)}
+	row = append(row, standing.Fit(max(standing.Width(), 11)+1)...)
+
+	name := l.masked(targetOf(item))
+	if owner, short := ownerOf(name); l.run.Kind == model.OnDisk && l.filter.By == "" {
+		if above, _ := ownerOf(l.masked(targetOf(l.itemAt(max(i-1, 0))))); i == 0 || owner != above {
+			entry.Heading = owner
+		}
+		name = short
+	}
 	entry.Heading = draw.Tail(l.masked(entry.Heading), width)
-	return headed(t, entry, append(row, draw.Plain(shortName(l.masked(targetOf(item))))))
+	return headed(t, entry, append(row, draw.Plain(shortName(name))))
+}
+
+func isPlugins(item model.Item) bool {
+	plugin, _ := review.InPlugin(item.File)
+	return plugin != ""
+}
+
+// ownerOf says whose a file is, and returns its path in their folder.
+func ownerOf(name string) (owner, path string) {
+	if plugin, file := review.InPlugin(name); plugin != "" {
+		return "Plugin " + plugin, file
+	}
+	if file, isPersonal := strings.CutPrefix(name, "~/"); isPersonal {
+		return "Yours, in every project", file
+	}
+	return "This project", name
 }
 
 // masked hides the secrets in a path. It remembers its answers, since every frame asks for the same ones.
@@ -94,7 +120,7 @@ func (l *proposalList) masked(path string) string {
 	return l.maskedPaths[path]
 }
 
-// standingOf says in a word where a proposal stands. A dot before it means that it has yet to be stepped through.
+// standingOf says in a word where a proposal stands. One that has yet to be reviewed starts with · or !.
 func standingOf(t *themes.Theme, run model.Run, item model.Item) draw.Span {
 	switch choice := item.Choice(); {
 	case item.Outcome == model.Applied && run.Kind == model.OnDisk && item.Mark.Choice == model.Rejected:
@@ -115,12 +141,14 @@ func standingOf(t *themes.Theme, run model.Run, item model.Item) draw.Span {
 		return draw.In(t.Muted, "– left as is")
 	case choice == model.Accepted:
 		return draw.In(t.Good, "✓ "+run.Kind.Word(choice))
+	case choice == model.Rejected && isPlugins(item):
+		return draw.In(t.Bad, "✗ unwanted")
 	case choice == model.Rejected:
 		return draw.In(t.Bad, "✗ "+run.Kind.Word(choice))
 	case choice == model.Later:
 		return draw.In(t.Warning, "» later")
 	case choice == model.Seen && run.NoOwnEdit(item) == "":
-		return draw.In(t.Accent, "○ yours")
+		return draw.In(t.Accent, "○ yours to make")
 	case choice == model.Seen:
 		return draw.In(t.Bad, "✗ refused")
 	case run.Frozen() != "":
@@ -128,11 +156,11 @@ func standingOf(t *themes.Theme, run model.Run, item model.Item) draw.Span {
 	case item.Lapse() != "":
 		return draw.In(t.Warning, "· lapsed")
 	case run.Kind.IsMade() && item.Verdict.Has(model.Power):
-		return draw.In(t.Bad, "· power")
+		return draw.In(t.Bad, "! new power")
 	case run.Kind.IsMade() && item.Verdict.Has(model.Flaw):
-		return draw.In(t.Bad, "· flaw")
+		return draw.In(t.Bad, "! has a flaw")
 	case run.NoOwnEdit(item) == "":
-		return draw.In(t.Accent, "· yours")
+		return draw.In(t.Accent, "· yours to make")
 	case !run.Kind.IsMade() && !item.Verdict.Passed:
 		return draw.In(t.Bad, "· refused")
 	}
@@ -141,6 +169,9 @@ func standingOf(t *themes.Theme, run model.Run, item model.Item) draw.Span {
 
 // shortName is what people call a skill or an agent: its folder's name, or its file's.
 func shortName(target string) string {
+	if plugin, file := review.InPlugin(target); plugin != "" {
+		return plugin + ": " + shortName(file)
+	}
 	if rest, personal := strings.CutPrefix(target, "~/"); personal {
 		return "~ " + shortName(rest)
 	}

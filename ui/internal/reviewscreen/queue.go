@@ -31,7 +31,7 @@ func (s *Screen) relist(selected model.RunRef) {
 	s.entries = s.filter.Apply(len(s.runs), func(i int) filter.Facts {
 		r := s.runs[i]
 		o := s.outlines[r.RunRef]
-		name := r.ID + " " + r.Kind.Title() + " " + o.Summary
+		name := r.ID + " " + r.Name() + " " + o.Summary
 		return filter.Facts{Name: name, State: string(s.stateOf(r)), Targets: o.Targets, At: r.CreatedAt}
 	}, -1)
 	at := slices.IndexFunc(s.entries, func(e filter.Entry) bool { return s.runs[e.Index].RunRef == selected })
@@ -55,19 +55,18 @@ func (s *Screen) outline() {
 	})
 }
 
-// next opens the run after the open one that needs a person, in the list's order and under its filter.
-func (s *Screen) next() {
+// following returns the run after the open one that needs a person, in the list's order and under its filter.
+func (s *Screen) following() (model.RunRef, bool) {
 	at := slices.IndexFunc(s.entries, func(e filter.Entry) bool { return s.runs[e.Index].RunRef == s.open.run.RunRef })
 	if at < 0 {
 		at = s.cursor.At() - 1 // the filter has dropped it, and the cursor is on what followed
 	}
 	for n := range s.entries {
 		if r := s.runs[s.entries[(at+1+n)%len(s.entries)].Index]; r.State.NeedsPerson() && r.RunRef != s.open.run.RunRef {
-			s.Show(r.RunRef)
-			return
+			return r.RunRef, true
 		}
 	}
-	s.env.Warn("No other run is waiting.")
+	return model.RunRef{}, false
 }
 
 func (s *Screen) listKeys() keys.Table {
@@ -89,13 +88,13 @@ func (s *Screen) listKeys() keys.Table {
 		keys.New(keys.Ordinary, "enter l right", "open the run", func() { s.Show(r.RunRef) }).Hinted("open").Unless(none),
 		keys.New(keys.Prompting, "/", "filter by words, target:, state:, older: and newer:; - negates", func() {
 			s.env.Ask("Filter: ", s.filter.Query, setFilter)
-		}).Hinted("filter"),
-		keys.New(keys.Ordinary, "v", "group by target, state or age", regroup).Hinted("group"),
+		}).Hinted(keys.When(len(s.runs) > 1, "filter")),
+		keys.New(keys.Ordinary, "v", "group by target, state or age", regroup).Hinted(keys.When(len(s.runs) > 1, "group")),
 		dismissKey(s.env, s.services.Decisions, r).Hinted(keys.When(r.State.NeedsPerson() && r.Kind != model.OnBranch, "dismiss")).Unless(none),
 		keys.New(keys.Deciding, "X", "dismiss every listed run in which nothing applies any more", s.dismissStale).
 			Hinted(keys.When(anyStale, "dismiss stale")).Unless(keys.When(!anyStale, "no listed run is stale")),
 		keys.New(keys.Ordinary, "esc", "drop the filter", func() { setFilter("") }).
-			Hinted(keys.When(s.filter.Query != "", "all")),
+			Hinted(keys.When(s.filter.Query != "", "show all")),
 	}, keys.Scroll(&s.cursor)...)
 }
 
@@ -112,11 +111,11 @@ func dismissKey(env screen.Env, decisions *review.Decisions, r model.RunSummary)
 	}
 	return keys.New(keys.Deciding, "D", "dismiss the whole run with one reason, or reopen it", func() {
 		if r.State == model.RunDismissed {
-			save("Reopened run "+r.ID+".", func() error { return decisions.Reopen(r.RunRef) })
+			save("Reopened.", func() error { return decisions.Reopen(r.RunRef) })
 			return
 		}
 		env.Ask("Dismiss the whole run. Reason: ", "", func(reason string) {
-			save("Dismissed run "+r.ID+". D reopens it.", func() error {
+			save("Dismissed. D reopens it.", func() error {
 				_, err := decisions.Dismiss([]model.RunRef{r.RunRef}, reason, false)
 				return err
 			})

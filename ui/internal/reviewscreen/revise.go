@@ -32,7 +32,7 @@ func (r reviser) keys(item model.Item, undecidable string) keys.Table {
 	}
 	return keys.Table{
 		keys.New(keys.Deciding, "e", "edit the result in $VISUAL or $EDITOR, as a new revision", r.edit).
-			Hinted(keys.When(undecidable == "" && item.Change.Path != "", "edit")).
+			Hinted(keys.When(item.Outcome != model.OwnEdited, "edit")).
 			Unless(undecidable, keys.When(item.Change.Path == "", "this proposal has no target")),
 		keys.New(keys.Deciding, "d", "leave one hunk out, as a new revision", r.leaveOut).
 			Unless(undecidable, keys.When(hunks < 2, "the change has no second hunk; x rejects it")),
@@ -88,6 +88,6 @@ func (r reviser) revised(_ struct{}, err error) {
 		r.env.Fail(err)
 		return
 	}
-	r.env.Say("Saved. It is gated again, and needs a new decision.")
+	r.env.Say("Saved. The gate judges it again, and it needs a new decision.")
 	r.env.Changed()
 }

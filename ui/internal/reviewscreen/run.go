@@ -29,6 +29,8 @@ type runView struct {
 	closed      bool
 	comparing   work.Single
 	attributing work.Single
+	committing  work.Single
+	uncommitted bool
 	// lock and unstepped follow from run, and are kept because a run can have thousands of proposals.
 	lock      string
 	unstepped int
@@ -94,6 +96,7 @@ func (v *runView) setJudged(run model.Run, err error) {
 	v.relist()
 	v.env.Follow(run)
 	v.findAuthors()
+	findCommit(v)
 	if first {
 		v.outlineRuns()
 	}

@@ -22,7 +22,7 @@ func (s *Screen) drawRuns(width, height int) screen.Frame {
 
 	waiting, stales, idWidth := 0, 0, 0
 	for _, r := range s.runs {
-		idWidth = max(idWidth, len(nameOf(r)))
+		idWidth = max(idWidth, len(r.Name()))
 		if s.stateOf(r) == stale {
 			stales++
 		} else if r.State.NeedsPerson() {
@@ -37,18 +37,19 @@ func (s *Screen) drawRuns(width, height int) screen.Frame {
 		box.Title = append(box.Title, draw.In(t.Muted, " · "), draw.In(t.Accent, how),
 			draw.In(t.Muted, fmt.Sprintf(" · %d listed", len(s.entries))))
 	}
+	if len(s.entries) == 0 {
+		return screen.Frame{Rows: pager.New(t, pager.Placeholder(t, nil, "No run matches.", "Esc drops the filter.")).Draw(box)}
+	}
 	return screen.Frame{Rows: s.cursor.Draw(t, box, func(i, width int) []draw.Spans {
 		r := s.runs[s.entries[i].Index]
 		o := s.outlines[r.RunRef]
 		return headed(t, s.entries[i], slices.Concat(
 			draw.Spans{draw.Plain(" "), stateOf(t, s.stateOf(r))}.Fit(16),
-			draw.Spans{draw.Plain(nameOf(r))}.Fit(min(idWidth, width/4)),
+			draw.Spans{draw.Plain(r.Name())}.Fit(min(idWidth, width/4)),
 			draw.Spans{draw.In(t.Muted, fmt.Sprintf(" %9s  ", draw.Age(r.CreatedAt))), draw.Plain(contentsOf(r, o))},
 			draw.Spans{draw.In(t.Muted, "  "+cmp.Or(o.Summary, targetsOf(o)))}))
 	})}
 }
-
-func nameOf(r model.RunSummary) string { return cmp.Or(r.Kind.Title(), r.ID) }
 
 // headed puts the heading of a group above its first row.
 func headed(t *themes.Theme, e filter.Entry, row draw.Spans) []draw.Spans {
@@ -104,17 +105,13 @@ func (s *Screen) welcome() []pager.Line {
 	if s.problem != nil {
 		return pager.Failure(t, s.problem)
 	}
-	lines := pager.Placeholder(t, nil, "No runs yet.",
-		"Press 6 for the mistakes that your agent keeps making, and their fixes.")
-	lines = append(lines, pager.Line{},
-		pager.Line{Text: "A run also shows here as soon as an agent file changes on disk, or an agent writes one to:"})
-	for _, dir := range s.env.Project.RunDirs() {
-		lines = append(lines, pager.Line{Text: "  " + s.env.Project.Abbreviate(dir), Style: t.Muted})
-	}
+	lines := pager.Placeholder(t, nil, "Nothing to review yet.",
+		"A run is a set of changes to your agent files. One shows here when CLAUDE.md, a skill, a setting or a plugin "+
+			"changes, when an agent proposes a change, and when you fix a lesson.")
+	lines = append(lines, pager.Line{}, pager.Line{Text: "Press 6 for the mistakes that your agent keeps making, and their fixes."})
 	for _, step := range [][2]string{
 		{"To have a model read your agent's latest log and propose changes:", "refine-tui refine"},
 		{"To see what is set up, and the next step for what is not:", "refine-tui doctor"},
-		{"To review the runs in another session directory:", "refine-tui --session DIR"},
 		{"To try the console on an example:", "refine-tui demo"},
 	} {
 		lines = append(lines, pager.Line{}, pager.Line{Text: step[0]}, pager.Line{Text: "  " + step[1], Style: t.Code})

@@ -52,11 +52,13 @@ type Screen struct {
 
 // shared is what the list of runs lends to the run that is open.
 type shared struct {
-	env            screen.Env
-	services       Services
-	outliner       *review.Outliner
-	look           *look
-	leave, nextRun func()
+	env      screen.Env
+	services Services
+	outliner *review.Outliner
+	look     *look
+	leave    func()
+	show     func(model.RunRef)
+	nextRun  func() (model.RunRef, bool)
 	// outlineRuns waits for the open run to be judged, so as not to hold up its first page.
 	outlineRuns func()
 }
@@ -64,11 +66,26 @@ type shared struct {
 // New returns the screen, which will open on a run, or else on the oldest that needs a decision.
 func New(env screen.Env, services Services, first model.RunRef) *Screen {
 	s := &Screen{cursor: list.List{Headed: true}}
-	s.shared = shared{env, services, services.Runs.NewOutliner(), &look{}, s.showList, s.next, s.outline}
+	s.shared = shared{env, services, services.Runs.NewOutliner(), &look{}, s.showList, s.Show, s.following, s.outline}
 	if first != (model.RunRef{}) {
 		s.open = newRunView(s.shared, first)
 	}
 	return s
+}
+
+// IsChoosing reports whether the screen has yet to find out if a run waits, and so whether the console stays on it.
+func (s *Screen) IsChoosing() bool { return !s.started && s.open == nil && s.OnNoneWaiting != nil }
+
+// Onward returns the title of the screen to go on to, once nothing is left to do in the open run. Until then it is "".
+func (s *Screen) Onward() string {
+	if s.open == nil || !isFinished(s.open) {
+		return ""
+	}
+	if s.open.run.FromLesson {
+		return "Lessons"
+	}
+	_, more := s.following()
+	return keys.When(!more, "Inbox")
 }
 
 // Show opens a run.
@@ -169,18 +186,18 @@ func (s *Screen) announce(known []model.RunSummary) {
 	switch {
 	case len(arrived) == 0:
 	case len(arrived) == 1 && arrived[0].Kind.IsMade():
-		s.env.Announce(arrived[0].Kind.Title() + " wait in Review.")
+		s.env.Announce(arrived[0].Name() + " wait in Review.")
 	case len(arrived) == 1:
-		s.env.Announce(fmt.Sprintf("New run %s.", arrived[0].ID))
+		s.env.Announce("New in Review: " + arrived[0].Name() + ".")
 	default:
-		s.env.Announce(draw.Count(len(arrived), "new run") + ".")
+		s.env.Announce(draw.Count(len(arrived), "new run") + " in Review.")
 	}
 }
 
 // Keys returns the keys that work now.
 func (s *Screen) Keys() keys.Table {
 	if s.open != nil {
-		return s.open.keys()
+		return withNextStep(s.open, s.open.keys())
 	}
 	return s.listKeys()
 }

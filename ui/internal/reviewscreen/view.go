@@ -16,7 +16,7 @@ import (
 func (v *runView) draw(width, height int) screen.Frame {
 	banner := v.bannerRows(width, height/4)
 	height -= len(banner)
-	side := min(max(width*3/10, 28), 44)
+	side := min(width/5+14, 44)
 	if v.zoomed {
 		side = 0
 	}
@@ -53,7 +53,7 @@ func (v *runView) banner() draw.Span {
 	t, item := v.env.Theme, v.proposals.selected()
 	switch {
 	case v.run.State == model.RunInterrupted:
-		return draw.In(t.Bad, "! A write of this run was interrupted, so the tree may be half changed. R rolls it back.")
+		return draw.In(t.Bad, "! A write of this run was interrupted, so its files may be half changed. R rolls it back.")
 	case v.run.State == model.RunDismissed:
 		return draw.In(t.Muted, strings.TrimSpace("This run is dismissed; D reopens it. "+v.run.Reason))
 	case v.run.Problem != "" && v.page != nil:
@@ -65,9 +65,11 @@ func (v *runView) banner() draw.Span {
 	case v.page != nil && v.page.stale:
 		return draw.In(t.Warning, "! This proposal, its target or its verdict changed on disk. r shows it as it is now.")
 	case item.Lapse() != "" && item.Revision.Number == 0 && v.run.Frozen() == "":
-		return draw.In(t.Warning, fmt.Sprintf("! Your decision has lapsed: %s. Step through it again.", item.Lapse()))
-	case v.page != nil && v.page.text != nil && v.run.NoOwnEdit(item) == "":
+		return draw.In(t.Warning, fmt.Sprintf("! Your decision has lapsed: %s. Review it again.", item.Lapse()))
+	case v.page != nil && v.page.text != nil && mayEdit(v, item):
 		return draw.In(t.Accent, "Agents may not change "+v.page.shown.Diff.Path+". Press O to make this edit yourself.")
+	case v.run.FromLesson && isWritten(v.run):
+		return draw.In(t.Good, "The fix is in. After a few more sessions, Lessons says whether it worked.")
 	case v.run.ManifestProblem != "":
 		return draw.In(t.Warning, "! "+v.run.ManifestProblem)
 	case v.run.State == model.RunRequested:
@@ -96,22 +98,16 @@ func (v *runView) status() draw.Spans {
 	switch {
 	case !v.judged && !v.run.Partial || v.problem != nil || v.run.State == model.RunDismissed:
 		return nil
-	case v.run.State == model.RunApplied || v.run.State == model.RunInterrupted:
-		return draw.Spans{stateOf(t, v.run.Standing()), draw.In(t.Accent, "  R"), draw.Plain(" roll back")}
 	case v.run.State == model.RunRequested:
 		return draw.Spans{stateOf(t, v.run.State), draw.Plain(" " + v.run.Request.State)}
+	case v.run.Frozen() != "":
+		return draw.Spans{stateOf(t, v.run.Standing())}
+	case v.lock == "":
+		return draw.Spans{draw.In(t.Good.With(t.Strong), "ready to "+v.wording().confirm)}
+	case len(v.run.Items) > 1:
+		return draw.Spans{draw.In(t.Muted, v.lock)}
 	}
-	verb := " " + v.wording().confirm + ": "
-	if v.run.Destination != "" {
-		verb = " promote: "
-	}
-	if len(v.run.Items) == 1 && v.run.NoOwnEdit(v.run.Items[0]) == "" {
-		return nil // there is nothing to apply, and the footer needs the room for O
-	}
-	if v.lock != "" {
-		return draw.Spans{draw.In(t.Muted, "A"+verb+v.lock)}
-	}
-	return draw.Spans{draw.In(t.Accent, "A"), draw.In(t.Good.With(t.Strong), verb+"ready")}
+	return nil
 }
 
 func (v *runView) drawReading(box draw.Box) screen.Frame {
@@ -152,7 +148,7 @@ func (v *runView) placeholder() []pager.Line {
 	}
 	return []pager.Line{
 		{}, {Text: "No proposals.", Style: t.Strong}, {},
-		{Text: "After a retrospective, that is a normal result: most work teaches nothing that is worth a change."}, {},
-		{Text: "If none has been run, m asks the model. A proposal that comes later shows here."},
+		{Text: "If a model has read the logs, that is a normal result: most work teaches nothing that is worth a change."}, {},
+		{Text: "If none has, m asks one. A proposal that comes later shows here."},
 	}
 }

@@ -4,8 +4,8 @@ import "github.com/refine-tui/refine-tui/model"
 
 // wording is what the screen calls things in one kind of run.
 type wording struct {
-	// accept and reject are the footer's words for y and x, and confirm its word for A.
-	accept, reject, confirm             string
+	// accept and reject are the footer's words for y and x, confirm its word for A, and undo for R.
+	accept, reject, confirm, undo       string
 	acceptHelp, rejectHelp, confirmHelp string
 	laterHelp                           string
 	// askReason is the prompt after x, which asks nothing if it is empty.
@@ -16,7 +16,7 @@ func wordingOf(kind model.RunKind) wording {
 	switch kind {
 	case model.OnDisk:
 		return wording{
-			accept: "keep", reject: "put back", confirm: "confirm",
+			accept: "keep", reject: "put back", confirm: "confirm", undo: "undo",
 			acceptHelp:  "keep, once every row of the change has been shown",
 			rejectHelp:  "put back what you last reviewed",
 			laterHelp:   "leave for later: the file stays as it is, and goes on waiting",
@@ -33,7 +33,7 @@ func wordingOf(kind model.RunKind) wording {
 		}
 	default:
 		return wording{
-			accept: "accept", reject: "reject", confirm: "apply",
+			accept: "accept", reject: "reject", confirm: "apply", undo: "roll back",
 			acceptHelp:  "accept, once every row of the change has been shown",
 			rejectHelp:  "reject, with a reason if you like",
 			laterHelp:   "leave for later: it moves to a follow-up run at apply",
@@ -43,4 +43,10 @@ func wordingOf(kind model.RunKind) wording {
 	}
 }
 
-func (v *runView) wording() wording { return wordingOf(v.run.Kind) }
+func (v *runView) wording() wording {
+	w := wordingOf(v.run.Kind)
+	if v.run.Destination != "" {
+		w.confirm = "promote"
+	}
+	return w
+}

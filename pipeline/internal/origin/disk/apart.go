@@ -2,6 +2,7 @@ package disk
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/refine-tui/refine-tui/pipeline/internal/definition"
 	"github.com/refine-tui/refine-tui/pipeline/internal/host"
@@ -14,6 +15,12 @@ type Waiting struct {
 	Change
 	// Plugin names the version of the plugin that the file belongs to, if it does.
 	Plugin string
+}
+
+// InPlugin returns the plugin that a file belongs to, and the file's path in that. Both are "" for another file.
+func InPlugin(name string) (plugin, file string) {
+	dir, file := pluginOf(name)
+	return dir[strings.LastIndexByte(dir, '/')+1:], file
 }
 
 // Personal lists the changes that wait under ~ and in the plugins that this project loads.

@@ -84,7 +84,7 @@ func (r repository) committed(c Change, revisions []git.Revision) string {
 		return ""
 	}
 	rev := revisions[0]
-	return fmt.Sprintf("Committed by %s in %.8s: “%s”.", rev.Author, rev.Commit, scrub.Cut(rev.Subject, 80))
+	return model.Sentence(fmt.Sprintf("Committed by %s in %.8s: “%s”", rev.Author, rev.Commit, scrub.Cut(rev.Subject, 80)))
 }
 
 // clicked sums up a change that only adds what a host adds when a person tells it not to ask again.
@@ -243,9 +243,9 @@ func (t *trail) author() author {
 	if request := strings.Join(strings.Fields(scrub.Cut(turn.Request, 80)), " "); request != "" {
 		a.Text += ", asked “" + request + "”"
 	}
-	a.Text += "."
+	a.Text = model.Sentence(a.Text)
 	if !a.Explains {
-		a.Text += " Part of the change is in no turn."
+		a.Text += " The logs do not explain all of the change."
 	}
 	return a
 }

@@ -66,7 +66,7 @@ func loadLedger(dir string) (*ledger, error) {
 	})
 	_, err := store.Load(filepath.Join(dir, ledgerFile), l)
 	if err != nil && !errors.Is(err, store.ErrNewer) {
-		err = fmt.Errorf("%w; restore it from a backup, or move it away to take first baselines again", err)
+		err = fmt.Errorf("%w; restore it from a backup, or move it away to start again from the files as they are", err)
 	}
 	if l.Files == nil || l.Expected == nil {
 		l.Files, l.Expected = map[string][]version{}, map[string]model.Hash{}
@@ -105,7 +105,7 @@ func updateLedger(dir string, change func(*ledger)) error {
 }
 
 func unsaved(dir string, err error) error {
-	return fmt.Errorf("cannot keep baselines in %s: %w; make that folder writable", dir, store.Cause(err))
+	return fmt.Errorf("cannot keep the reviewed files in %s: %w; make that folder writable", dir, store.Cause(err))
 }
 
 func (l *ledger) saveTexts(dir string) error {

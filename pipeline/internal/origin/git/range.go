@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/git"
 	"github.com/refine-tui/refine-tui/pipeline/internal/settings"
 	"github.com/refine-tui/refine-tui/pipeline/internal/snapshot"
@@ -167,7 +168,7 @@ func (c clone) authors(ctx context.Context, base, head, folder string, after sna
 			return "This is not committed yet."
 		case len(revisions[folder+name]) > 0:
 			by := revisions[folder+name][0]
-			return fmt.Sprintf("%s changed it in commit %.7s, “%s”.", by.Author, by.Commit, by.Subject)
+			return model.Sentence(fmt.Sprintf("%s changed it in commit %.7s, “%s”", by.Author, by.Commit, by.Subject))
 		}
 		return ""
 	}

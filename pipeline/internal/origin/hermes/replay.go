@@ -102,7 +102,7 @@ func (r *replay) file(name string) *write {
 		return w
 	}
 	if _, err := store.Within(r.root, name); err != nil {
-		w.refuse(model.OutsideSurface, "%s is off the surface: %v", name, err)
+		w.refuse(model.OutsideSurface, "agents may not change %s: %v", name, err)
 		return w
 	}
 	content, err := store.Read(filepath.Join(r.root, name), store.MaxFile)

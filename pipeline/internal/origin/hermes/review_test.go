@@ -50,7 +50,7 @@ func TestHermesRevisionOutlastsOtherRecords(t *testing.T) {
 		if item.Revision.Number != 1 || replaced || !item.Verdict.Passed {
 			t.Fatalf("after %s it is revision %d, with %+v", payload, item.Revision.Number, item.Verdict)
 		}
-		h.WantNo(model.ActionApply, ref, "step through it again")
+		h.WantNo(model.ActionApply, ref, "review it again")
 	}
 	h.AcceptAll(ref)
 	storetest.Must(t, h.Confirm(model.ActionApply, ref))
