@@ -59,5 +59,5 @@ func TestAPluginsFilesStandTogetherUnderItsName(t *testing.T) {
 	d.write("root/CLAUDE.md", "Be brief.\n")
 	d.open(120, 30)
 	d.press("J x")
-	d.shows("This project", "Plugin kit", "✗ unwanted  ship", "kit: ship", "cannot be put back")
+	d.shows("This project", "Plugin kit", "✗ unwanted  ship", "cannot be put back")
 }

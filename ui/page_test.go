@@ -64,7 +64,7 @@ func TestAReservedProposalOffersAnOwnEditAndIsShownWhole(t *testing.T) {
 	d.write("root/CLAUDE.md", "Last.\n")
 	d.addRun("r1", p)
 	d.open(100, 30)
-	d.shows("Agents may not change CLAUDE.md. Press O to make this edit yourself.", "only a person may change")
+	d.shows("Agents may not change CLAUDE.md. Press O to make this edit yourself.", "holds standing instructions")
 	d.shows("O own edit", "not yet shown")
 	d.lacks("y accept")
 	d.pageUntil("all shown")

@@ -59,7 +59,7 @@ func TestAFilterHidesNoProposalFromTheLock(t *testing.T) {
 	d.shows("+ Lint more.")
 	d.lacks("build")
 	d.press("y .")
-	d.shows("The filter hides the unread", "· unread")
+	d.shows("The filter hides the unread", "1 proposal still unread")
 }
 
 func TestAHunkIsLeftOutAndPutBack(t *testing.T) {
@@ -70,7 +70,7 @@ func TestAHunkIsLeftOutAndPutBack(t *testing.T) {
 	d.addRun("r1", p)
 	d.open(120, 50)
 	d.press("y d 2 enter")
-	d.shows("Revised by", "+ Wanted.", "· unread")
+	d.shows("Revised by", "+ Wanted.", "y accept")
 	d.lacks("Unwanted.")
 	d.press("E Y")
 	d.shows("+ Unwanted.")
