@@ -65,7 +65,7 @@ func TestAReservedProposalOffersAnOwnEditAndIsShownWhole(t *testing.T) {
 	d.addRun("r1", p)
 	d.open(100, 30)
 	d.shows("Agents may not change CLAUDE.md. Press O to make this edit yourself.", "holds standing instructions")
-	d.shows("O own edit", "not yet shown")
+	d.shows("O make this edit", "not yet shown")
 	d.lacks("y accept")
 	d.pageUntil("all shown")
 }
