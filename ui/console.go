@@ -196,9 +196,7 @@ func (c *console) keys() keys.Table {
 	}
 	table := append(c.active.screen.Keys(), c.ownKeys()...)
 	if c.active.screen == c.review {
-		if title := c.review.Onward(); title != "" {
-			table.Lead(c.tabs.titled(title).key, "back to "+title)
-		}
+		table.Lead(c.review.Onward())
 	}
 	return table
 }

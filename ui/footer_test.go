@@ -1,8 +1,12 @@
 package ui
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/refine-tui/refine-tui/pipeline/branch"
+	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
 
 // offers fails unless the footer starts with lead, offers no key that is refused or among absent, and ends in help.
@@ -114,4 +118,23 @@ func TestOwnEditsThatAreOffAreNotOffered(t *testing.T) {
 	d.press("6 f")
 	d.offers("6 back to Lessons", "O")
 	d.lacks("Press O")
+}
+
+func TestTheFooterLeadsThroughABranchToItsReport(t *testing.T) {
+	t.Parallel()
+	d := newDriver(t)
+	d.write("base/CLAUDE.md", "Be brief.\n")
+	d.write("head/CLAUDE.md", "Be long.\n")
+	d.open(160, 30)
+	compared := branch.Range{Base: filepath.Join(d.dir, "base"), Head: filepath.Join(d.dir, "head")}
+	ref, _, err := d.console.workspace.Branches.Open(t.Context(), compared, "")
+	d.must(err)
+	d.send(work.Done(func() { d.console.ShowRun(ref) }))
+	d.offers("y looks fine", "s", "A")
+	d.press("y")
+	d.offers("A report")
+	d.press("A Y")
+	d.offers("q quit, and print the report", "A")
+	d.press("x enter")
+	d.offers("A report", "q")
 }

@@ -17,7 +17,7 @@ func Report(env screen.Env, branches *branch.Service, run model.RunRef) {
 			return Question{}, err
 		}
 		q := Question{Title: "Finish with this report", Verb: "save the report"}
-		q.Outcome = "✓ Saved the report. q quits and prints it."
+		q.Outcome = "✓ Saved the report."
 		if report.Pull != "" {
 			q = Question{Title: "Comment on " + report.Pull, Verb: "post this comment", Whole: true}
 			q.Outcome = "✓ Posted the comment on " + report.Pull + ". Approving is up to you."

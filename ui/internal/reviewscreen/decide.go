@@ -66,6 +66,7 @@ func (v *runView) record(p *page, choice model.Choice, reason string) {
 				v.env.Fail(err)
 				return
 			}
+			v.outdatedReport = v.services.Branches.Given()
 			v.setRun(review.WithMark(v.run, shown.File, mark))
 		})
 }

@@ -24,6 +24,8 @@ func withNextStep(v *runView, table keys.Table) keys.Table {
 		return table.Lead(map[string]string{"↓": "space", "↑": "b"}[arrow], "read on")
 	case v.undecidable() == "" && item.Choice() == "" && rows > 0:
 		return table.Lead("enter", "read")
+	case isReported(v):
+		return table
 	case isFinished(v):
 		return table.Lead(">", "next run")
 	case item.Choice() == "":
@@ -52,6 +54,12 @@ func isFinished(v *runView) bool {
 		return item.Choice() == model.Seen && item.Outcome == "" && mayEdit(v, item)
 	}
 	return v.judged && !v.run.State.NeedsPerson() && !slices.ContainsFunc(v.run.Items, awaitsEdit)
+}
+
+// isReported reports whether the report on a branch has been given since the last decision.
+func isReported(v *runView) bool {
+	given := v.services.Branches.Given()
+	return given != nil && given != v.outdatedReport && given.Run == v.run.RunRef && v.lock == ""
 }
 
 func isWritten(run model.Run) bool {

@@ -2,6 +2,7 @@ package reviewscreen
 
 import (
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/branch"
 	"github.com/refine-tui/refine-tui/ui/internal/draw"
 	"github.com/refine-tui/refine-tui/ui/internal/list"
 	"github.com/refine-tui/refine-tui/ui/internal/work"
@@ -31,6 +32,8 @@ type runView struct {
 	attributing work.Single
 	committing  work.Single
 	uncommitted bool
+	// outdatedReport is the last report that was given before the latest decision.
+	outdatedReport *branch.Report
 	// lock and unstepped follow from run, and are kept because a run can have thousands of proposals.
 	lock      string
 	unstepped int

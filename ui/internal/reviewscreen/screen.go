@@ -76,16 +76,20 @@ func New(env screen.Env, services Services, first model.RunRef) *Screen {
 // IsChoosing reports whether the screen has yet to find out if a run waits, and so whether the console stays on it.
 func (s *Screen) IsChoosing() bool { return !s.started && s.open == nil && s.OnNoneWaiting != nil }
 
-// Onward returns the title of the screen to go on to, once nothing is left to do in the open run. Until then it is "".
-func (s *Screen) Onward() string {
-	if s.open == nil || !isFinished(s.open) {
-		return ""
+// Onward returns the console's key that leads on, once nothing is left to do in the open run. Until then it is "".
+func (s *Screen) Onward() (key, hint string) {
+	if s.open == nil {
+		return "", ""
 	}
-	if s.open.run.FromLesson {
-		return "Lessons"
+	switch _, more := s.following(); {
+	case isReported(s.open):
+		return "q", "quit, and print the report"
+	case isFinished(s.open) && s.open.run.FromLesson:
+		return "6", "back to Lessons"
+	case isFinished(s.open) && !more:
+		return "0", "back to Inbox"
 	}
-	_, more := s.following()
-	return keys.When(!more, "Inbox")
+	return "", ""
 }
 
 // Show opens a run.

@@ -102,6 +102,8 @@ func (v *runView) status() draw.Spans {
 		return draw.Spans{stateOf(t, v.run.State), draw.Plain(" " + v.run.Request.State)}
 	case v.run.Frozen() != "":
 		return draw.Spans{stateOf(t, v.run.Standing())}
+	case isReported(v):
+		return draw.Spans{draw.In(t.Good, "✓ reported")}
 	case v.lock == "":
 		return draw.Spans{draw.In(t.Good.With(t.Strong), "ready to "+v.wording().confirm)}
 	case len(v.run.Items) > 1:

@@ -89,7 +89,7 @@ func TestHermesRefusalsSayWhy(t *testing.T) {
 		`{"action": "delete", "name": "/etc"}`:                                                               "outside-allowed-surface",
 		`{"action": "delete", "name": "ops"}`:                                                                "diff-does-not-apply: there is no skill “ops”",
 		`{"action": "remove_file", "name": "deploy", "file_path": "references/../../x/SKILL.md"}`:            "outside-allowed-surface",
-		`{"action": "write_file", "name": "deploy", "file_path": "scripts/go.sh", "file_content": "true\n"}`: "outside-allowed-surface: agents may not change ops/deploy/scripts/go.sh is off the surface",
+		`{"action": "write_file", "name": "deploy", "file_path": "scripts/go.sh", "file_content": "true\n"}`: "outside-allowed-surface: agents may not change ops/deploy/scripts/go.sh",
 		`{"action": "rename", "name": "deploy"}`:                                                             "malformed-proposal: Hermes's record cannot be carried out: “rename”",
 		`{"action": "batch"}`:                                                                                "malformed-proposal: Hermes's record cannot be read: a batch holds",
 		`nonsense`:                                                                                           "malformed-proposal: Hermes's record cannot be read: line 1",
