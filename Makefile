@@ -23,7 +23,7 @@ SCRATCH = set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
 		XDG_DATA_HOME="$$scratch/data" XDG_CACHE_HOME="$$scratch/cache"; \
 	$(GO) telemetry off;
 
-.PHONY: build demo install dist picture test lint fuzz kill-test agents-test install-test bench
+.PHONY: build demo install dist docs picture test lint fuzz kill-test agents-test install-test bench
 
 build:
 	CGO_ENABLED=0 $(GO) build -o bin/refine-tui ./cmd/refine-tui
@@ -46,11 +46,15 @@ dist:
 	@set -e; for platform in $(PLATFORMS); do \
 		name=refine-tui-$$platform; echo "dist/$$name.tar.gz"; \
 		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(RELEASE) -o dist/$$name/refine-tui ./cmd/refine-tui; \
-		cp -R README.md docs $(wildcard LICENSE*) dist/$$name; \
+		cp -R README.md CHANGELOG.md CONTRIBUTING.md docs $(wildcard LICENSE*) dist/$$name; \
 		COPYFILE_DISABLE=1 tar -C dist --owner=0 --group=0 --numeric-owner -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
 	done
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz > SHA256SUMS
+
+# Rewrites the pages of the reference that are made from the code.
+docs:
+	@$(SCRATCH) $(GO) test ./cmd/refine-tui ./ui -run 'PageIsTheCode$$' -update
 
 picture: build
 	$(GO) run ./cmd/refine-tui/internal/picture bin/refine-tui docs/console.svg

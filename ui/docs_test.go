@@ -12,12 +12,12 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/pager"
 )
 
-var update = flag.Bool("update", false, "rewrite the tables of docs/keys.md from the code")
+var update = flag.Bool("update", false, "rewrite the tables of docs/reference/keys.md from the code")
 
 // TestKeysPageIsTheCode visits each state of the console, and lists the keys that no earlier section has.
 func TestKeysPageIsTheCode(t *testing.T) {
 	t.Parallel()
-	const path, marker = "../docs/keys.md", "<!-- The rest is written by: go test ./ui -run Keys -update -->\n"
+	const path, marker = "../docs/reference/keys.md", "<!-- The rest is written by: make docs -->\n"
 	d := newDriver(t)
 	d.addRun("r1", d.addition("build", "Last.", "More."))
 	d.open(100, 30)
@@ -62,7 +62,7 @@ func TestKeysPageIsTheCode(t *testing.T) {
 	if *update {
 		d.must(os.WriteFile(path, []byte(prose+marker+tables.String()), 0o600))
 	} else if written != tables.String() {
-		t.Errorf("docs/keys.md is out of date; run go test ./ui -run Keys -update")
+		t.Errorf("docs/reference/keys.md is out of date; run make docs")
 	}
 }
 

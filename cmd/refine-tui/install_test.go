@@ -14,8 +14,8 @@ import (
 	"github.com/refine-tui/refine-tui/cmd/refine-tui/internal/scratch"
 )
 
-// TestInstall installs the last commit in both of the ways that docs/install.md gives, removes the source, and uses
-// what was installed. make install-test runs it.
+// TestInstall installs the last commit in both of the ways that docs/reference/install.md gives, removes the source,
+// and uses what was installed. make install-test runs it.
 func TestInstall(t *testing.T) {
 	clone, home, unpacked, staged := t.TempDir(), t.TempDir(), t.TempDir(), t.TempDir()
 	mustRun(t, clone, "git", "clone", "file://"+mustRun(t, ".", "git", "rev-parse", "--show-toplevel"), ".")
@@ -35,7 +35,7 @@ func TestInstall(t *testing.T) {
 	name := "refine-tui-" + runtime.GOOS + "-" + runtime.GOARCH
 	mustRun(t, filepath.Join(clone, "dist"), "sh", "-c", "sha256sum -c SHA256SUMS || shasum -a 256 -c SHA256SUMS")
 	mustRun(t, unpacked, "tar", "-xzf", filepath.Join(clone, "dist", name+".tar.gz"))
-	mustRun(t, filepath.Join(unpacked, name), "ls", "README.md", "docs/install.md")
+	mustRun(t, filepath.Join(unpacked, name), "ls", "README.md", "docs/reference/install.md")
 	if err := os.RemoveAll(clone); err != nil {
 		t.Fatal(err)
 	}

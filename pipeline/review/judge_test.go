@@ -13,7 +13,7 @@ import (
 )
 
 func TestTheManualsProposalEarnsNoWarning(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/formats.md")
+	manual, err := os.ReadFile("../../docs/reference/files.md")
 	storetest.Must(t, err)
 	_, example, _ := strings.Cut(string(manual), "A proposal:\n\n```json")
 	var proposal model.Proposal
