@@ -85,7 +85,7 @@ func (p *page) ahead() (rows int, arrow string) {
 // unacceptable says why the page cannot be accepted, as far as can be told when its frame is drawn.
 func (p *page) unacceptable() string {
 	if p.refused() && p.item.Verdict.IsOnlyReserved() {
-		return "agents may not change this file; O makes the edit in your own name"
+		return "agents may not change this file, so it can be written only as your own edit"
 	}
 	if p.refused() {
 		return "the gate refused this proposal, and there is no override"

@@ -69,7 +69,7 @@ func (v *runView) banner() draw.Span {
 	case v.page != nil && v.page.text != nil && mayEdit(v, item):
 		return draw.In(t.Accent, "Agents may not change "+v.page.shown.Diff.Path+". Press O to make this edit yourself.")
 	case v.run.FromLesson && isWritten(v.run):
-		return draw.In(t.Good, "The fix is in. After a few more sessions, Lessons says whether it worked.")
+		return draw.In(t.Good, "The fix is in. Lessons will show whether it happens again.")
 	case v.run.ManifestProblem != "":
 		return draw.In(t.Warning, "! "+v.run.ManifestProblem)
 	case v.run.State == model.RunRequested:
