@@ -11,7 +11,7 @@ func (d *driver) flagLastTurn() {
 	d.write("home/.config/refine-tui/config.toml", d.settings+"\n[channels.ops]\n")
 	d.open(120, 40)
 	d.press("2")
-	d.awaits("Request")
+	d.awaits("Request  try the tests")
 	d.press("f run-tests enter enter")
 	d.shows("3 Cards (1)", "New card from ops: run-tests")
 }

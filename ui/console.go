@@ -58,6 +58,8 @@ type console struct {
 	frame         terminal.Frame
 	// pastingUntil is how long more keys still count as the rest of some pasted text.
 	pastingUntil time.Time
+	// lastY is when Y was pressed, if it was the latest key.
+	lastY time.Time
 
 	// commands are for Bubble Tea to run after this update.
 	commands []tea.Cmd

@@ -177,6 +177,7 @@ func keyOf(name string) tea.KeyMsg {
 // press presses keys as a person does, one at a time.
 func (d *driver) press(names string) {
 	for name := range strings.FieldsSeq(names) {
+		d.console.lastY = time.Time{} // the person has had time to read
 		d.send(keyOf(name))
 	}
 }

@@ -11,11 +11,16 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/screen"
 )
 
-const pasteGap = 40 * time.Millisecond
+const (
+	pasteGap = 40 * time.Millisecond
+	// heldGap is longer than keyboards wait before they repeat a key that is held.
+	heldGap = 700 * time.Millisecond
+)
 
 func (c *console) receive(key tea.KeyMsg, now time.Time) {
 	crowded := c.terminal.Keyboard.Crowded()
 	pasting := crowded && now.Before(c.pastingUntil)
+	isHeld := c.isHeldY(key, now)
 	switch {
 	case key.Type == tea.KeyCtrlC:
 		c.quit()
@@ -30,6 +35,8 @@ func (c *console) receive(key tea.KeyMsg, now time.Time) {
 		c.pastingUntil = now.Add(pasteGap)
 		c.dismissDialog()
 		c.footer.Warn("That looked like pasted text, so it was ignored.")
+	case isHeld && c.dialog != nil:
+		c.footer.Warn("That Y came right after the last one, so it was ignored. Read this, then press Y again.")
 	case key.Alt:
 		// Esc with another key close behind it arrives as one.
 		c.press("esc", crowded)
@@ -40,6 +47,17 @@ func (c *console) receive(key tea.KeyMsg, now time.Time) {
 	default:
 		c.press(nameOf(key), crowded)
 	}
+}
+
+// isHeldY is given every key. One dialog can lead to another, and one press of Y must not confirm both.
+func (c *console) isHeldY(key tea.KeyMsg, now time.Time) bool {
+	if key.String() != "Y" {
+		c.lastY = time.Time{}
+		return false
+	}
+	last := c.lastY
+	c.lastY = now
+	return now.Sub(last) < heldGap
 }
 
 func nameOf(key tea.KeyMsg) string {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"testing"
+	"time"
 )
 
 func TestAnOwnEditIsTurnedOnShownWholeAndUndone(t *testing.T) {
@@ -40,7 +41,11 @@ func TestTheYThatTurnsOwnEditsOnWritesNoEdit(t *testing.T) {
 	d := newLessonDriver(t)
 	original := d.tree()
 	d.press("6 f O")
-	d.pressUnpainted("Y Y")
-	d.shows("Nothing was written")
+	d.press("Y")
+	for range 3 {
+		d.console.lastY = time.Now().Add(time.Hour) // however slow the test, the key is still held
+		d.send(keyOf("Y"))
+	}
+	d.shows("Make this edit yourself", "so it was ignored")
 	d.treeIs(original)
 }
