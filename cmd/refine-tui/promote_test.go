@@ -90,15 +90,21 @@ type loop struct {
 	host, repo, clone string
 }
 
-func newLoop(t *testing.T) *loop {
+// needPrograms skips a test that lacks a program, or fails it in CI.
+func needPrograms(t *testing.T, programs ...string) {
 	t.Helper()
-	for _, program := range []string{"gh", "git"} {
+	for _, program := range programs {
 		if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "true" {
 			t.Fatal(err)
 		} else if err != nil {
 			t.Skipf("%s is not installed", program)
 		}
 	}
+}
+
+func newLoop(t *testing.T) *loop {
+	t.Helper()
+	needPrograms(t, "gh", "git")
 	l := &loop{Project: newProject(t), t: t, clone: t.TempDir()}
 	origin := t.TempDir()
 	l.git(origin, "init", "--initial-branch=main")
