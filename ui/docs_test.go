@@ -69,7 +69,8 @@ func TestKeysPageIsTheCode(t *testing.T) {
 func rowsOf(table keys.Table) []string {
 	rows := make([]string, len(table))
 	for i, b := range table {
-		rows[i] = fmt.Sprintf("| `%s` | %s |\n", strings.ReplaceAll(b.Help().Key, " ", "` `"), b.Help().Desc)
+		names := strings.NewReplacer(" ", "` `", "|", `\|`).Replace(b.Help().Key)
+		rows[i] = fmt.Sprintf("| `%s` | %s |\n", names, b.Help().Desc)
 	}
 	return rows
 }

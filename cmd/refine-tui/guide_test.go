@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/tools/txtar"
@@ -75,7 +76,7 @@ func scenes() map[string]scene {
 			"refine-tui": {
 				"Cards", "3", "d draft", "D", "all shown", "y", "A promote", "A", "Y open", "Y", "Opened the pull request", "q",
 			},
-		}, after: "git -C ~/src/skills log --remotes --stat | grep shared/skills/lint/SKILL.md"},
+		}, after: `merge; refine-tui skills --json | grep '"loaded": true'`},
 		"docs/skills.md": {keys: map[string][]string{
 			"refine-tui": {
 				"Skills", "4", "says something untrue", "e", "all shown", "y", "A apply", "A", "Y apply", "Y", "Applied", "q",
@@ -108,7 +109,7 @@ func TestGuideWorks(t *testing.T) {
 			for command := range r.keys {
 				t.Errorf("there are keys for %q, which the page does not have", command)
 			}
-			r.shell(r.after, exitFine, nil)
+			r.runAside(r.after)
 		})
 	}
 }
@@ -129,13 +130,19 @@ func newReader(t *testing.T, s scene) reader {
 	for _, file := range archive.Files {
 		r.Write(filepath.Join(r.Home, file.Name), string(file.Data))
 	}
-	r.shell(". ~/prepare.sh; start; "+s.before, exitFine, nil)
+	r.runAside("start; " + s.before)
 	if s.withGitHub != "" {
 		needPrograms(t, "gh")
 		r.serve(filepath.Join(r.Home, "github"))
-		r.shell(". ~/prepare.sh; "+s.withGitHub, exitFine, nil)
+		r.runAside(s.withGitHub)
 	}
 	return r
+}
+
+// runAside runs a command that is not on the page, with the functions of prepare.sh.
+func (r reader) runAside(command string) {
+	r.t.Helper()
+	r.shell(". ~/prepare.sh; "+command, exitFine, nil)
 }
 
 func (r reader) runBlock(block string) (output string) {
@@ -162,10 +169,14 @@ func (r reader) shell(command string, want int, keys []string) string {
 	r.t.Log("$", command)
 	cmd := r.Program("sh", "-ec", command)
 	// No shared skill loads from the temporary folder, so that must not hold the catalog.
-	cmd.Env = append(cmd.Env, "TMPDIR="+r.Home+"/tmp", "EDITOR=sh "+r.Home+"/editor.sh", "GH_REPO="+r.host+"/"+r.repo)
+	cmd.Env = append(cmd.Env, "TMPDIR="+r.Home+"/tmp", "EDITOR=sh "+r.Home+"/editor.sh", "GH_REPO="+r.host+"/"+r.repo,
+		"PAGER=cat")
 	term := ptytest.Start(r.t, cmd, ptytest.Options{Cols: 120, Rows: 60})
 	for i := 0; i < len(keys); i += 2 {
 		term.WaitFor(keys[i])
+		if i > 0 && keys[i-1] == "Y" && keys[i+1] == "Y" {
+			time.Sleep(time.Second) // or the console takes the key for one that is held down
+		}
 		term.Send(keys[i+1])
 	}
 	if got := term.Wait(); got != want {
