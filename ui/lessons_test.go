@@ -163,7 +163,7 @@ func TestTheDateOfAFixIsGivenAndTakenBack(t *testing.T) {
 func TestLessonsShowWhatInstructionsCost(t *testing.T) {
 	t.Parallel()
 	d := newLessonDriver(t)
-	d.write("root/CLAUDE.md", "# Shop\n\nRates are in `config/rates.yaml`.\n")
+	d.write("root/CLAUDE.md", "# Shop\n\nThere is no `config/rates.yml` now.\n")
 	d.press("6")
 	d.shows("CLAUDE.md:3 costs about 9 tokens")
 	d.press("t")

@@ -173,7 +173,7 @@ func (in *instructions) saidAlready(e explained) *model.Place {
 	}
 	for _, name := range in.standingFor(e.host) {
 		for _, l := range in.linesOf(name) {
-			if strings.Contains(l.text, e.instruction) || l.teaches(e.Found) {
+			if strings.Contains(l.text, e.instruction) || l.says(e.Found) {
 				return l.place()
 			}
 		}
@@ -181,11 +181,21 @@ func (in *instructions) saidAlready(e explained) *model.Place {
 	return nil
 }
 
+// says reports whether a line tells an agent what the lesson would, so that another line would add nothing.
+// To name the right path is no word against the wrong one.
+func (l line) says(about lesson.Found) bool {
+	if about.Kind == model.MissingPath {
+		return slices.ContainsFunc(l.mentionsOf(about.Wrong, about.Kind), mention.warns)
+	}
+	return l.teaches(about)
+}
+
+// teaches reports whether a line that was added may have been meant as the lesson's fix.
 func (l line) teaches(about lesson.Found) bool {
 	wrong := l.mentionsOf(about.Wrong, about.Kind)
 	switch {
 	case about.Kind == model.LintRule:
-		return len(wrong) > 0
+		return len(wrong) > 0 && l.asksToComply()
 	case about.Kind == model.Correction:
 		return hasMostWords(l.text, about.Wrong)
 	case !about.RulesOut():

@@ -37,6 +37,7 @@ func TestALineIsTheCauseOrSaysItAlreadyOrIsBesideThePoint(t *testing.T) {
 	longer, program := about(model.WrongCommand, "npm test", "npm test -- --run"), about(model.MissingProgram, "python", "")
 	skill, lint := about(model.MissingSkill, "review", ""), about(model.LintRule, "no-unused-vars", "")
 	option := about(model.WrongCommand, "go test --short", "go test -short")
+	moved := about(model.MissingPath, "conf/app.json", "conf/app.toml")
 	correction := about(model.Correction, "don't add comments to the generated files", "")
 	for _, c := range []struct {
 		lesson     lesson.Found
@@ -72,6 +73,13 @@ func TestALineIsTheCauseOrSaysItAlreadyOrIsBesideThePoint(t *testing.T) {
 		{skill, "Then type `/review`.", cause},
 		{skill, "Ask for a review, and see docs/review.", neither},
 		{lint, "Mind `no-unused-vars`.", said},
+		{lint, "- Remove what you do not use (`no-unused-vars`).", said},
+		{lint, "`no-unused-vars`: every variable must be read.", said},
+		{lint, "ESLint runs with `no-unused-vars` and `eqeqeq`.", neither},
+		{lint, "| `no-unused-vars` | error |", neither},
+		{lint, "`no-unused-vars` is off in tests, so use any name.", neither},
+		{moved, "Settings are in `conf/app.toml`.", neither},
+		{moved, "Use `conf/app.toml`, not `conf/app.json`.", said},
 		{correction, "Never add a comment to a generated file.", said},
 		{correction, "Comments say why.", neither},
 	} {

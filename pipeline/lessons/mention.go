@@ -27,6 +27,12 @@ var (
 	warnsAfter = regexp.MustCompile("(?i)^(?:[^`.;]*`)?[\\s*_\"'”),(]*(?:(?:which|it|file|folder|command|skill|agent) )?" +
 		`(?:(?:does|do|is|will|was)(?: not|n['’]t) (?:exist|work|installed|available|supported|allowed)|no longer|won['’]t work|` +
 		`(?:is|was|has been) (?:gone|removed|renamed|deleted|deprecated|obsolete|broken|wrong|forbidden|replaced)|→|->)`)
+
+	// givesOrder matches a clause that starts with a verb of command, or says what must be.
+	givesOrder = regexp.MustCompile(`(?i)(?:^|[.:;,—–] )[\s*_>\d.)-]*(?:always|never|no|do not|don['’]t|avoid|mind|obey|follow|respect|` +
+		`satisfy|fix|give|use|keep|write|remove|delete|add|prefer|prefix|list|sort|specify|include|make sure|ensure)\s|` +
+		`\b(?:must|should|needs? to)\b`)
+	waivesRule = regexp.MustCompile(`(?i)\b(?:is|are|was|were) (?:turned |switched )?(?:off|disabled|ignored)\b`)
 )
 
 // mention is a place in a line where it names a path, a command or a name.
@@ -95,3 +101,8 @@ func (m mention) warns() bool {
 
 // within reports whether m is part of another mention in its line.
 func (m mention) within(other mention) bool { return other.start <= m.start && m.end <= other.end }
+
+// asksToComply tells a line that has an agent keep to a lint rule from one that only lists the rule or waives it.
+func (l line) asksToComply() bool {
+	return givesOrder.MatchString(l.text) && !waivesRule.MatchString(l.text)
+}
