@@ -105,3 +105,19 @@ const (
 	Loses   ConsequenceKind = "loses"
 	Changes ConsequenceKind = "sets"
 )
+
+// Locator returns a citation's words for a range of lines.
+func Locator(first, last int) string {
+	if last <= first {
+		return fmt.Sprintf("line %d", first)
+	}
+	return fmt.Sprintf("lines %d-%d", first, last)
+}
+
+// What is notable in a change, in the order in which it is listed.
+const (
+	DestructiveCommand Rule = "destructive-command"
+	NewScript          Rule = "new-script"
+	NewCommand         Rule = "new-command"
+	NewURL             Rule = "new-url"
+)

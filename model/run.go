@@ -85,19 +85,33 @@ type RunSummary struct {
 	Problem   string    `json:"problem,omitempty"`
 	// Reason says why the run was dismissed.
 	Reason string `json:"reason,omitempty"`
-	// FromLesson marks a run that was made to fix a lesson.
-	FromLesson bool `json:"-"`
+	// From is where a run of proposals was made, if that is known.
+	From Maker `json:"-"`
 }
 
-// Name says what the run is. Only proposals that somebody else made need their id to be told apart.
+// Maker is a place where runs are made.
+type Maker int
+
+// The makers of runs. The zero Maker is a model, or another tool.
+const (
+	FromLesson Maker = iota + 1
+	FromSkills
+	FromAgent
+)
+
+// Name says what the run is. Only the proposals of a model or another tool need their id to be told apart.
 func (s RunSummary) Name() string {
 	switch {
 	case s.Kind == OnDisk:
 		return "Changes on disk"
 	case s.Kind == OnBranch:
 		return "Changes on a branch"
-	case s.FromLesson:
+	case s.From == FromLesson:
 		return "Fix for a lesson"
+	case s.From == FromSkills:
+		return "Your change in Skills"
+	case s.From == FromAgent:
+		return "An agent's proposal"
 	}
 	return "Proposals " + s.ID
 }

@@ -111,6 +111,12 @@ const (
 	RepeatedFailure  SignKind = "repeated-failure"
 )
 
+// Skips counts the lines of some logs that could not be read, and holds the first few.
+type Skips struct {
+	Count int
+	First []SkippedLine
+}
+
 // SkippedLine is a line of a log that could not be read.
 type SkippedLine struct {
 	File   string

@@ -30,6 +30,8 @@ type Options struct {
 	// Logs are the logs to browse, if not the root's, and Filter the query to start with.
 	Logs   []string
 	Filter string
+	// OnUnconfirmed is called at the end if decisions on changes on disk have yet to be carried out. It may be nil.
+	OnUnconfirmed func()
 }
 
 // Run runs the console on the process's terminal until the user quits, hangs up or signals.
@@ -64,6 +66,9 @@ func Run(o Options) error {
 	err := runOn(tty, program)
 	end()
 	win.close()
+	if o.OnUnconfirmed != nil && win.current.review.HasUnconfirmed() {
+		o.OnUnconfirmed()
+	}
 	switch {
 	case signalled.Err() != nil:
 		return nil

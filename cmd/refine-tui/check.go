@@ -41,6 +41,9 @@ Nothing is written, and nothing in the change is run. Exits 1 for a flaw or a ga
 			if err != nil {
 				return errors.New(branch.Inert(err.Error())) // it can name a branch or a file of the change
 			}
+			if format == "text" && !a.json && !compared.Staged {
+				defer a.pointToReview(compared, result)
+			}
 			return a.print(result, format, branch.Level(level))
 		},
 	})
@@ -72,6 +75,16 @@ func (a checkCommand) print(result branch.Result, format string, failOn branch.L
 		return errRefused
 	}
 	return nil
+}
+
+// pointToReview repeats no REF, since that would need quoting for a shell and for a CI log.
+func (a checkCommand) pointToReview(compared branch.Range, result branch.Result) {
+	switch {
+	case compared.Base == "" && compared.Head == "":
+		a.out.Notef("to review a branch in the console, run refine-tui review --head BRANCH")
+	case len(result.Files) > 0:
+		a.out.Notef("to read these changes in the console, run refine-tui review with the same --base and --head")
+	}
 }
 
 func addRange(cmd *cobra.Command, r *branch.Range) {

@@ -24,7 +24,14 @@ func (a *app) console(w *pipeline.Workspace, run model.RunRef) error {
 
 func (a *app) openConsole(o ui.Options) error {
 	o.Theme = a.theme
-	return a.watched(func() error { return ui.Run(o) })
+	unconfirmed := false
+	o.OnUnconfirmed = func() { unconfirmed = true } // messages are silenced until the console has ended
+	err := a.watched(func() error { return ui.Run(o) })
+	if unconfirmed {
+		a.out.Notef("nothing is kept or put back yet, though your decisions are saved.\n" +
+			"To finish, run refine-tui, decide on every change on disk, and press A")
+	}
+	return err
 }
 
 func (a *app) consoleAtOldest(w *pipeline.Workspace, _ []string) error {

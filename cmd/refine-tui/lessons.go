@@ -153,6 +153,7 @@ func (a *app) listLessons(service *lessons.Service, paths []string) ([]model.Les
 	if progress != nil {
 		fmt.Fprint(os.Stderr, clearLine)
 	}
+	a.noteSkipped(service.Skipped())
 	if model.IsWarning(err) {
 		a.out.Notef("%v", err)
 		return all, nil

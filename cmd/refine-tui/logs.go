@@ -116,15 +116,20 @@ func (a logsCommand) reportScan(service *logs.Service, scan logs.Scan, err error
 	if scan.Files == 0 && err == nil {
 		a.out.Notef("found no logs in:\n%s", strings.Join(service.Describe(scan.Looked), "\n"))
 	}
-	if scan.Skipped > 0 {
-		note := []string{"skipped " + english.Plural(scan.Skipped, "line", "") + " that could not be read:"}
-		for _, l := range scan.FirstSkipped {
-			note = append(note, fmt.Sprintf("%s:%d: %s", l.File, l.Line, l.Reason))
-		}
-		if more := scan.Skipped - len(scan.FirstSkipped); more > 0 {
-			note = append(note, fmt.Sprintf("and %d more", more))
-		}
-		a.out.Notef("%s", strings.Join(note, "\n"))
-	}
+	a.noteSkipped(scan.Skipped)
 	return err
+}
+
+func (a *app) noteSkipped(skipped model.Skips) {
+	if skipped.Count == 0 {
+		return
+	}
+	note := []string{"skipped " + english.Plural(skipped.Count, "line", "") + " that could not be read:"}
+	for _, l := range skipped.First {
+		note = append(note, fmt.Sprintf("%s:%d: %s", l.File, l.Line, l.Reason))
+	}
+	if more := skipped.Count - len(skipped.First); more > 0 {
+		note = append(note, fmt.Sprintf("and %d more", more))
+	}
+	a.out.Notef("%s", strings.Join(note, "\n"))
 }

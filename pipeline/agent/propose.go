@@ -29,8 +29,6 @@ const (
 	maxPath, maxWhy, maxText = 1000, 2000, 256 << 10
 	// maxPerDay keeps an agent in a loop from burying the reviewer. It does not depend on what was decided.
 	maxPerDay = 30
-	// queuedPrefix starts the id of each run that an agent has queued.
-	queuedPrefix = "agent-"
 )
 
 // propose queues a change as a run of its own. It never opens the target, so neither its answer nor the run's folder
@@ -43,7 +41,7 @@ func (s toolSession) propose(by mcp.Caller, change mcp.Change) (id string, err e
 	s.queueing.Lock()
 	defer s.queueing.Unlock()
 	session, diff := s.project.Sessions[0], patch.Replacement(target, change.OldText, change.NewText)
-	ref := session.Ref(fmt.Sprintf("%s%.8s", queuedPrefix, model.HashOf(s.threadOf(by)+"\x00"+target+"\x00"+diff)))
+	ref := session.Ref(fmt.Sprintf("%s%.8s", run.QueuedPrefix, model.HashOf(s.threadOf(by)+"\x00"+target+"\x00"+diff)))
 	if !store.IsAbsent(ref.Dir) {
 		return ref.ID, nil // the call is repeated
 	}
@@ -58,7 +56,7 @@ func (s toolSession) propose(by mcp.Caller, change mcp.Change) (id string, err e
 	log := collect.Candidate{Kind: collect.Session, Label: "session transcript", Path: turn.File, Named: true}
 	proposal := model.Proposal{
 		TargetPath: target, Diff: diff, Justification: change.Why,
-		Evidence: []model.Citation{{Source: log.Label, Locator: fmt.Sprintf("lines %d-%d", turn.Line, max(turn.Line, turn.LastLine))}},
+		Evidence: []model.Citation{{Source: log.Label, Locator: model.Locator(turn.Line, turn.LastLine)}},
 	}
 	s.project.Place.Claim()
 	manifest := collect.Manifest(ref.ID, time.Now(), []collect.Candidate{log}, nil)
@@ -92,7 +90,7 @@ func checkRoom(session run.Session) error {
 	}
 	refs, err := session.List()
 	today := slices.DeleteFunc(refs, func(ref model.RunRef) bool {
-		return !strings.HasPrefix(ref.ID, queuedPrefix) || time.Since(run.CreatedAt(ref)) > 24*time.Hour
+		return !strings.HasPrefix(ref.ID, run.QueuedPrefix) || time.Since(run.CreatedAt(ref)) > 24*time.Hour
 	})
 	if len(today) >= maxPerDay {
 		return fmt.Errorf("agents have reached the limit of %d proposals a day in this project; tell the user instead", maxPerDay)

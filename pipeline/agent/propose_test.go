@@ -45,6 +45,9 @@ func TestAProposalCitesTheTurnThatMadeIt(t *testing.T) {
 	c.wantProposed(id, pipelinetest.DeployPath, "it.\nTag", "it.\nSign and tag")
 	storetest.WantTree(t, p.Project.Root, before)
 	run := queuedRun(p, id)
+	if name := run.Name(); name != "An agent's proposal" {
+		t.Errorf("the run is called %q", name)
+	}
 	item := run.Items[0]
 	if !item.Verdict.Passed || item.Change.After.Text != pipelinetest.DeployWith("Tag", "Sign and tag") {
 		t.Errorf("the verdict is %v, and the result %q", item.Verdict, item.Change.After.Text)

@@ -18,7 +18,7 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/refine"
 )
 
-// Change is a change to one skill, wherever it is kept.
+// Change is a change that a person makes on the Skills screen to one skill, wherever it is kept.
 type Change struct {
 	// Target is the absolute path of the skill's file, or the name of a personal one, which starts with ~/.
 	Target string
@@ -42,6 +42,9 @@ func (s *Service) ProposeChange(c Change) (model.RunRef, error) {
 			return err
 		}
 		if err := s.project.StateOf(ref).Bind(b); err != nil {
+			return err
+		}
+		if err := s.project.StateOf(ref).MarkFromSkills(); err != nil {
 			return err
 		}
 		c.Sources.Run = ref.ID

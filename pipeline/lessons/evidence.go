@@ -112,5 +112,5 @@ func (s *Service) collect(ref model.RunRef, f lesson.Found, times []model.Exampl
 	}
 	source := refine.NamedPath{Name: collect.LessonLabel, Path: filepath.Join(ref.Dir, digestFile)}
 	_, _, err := s.collector.Collect(refine.CollectRequest{Run: ref.ID, Logs: logs, Artifacts: []refine.NamedPath{source}})
-	return model.Citation{Source: source.Name, Locator: fmt.Sprintf("lines %d-%d", first, last)}, err
+	return model.Citation{Source: source.Name, Locator: model.Locator(first, last)}, err
 }

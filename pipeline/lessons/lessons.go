@@ -35,7 +35,8 @@ type listing struct {
 	found []lesson.Found
 	tried tries
 	// isOwn is set if the logs were the root's own.
-	isOwn bool
+	isOwn   bool
+	skipped model.Skips
 }
 
 // New returns the lessons of a project.
@@ -63,7 +64,7 @@ func (s *Service) List(ctx context.Context, paths []string, progress func(done, 
 	found := evidence.Rank()
 	kept.passOnIDs(found)
 	if len(found) == 0 {
-		s.remember(listing{})
+		s.remember(listing{skipped: evidence.Skipped})
 		return []model.Lesson{}, model.Warning(unread, keptErr)
 	}
 
@@ -78,11 +79,18 @@ func (s *Service) List(ctx context.Context, paths []string, progress func(done, 
 			return kept.withTries(f.ID, evidence.SessionsThatTried(e.Found))
 		}
 	}
-	s.remember(listing{found, tried, len(paths) == 0})
+	s.remember(listing{found, tried, len(paths) == 0, evidence.Skipped})
 
 	all, datesErr := s.measure(ctx, in, explanations, tried)
 	dismissalsErr := s.markDismissed(all)
 	return all, model.Warning(unread, keptErr, datesErr, dismissalsErr)
+}
+
+// Skipped returns the lines of the logs that the latest List could not read.
+func (s *Service) Skipped() model.Skips {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.latest.skipped
 }
 
 func (s *Service) remember(l listing) {

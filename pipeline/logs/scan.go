@@ -22,10 +22,8 @@ func CheckFilter(filter string) error {
 // Scan says what one pass over some logs met.
 type Scan struct {
 	Files, Matches int
-	// Skipped counts the lines that could not be read, and FirstSkipped holds the first few.
-	Skipped      int
-	FirstSkipped []model.SkippedLine
-	Looked       []string
+	Skipped        model.Skips
+	Looked         []string
 }
 
 // CountTurns counts the turns that match a filter. Here and below, the logs that can be read are, whatever the error.
@@ -74,9 +72,9 @@ func (s *Service) scan(paths []string, filter string, detail logline.Detail, yie
 		scan.Matches++
 		return yield(t)
 	})
-	scan.Skipped, scan.FirstSkipped = report.Skipped, report.First
-	for i, l := range scan.FirstSkipped {
-		scan.FirstSkipped[i].Reason = scrub.Cut(l.Reason, 200)
+	scan.Skipped = model.Skips{Count: report.Skipped, First: report.First}
+	for i, l := range report.First {
+		scan.Skipped.First[i].Reason = scrub.Cut(l.Reason, 200)
 	}
 	return scan, errors.Join(findErr, errors.Join(report.Problems...))
 }

@@ -70,7 +70,7 @@ func (o opened) standing(files []string, marks map[string]model.Mark) []model.Ch
 
 func (o opened) summaryOf(status apply.Status, dismissal *run.Dismissal, choices []model.Choice, problem error) model.RunSummary {
 	s := model.RunSummary{RunRef: o.ref, CreatedAt: o.CreatedAt(), Kind: o.Rules().Kind, Proposals: len(choices)}
-	s.FromLesson = o.State().Has(run.LessonFile)
+	s.From = o.State().Maker(o.ref)
 	switch {
 	case status.State != "":
 		s.State = status.State

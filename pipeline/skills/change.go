@@ -15,8 +15,8 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/refine"
 )
 
-// findingsSource is the label of the source that a change from the re-check cites.
-const findingsSource = "re-check"
+// findingsSource is the label of the source that a change from the Skills screen cites.
+const findingsSource = "Skills screen"
 
 // ToEdit returns a skill's text for the user's editor. It refuses one that no run could change, before any work is lost.
 func (k *Rechecker) ToEdit(s model.Skill) (string, error) {
@@ -56,7 +56,7 @@ func (k *Rechecker) change(s model.Skill, concerns []model.Concern, verb string,
 	change := draft.Change{
 		Target: cmp.Or(s.Target, s.Path), Justification: scrub.Cut(justification, run.MaxNote), Channel: onlyChannel(s),
 		Sources:   refine.CollectRequest{Artifacts: []refine.NamedPath{{Name: findingsSource, Path: source}}},
-		Citations: []model.Citation{{Source: findingsSource, Locator: fmt.Sprintf("lines 1-%d", len(lines))}},
+		Citations: []model.Citation{{Source: findingsSource, Locator: model.Locator(1, len(lines))}},
 	}
 	// The run's copy of a catalog may be newer than the clone that was shown. No change is then made, which is refused.
 	moved := false

@@ -208,9 +208,9 @@ func TestWhatIsNotable(t *testing.T) {
 		got = append(got, item.Notable...)
 	}
 	want := []model.Finding{
-		{Rule: destructiveCommand, Detail: "rm -rf ~/work", Line: 17},
-		{Rule: newCommand, Detail: "shopctl sync", Line: 16},
-		{Rule: newURL, Detail: "https://b.example/x", Line: 11},
+		{Rule: model.DestructiveCommand, Detail: "rm -rf ~/work", Line: 17},
+		{Rule: model.NewCommand, Detail: "shopctl sync", Line: 16},
+		{Rule: model.NewURL, Detail: "https://b.example/x", Line: 11},
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)

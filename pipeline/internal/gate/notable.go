@@ -15,14 +15,6 @@ import (
 	"github.com/refine-tui/refine-tui/pipeline/internal/script"
 )
 
-// What is notable, in the order in which it is listed.
-const (
-	destructiveCommand model.Rule = "destructive-command"
-	newScript          model.Rule = "new-script"
-	newCommand         model.Rule = "new-command"
-	newURL             model.Rule = "new-url"
-)
-
 // destructive has patterns of what deletes, overwrites, sends a file away or runs what it has fetched.
 // Each starts with a literal word, which makes it quick to rule out.
 var destructive = compile(
@@ -80,29 +72,29 @@ func (j *judgement) notable() {
 	isScript := script.Named(c.Path) || strings.HasPrefix(c.After.Text, "#!")
 	if isScript && c.After.Exists && !c.Before.Exists {
 		detail := fmt.Sprintf("a new script, %s", path.Base(c.Path))
-		j.Notable = append(j.Notable, model.Finding{Rule: newScript, Detail: detail, Line: 1})
+		j.Notable = append(j.Notable, model.Finding{Rule: model.NewScript, Detail: detail, Line: 1})
 	}
 	added := notablesIn(c.After.Text, isMarkdown(c.Path), linesOf(c, model.DiffLine.IsAdded))
 	if power.Knows(c.Path) && slices.Equal(power.Commands(c.Path, c.Before), power.Commands(c.Path, c.After)) {
-		added = slices.DeleteFunc(added, func(f model.Finding) bool { return f.Rule == newCommand }) // it is only laid out anew
+		added = slices.DeleteFunc(added, func(f model.Finding) bool { return f.Rule == model.NewCommand }) // it is only laid out anew
 	}
 	if len(added) > 0 {
 		// A second copy of a destructive command is news, and one that has moved is not.
 		had, moved := map[string]bool{}, map[string]int{}
 		removed := linesOf(c, model.DiffLine.IsRemoved)
 		for _, f := range notablesIn(c.Before.Text, isMarkdown(c.Path), nil) {
-			if had[f.Detail] = f.Rule != destructiveCommand; removed[f.Line] {
+			if had[f.Detail] = f.Rule != model.DestructiveCommand; removed[f.Line] {
 				moved[f.Detail]++
 			}
 		}
 		for _, f := range added {
 			if moved[f.Detail]--; !had[f.Detail] && moved[f.Detail] < 0 {
-				had[f.Detail] = f.Rule != destructiveCommand
+				had[f.Detail] = f.Rule != model.DestructiveCommand
 				j.Notable = append(j.Notable, f)
 			}
 		}
 	}
-	order := []model.Rule{destructiveCommand, newScript, newCommand, newURL}
+	order := []model.Rule{model.DestructiveCommand, model.NewScript, model.NewCommand, model.NewURL}
 	slices.SortStableFunc(j.Notable, func(a, b model.Finding) int {
 		return cmp.Compare(slices.Index(order, a.Rule), slices.Index(order, b.Rule))
 	})
@@ -145,17 +137,17 @@ func notablesIn(text string, isMarkdown bool, chosen map[int]bool) (found []mode
 		commands := commandsOn(line, inCode, inShell)
 		for _, text := range commands {
 			if isDestructive(text) {
-				add(destructiveCommand, text)
+				add(model.DestructiveCommand, text)
 			} else {
-				add(newCommand, text)
+				add(model.NewCommand, text)
 			}
 		}
 		if !slices.ContainsFunc(commands, isDestructive) && isDestructive(line) {
-			add(destructiveCommand, line)
+			add(model.DestructiveCommand, line)
 		}
 		if strings.Contains(line, "://") {
 			for _, url := range address.FindAllString(line, -1) {
-				add(newURL, strings.TrimRight(url, ".,;:*"))
+				add(model.NewURL, strings.TrimRight(url, ".,;:*"))
 			}
 		}
 	}

@@ -3,6 +3,8 @@ package lesson
 import (
 	"slices"
 	"time"
+
+	"github.com/refine-tui/refine-tui/model"
 )
 
 // Evidence gathers observations. Most tell of something that went well, and of those it keeps only what is asked later.
@@ -12,6 +14,8 @@ type Evidence struct {
 	Observed []*Observation
 	// Logs has the files that any observation is from.
 	Logs map[string]bool
+	// Skipped is what could not be read of the logs.
+	Skipped model.Skips
 
 	firstFinds map[string]*Observation
 	sessions   map[string]*triedIn

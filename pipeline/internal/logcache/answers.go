@@ -66,6 +66,7 @@ func (c *Cache) Observations(
 			return true
 		})
 	}
+	all.Skipped = model.Skips{Count: report.Skipped, First: report.First}
 	return all, report.Problems
 }
 

@@ -41,6 +41,7 @@ const (
 	BranchFile        File = "branch.json"
 	PullFile          File = "pull.json"
 	LessonFile        File = "lesson.json"
+	fromSkillsFile    File = "from-skills.json"
 	ReportFile        File = "report.md"
 	// PendingFile is the record of a write that is not finished.
 	PendingFile File = "pending.json"

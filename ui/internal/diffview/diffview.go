@@ -91,14 +91,29 @@ func placeOf(f model.Finding) place {
 func (v *view) addNotes(findings []model.Finding, style themes.Style, sign string) {
 	for _, f := range findings {
 		at := placeOf(f)
-		what := string(f.Rule)
-		if f.Class != "" {
-			what = f.Class.Label() + " (" + what + ")"
-		}
-		if note := draw.In(style, "╰ "+sign+" "+what); !slices.Contains(v.notes[at], note) {
+		if note := draw.In(style, "╰ "+sign+" "+noteOn(f)); !slices.Contains(v.notes[at], note) {
 			v.notes[at] = append(v.notes[at], note)
 		}
 	}
+}
+
+// noteOn says in a few words why a line is marked. The finding stands in full above the change.
+func noteOn(f model.Finding) string {
+	switch {
+	case f.Rule == model.DestructiveCommand:
+		return "a risky command"
+	case f.Rule == model.NewScript:
+		return "a new script"
+	case f.Rule == model.NewCommand:
+		return "a command that is new to this file"
+	case f.Rule == model.NewURL:
+		return "an address that is new to this file"
+	case f.Class == model.Power:
+		return "lets an agent do more"
+	case f.Class != "":
+		return f.Class.Label() + " (rule " + string(f.Rule) + ")"
+	}
+	return "has a warning (rule " + string(f.Rule) + ")"
 }
 
 func (v *view) unified(hunk model.Hunk) {

@@ -123,8 +123,10 @@ func (t Table) Lead(name, hint string) Table {
 func (t Table) Offered() Table {
 	var leading, others Table
 	for _, b := range t {
+		isSameKey := func(earlier Binding) bool { return earlier.Label() == b.Label() }
 		switch {
 		case b.Hint == "" || b.Blocked != "":
+		case slices.ContainsFunc(leading, isSameKey) || slices.ContainsFunc(others, isSameKey): // the first one has the key
 		case b.Leads:
 			leading = append(leading, b)
 		default:

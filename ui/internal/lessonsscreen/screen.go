@@ -166,5 +166,6 @@ func (s *Screen) placeholder() []pager.Line {
 	return pager.Placeholder(t, s.problem, "No lessons yet.",
 		"A lesson shows here when the same thing happens in three of your agent's sessions in this project: "+
 			"a command fails, a file is not found, or you type the same correction or request. "+
-			"It needs no model and no settings. 2 shows the logs that were found.")
+			"It needs no model and no settings. 2 shows the logs that were found. "+
+			"If your agent works in another folder, press 0 and then p to go to that project.")
 }

@@ -1,6 +1,7 @@
 package reviewscreen
 
 import (
+	"slices"
 	"time"
 
 	"github.com/refine-tui/refine-tui/model"
@@ -38,6 +39,23 @@ func (s *Screen) lookNowAndThen() {
 		s.Refresh()
 		s.lookNowAndThen()
 	})
+}
+
+// awaitsPutBack reports whether a file is marked to be put back, and is still on disk as it was found.
+func awaitsPutBack(run model.Run) bool {
+	isMarked := func(item model.Item) bool { return item.Choice() == model.Rejected && !isPlugins(item) }
+	return run.Kind == model.OnDisk && run.Frozen() == "" && slices.ContainsFunc(run.Items, isMarked)
+}
+
+// HasUnconfirmed reports whether changes on disk have been decided on, but have yet to be kept or put back.
+func (s *Screen) HasUnconfirmed() bool {
+	isBegun := func(r model.RunSummary) bool {
+		return r.Kind == model.OnDisk && r.Frozen() == "" && r.Undecided < r.Proposals
+	}
+	if s.open != nil && s.open.run.Kind == model.OnDisk {
+		return isBegun(s.open.run.RunSummary)
+	}
+	return slices.ContainsFunc(s.runs, isBegun)
 }
 
 // findAuthors reads the logs in the background, since they can be large.

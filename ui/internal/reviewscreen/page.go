@@ -98,7 +98,7 @@ func (p *page) unacceptable() string {
 	return ""
 }
 
-func (p *page) title(t *themes.Theme, width int) draw.Spans {
+func (p *page) title(t *themes.Theme, outcome model.Outcome, width int) draw.Spans {
 	s := p.shown
 	var facts draw.Spans
 	switch {
@@ -111,7 +111,7 @@ func (p *page) title(t *themes.Theme, width int) draw.Spans {
 		facts = append(facts, draw.In(t.Muted, " · deleted"))
 	}
 	switch {
-	case s.Arriving || p.item.Pending:
+	case s.Arriving || p.item.Pending || outcome == model.OwnEdited:
 	case p.kind.IsMade() && s.Verdict.Has(model.Power):
 		facts = append(facts, draw.In(t.Muted, " · "), draw.In(t.Bad.With(t.Strong), model.Power.Label()))
 	case p.kind.IsMade() && s.Verdict.Has(model.Flaw):

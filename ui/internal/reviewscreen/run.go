@@ -91,7 +91,7 @@ func (v *runView) setJudged(run model.Run, err error) {
 		run.RunRef, run.State, run.Problem = v.run.RunRef, model.RunUnreadable, err.Error()
 	}
 	if more := len(run.Items) - len(v.run.Items); more > 0 && v.judged {
-		v.env.Announce(draw.Count(more, "new "+run.Kind.Noun()) + " in this run.")
+		v.env.Announce(draw.Count(more, "new "+run.Kind.Noun()) + " in Review.")
 	}
 	wasPartial, first := v.run.Partial, !v.judged
 	v.judged = true

@@ -20,6 +20,7 @@ func (s *Screen) drawRuns(width, height int) screen.Frame {
 		return screen.Frame{Rows: pager.New(t, s.welcome()).Draw(box)}
 	}
 
+	box.Status = draw.Spans{draw.In(t.Muted, screen.HowToReviewABranch)}
 	waiting, stales, idWidth := 0, 0, 0
 	for _, r := range s.runs {
 		idWidth = max(idWidth, len(r.Name()))
@@ -111,6 +112,7 @@ func (s *Screen) welcome() []pager.Line {
 	lines = append(lines, pager.Line{}, pager.Line{Text: "Press 6 for the mistakes that your agent keeps making, and their fixes."})
 	for _, step := range [][2]string{
 		{"To have a model read your agent's latest log and propose changes:", "refine-tui refine"},
+		{"To review a branch, or with --pr N a pull request:", "refine-tui review --head BRANCH"},
 		{"To see what is set up, and the next step for what is not:", "refine-tui doctor"},
 		{"To try the console on an example:", "refine-tui demo"},
 	} {

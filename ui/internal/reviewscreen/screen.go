@@ -84,7 +84,7 @@ func (s *Screen) Onward() (key, hint string) {
 	switch _, more := s.following(); {
 	case isReported(s.open):
 		return "q", "quit, and print the report"
-	case isFinished(s.open) && s.open.run.FromLesson:
+	case isFinished(s.open) && s.open.run.From == model.FromLesson:
 		return "6", "back to Lessons"
 	case isFinished(s.open) && !more:
 		return "0", "back to Inbox"

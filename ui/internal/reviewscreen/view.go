@@ -66,9 +66,11 @@ func (v *runView) banner() draw.Span {
 		return draw.In(t.Warning, "! This proposal, its target or its verdict changed on disk. r shows it as it is now.")
 	case item.Lapse() != "" && item.Revision.Number == 0 && v.run.Frozen() == "":
 		return draw.In(t.Warning, fmt.Sprintf("! Your decision has lapsed: %s. Review it again.", item.Lapse()))
+	case awaitsPutBack(v.run):
+		return draw.In(t.Warning, "Nothing is put back yet. Decide on every change, then confirm with A.")
 	case v.page != nil && v.page.text != nil && mayEdit(v, item):
 		return draw.In(t.Accent, "Agents may not change "+v.page.shown.Diff.Path+". Press O to make this edit yourself.")
-	case v.run.FromLesson && isWritten(v.run):
+	case v.run.From == model.FromLesson && isWritten(v.run):
 		return draw.In(t.Good, "The fix is in. Lessons will show whether it happens again.")
 	case v.run.ManifestProblem != "":
 		return draw.In(t.Warning, "! "+v.run.ManifestProblem)
@@ -122,7 +124,8 @@ func (v *runView) drawReading(box draw.Box) screen.Frame {
 	}
 
 	p.text.Fit(box)
-	box.Title, box.Status = p.title(t, box.Width-4), p.status(t, v.run, v.proposals.selected())
+	item := v.proposals.selected()
+	box.Title, box.Status = p.title(t, item.Outcome, box.Width-4), p.status(t, v.run, item)
 	frame := screen.Frame{Rows: p.text.Draw(box)}
 	expose := p.text.Exposure()
 	if expose != nil || v.awaitsSeen() && p.objectionsShown() {

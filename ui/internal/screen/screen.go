@@ -94,3 +94,6 @@ type Edits struct {
 	// by the hash of what each began as.
 	Unsaved map[model.Hash]string
 }
+
+// HowToReviewABranch stands below the lists of what waits, since no branch shows in them unasked.
+const HowToReviewABranch = "to review a branch, run refine-tui review --head BRANCH"
