@@ -49,6 +49,9 @@ func TestInstall(t *testing.T) {
 				t.Errorf("%q names neither %s nor %s", version, commit, described)
 			}
 			tryInstalled(t, binary)
+			if way != "staged" {
+				doFiveJobs(t, binary)
+			}
 		})
 	}
 }
