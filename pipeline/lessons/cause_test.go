@@ -183,3 +183,25 @@ func TestTextFromLogsStaysText(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixInTheHomeFolderIsNotPassedOffAsAProjects(t *testing.T) {
+	inProject := among(t, "CLAUDE.md", "", "~/.claude/CLAUDE.md", "")
+	offer := func(in *instructions) string {
+		return in.draftOf(in.explain(about(model.MissingProgram, "python", ""))).offer
+	}
+	if got := offer(inProject); got != "draft this as a line of CLAUDE.md" {
+		t.Errorf("in a project, the offer is to %s", got)
+	}
+	if got := offer(inHomeOf(t, inProject)); !strings.Contains(got, "~/.claude/CLAUDE.md. To fix it in one project alone") {
+		t.Errorf("in the home folder, the offer is to %s", got)
+	}
+}
+
+func inHomeOf(t *testing.T, in *instructions) *instructions {
+	home, err := filepath.EvalSymlinks(filepath.Dir(in.root))
+	if err != nil {
+		t.Fatal(err)
+	}
+	env := func(name string) string { return map[string]string{"HOME": home}[name] }
+	return readInstructions(&project.Project{Root: home, Env: env})
+}

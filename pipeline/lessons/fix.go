@@ -78,6 +78,9 @@ func (in *instructions) draftOf(e explained) (d draft) {
 	default:
 		d.target = in.sharedPrompt(e.host)
 		d.offer = "draft this as a line of " + d.target
+		if in.isHome {
+			d.offer = "draft this as a line of ~/" + d.target + ". To fix it in one project alone, start refine-tui there"
+		}
 		d.edit = func(before string) (string, error) { return withLine(before, e.instruction), nil }
 	}
 	return d

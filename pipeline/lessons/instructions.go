@@ -3,6 +3,7 @@ package lessons
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,8 +23,10 @@ import (
 
 // instructions are the agent files that tell an agent something in words, among the files of the project and the user.
 type instructions struct {
-	root  string
-	files snapshot.Snapshot
+	root string
+	// isHome is set if the root is the home folder, which has the logs of every project below it.
+	isHome bool
+	files  snapshot.Snapshot
 	// names has the project's agent files first, and then the user's own.
 	names []string
 	// These remember, by the id of a host, what standingFor and suspects found.
@@ -33,6 +36,8 @@ type instructions struct {
 func readInstructions(p *project.Project) *instructions {
 	files := snapshot.Cached(snapshot.WithPersonal(snapshot.Folder(p.Root), snapshot.Personal(p.Env)))
 	in := &instructions{root: p.Root, files: files, standing: map[string][]string{}, suspected: map[string][]string{}}
+	home, _ := filepath.EvalSymlinks(p.Env("HOME")) // with no home folder, the root is not it
+	in.isHome = p.Root == home
 	in.names = slices.DeleteFunc(gate.AgentFiles(files), func(name string) bool {
 		return files.Read(name).IsWay() || strings.Contains(name, "/"+host.PluginCache+"/")
 	})
