@@ -15,12 +15,11 @@ import (
 func (s *Screen) Draw(width, height int) screen.Frame {
 	t := s.env.Theme
 	box := draw.Box{Width: width, Height: height, Focused: true, Title: draw.Title(t, "Inbox", s.counts())}
+	box.Status = draw.Spans{draw.In(t.Muted, screen.HowToReviewABranch)}
 	if s.reading.Busy() {
 		box.Status = draw.Spans{draw.In(t.Muted, "reading your agent's logs for lessons…")}
 	} else if s.selected().item.Kind == model.InboxLesson {
 		box.Status = draw.Spans{draw.In(t.Muted, "a lesson is something that keeps happening, and has a fix")}
-	} else {
-		box.Status = draw.Spans{draw.In(t.Muted, screen.HowToReviewABranch)}
 	}
 	if len(s.rows) == 0 {
 		return screen.Frame{Rows: pager.New(t, s.placeholder()).Draw(box)}
