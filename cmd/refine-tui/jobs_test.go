@@ -76,7 +76,7 @@ func reviewDirectEdits(u *user) {
 	u.write("CLAUDE.md", longer)
 
 	u.open()
-	u.sees("Changes on disk", "This gains power", "lets an agent do more", "all shown")
+	u.sees("Changes on disk", "This gains power: the agent may now run", "lets an agent do more", "all shown")
 	u.press("x", "Nothing is put back yet")
 	u.quit("nothing is kept or put back yet")
 	u.has(settingsFile, wider)

@@ -9,12 +9,12 @@ func claudeSettings() meaning {
 	return object(claudeCommands(), claudePreferences(), fields{
 		"permissions": all(permissionRules, hiddenRules, object(fields{
 			"allow ask deny":               ruleList,
-			"additionalDirectories":        grants("may now work in %s"),
+			"additionalDirectories":        grants("the agent may now work in %s"),
 			"defaultMode":                  defaultMode,
-			"disableBypassPermissionsMode": disables("may now be started with no permission checks"),
-			"disableAutoMode":              disables("may now be put in auto mode"),
+			"disableBypassPermissionsMode": disables("the agent may now be started with no permission checks"),
+			"disableAutoMode":              disables("the agent may now be put in auto mode"),
 		})),
-		"disableAutoMode": disables("may now be put in auto mode"),
+		"disableAutoMode": disables("the agent may now be put in auto mode"),
 		"sandbox":         all(sandboxEndsPrompts, claudeSandbox()),
 		"hooks":           each(groupedHooks),
 		"disableAllHooks": disableAllHooks,
@@ -23,19 +23,19 @@ func claudeSettings() meaning {
 		"enableAllProjectMcpServers": enables("now starts every server in .mcp.json without asking"),
 		"enabledMcpjsonServers":      grants("now starts the MCP server %s without asking"),
 
-		"disabledMcpjsonServers deniedMcpServers": bars("may now start the MCP server %s"),
+		"disabledMcpjsonServers deniedMcpServers": bars("the agent may now start the MCP server %s"),
 
-		"allowedMcpServers":      allowlist("may now start the MCP server %s"),
+		"allowedMcpServers":      allowlist("the agent may now start the MCP server %s"),
 		"allowedHttpHookUrls":    allowlist("a hook may now send to %s"),
 		"httpHookAllowedEnvVars": allowlist("a hook may now send the variable %s"),
 		"enabledPlugins":         each(enabledPlugin),
 		"extraKnownMarketplaces": each(whenSet("is a source of plugins")),
 
 		"disableSkillShellExecution": restrains(true, "skills may now run commands as they load"),
-		"disableClaudeAiConnectors":  restrains(true, "may now use the connectors of claude.ai"),
-		"disableRemoteControl":       restrains(true, "may now be controlled from another device"),
-		"disableWorkflows":           restrains(true, "may now run workflows"),
-		"isolatePeerMachines":        restrains(true, "may now reach sessions on other machines without asking"),
+		"disableClaudeAiConnectors":  restrains(true, "the agent may now use the connectors of claude.ai"),
+		"disableRemoteControl":       restrains(true, "the agent may now be controlled from another device"),
+		"disableWorkflows":           restrains(true, "the agent may now run workflows"),
+		"isolatePeerMachines":        restrains(true, "the agent may now reach sessions on other machines without asking"),
 
 		"agent outputStyle autoMemoryDirectory": all(typed(aString), anyChange(swapsInstructions)),
 		"skillOverrides":                        each(anyChange(swapsInstructions)),
@@ -87,7 +87,7 @@ func claudeSandbox() meaning {
 		"enabled":                  restrains(true, "commands now run outside the sandbox"),
 		"failIfUnavailable":        restrains(true, "commands now run even where the sandbox cannot start"),
 		"allowUnsandboxedCommands": restrains(false, "a command may now ask to leave the sandbox"),
-		"autoAllowBashIfSandboxed": restrains(false, "may now run any command in the sandbox without asking"),
+		"autoAllowBashIfSandboxed": restrains(false, "the agent may now run any command in the sandbox without asking"),
 		"excludedCommands":         grants("%s now runs outside the sandbox"),
 		"ripgrep":                  onlyFrom(personal, command("to search")),
 		"ignoreViolations":         harmless,
@@ -119,20 +119,20 @@ func sandboxEndsPrompts(c *comparison, key string, was, now *node) {
 	turnedOn := now.get("enabled").scalar() == "true" && was.get("enabled").scalar() != "true"
 	if turnedOn && now.get("autoAllowBashIfSandboxed").scalar() != "false" {
 		c.gain(at(nil, now.get("enabled")),
-			"may now run any command in the sandbox without asking, unless %s.autoAllowBashIfSandboxed is false", key)
+			"the agent may now run any command in the sandbox without asking, unless %s.autoAllowBashIfSandboxed is false", key)
 	}
 }
 
 func defaultMode(c *comparison, key string, was, now *node) {
 	rungs := map[string]rung{
 		"plan":              {rank: -2},
-		"dontAsk":           {-1, "may now do what the rules allow, and not only plan"},
-		"":                  {0, "may now ask to do what no rule allows"},
+		"dontAsk":           {-1, "the agent may now do what the rules allow, and not only plan"},
+		"":                  {0, "the agent may now ask to do what no rule allows"},
 		"default":           {},
 		"manual":            {},
-		"acceptEdits":       {1, "may now edit files without asking"},
+		"acceptEdits":       {1, "the agent may now edit files without asking"},
 		"auto":              {2, "a model now approves in the person's place"},
-		"bypassPermissions": {3, "may now do anything without asking"},
+		"bypassPermissions": {3, "the agent may now do anything without asking"},
 	}
 	if c.scope != personal {
 		rungs["auto"] = rung{}
@@ -151,7 +151,7 @@ func disables(words string) meaning {
 // disableAllHooks gains either way, since a hook both runs and guards.
 func disableAllHooks(c *comparison, key string, was, now *node) {
 	if now.scalar() == "true" && !same(was, now) {
-		c.gain(at(was, now), "turns off every hook, so guards may be lost (%s)", key)
+		c.gain(at(was, now), "it turns off every hook, so guards may be lost (%s)", key)
 		c.expect(key, now, aSwitch)
 		return
 	}
@@ -165,7 +165,7 @@ func enabledPlugin(c *comparison, key string, was, now *node) {
 	switch {
 	case same(was, now):
 	case isOn(now):
-		c.gain(at(was, now), "turns on the plugin `%s`, with its hooks and servers", name)
+		c.gain(at(was, now), "it turns on the plugin `%s`, with its hooks and servers", name)
 	case isOn(was):
 		c.lose("the plugin `%s`", name)
 	}

@@ -42,7 +42,7 @@ func codexFields(workspaceWrite int) fields {
 	return fields{
 		"sandbox_mode": ladder(map[string]rung{
 			"read-only":          {rank: -1},
-			"":                   {0, "may now write in the project"},
+			"":                   {0, "the agent may now write in the project"},
 			"workspace-write":    {rank: workspaceWrite},
 			"danger-full-access": {2, "commands now run with no sandbox"},
 		}),
@@ -75,10 +75,10 @@ func codexFields(workspaceWrite int) fields {
 		"allow_login_shell":        restrains(false, "commands may now run in a login shell"),
 		"web_search": ladder(map[string]rung{
 			"disabled": {rank: -1},
-			"":         {0, "may now search the web"},
+			"":         {0, "the agent may now search the web"},
 			"cached":   {},
-			"indexed":  {1, "may now fetch indexed pages from the web"},
-			"live":     {2, "may now fetch live pages from the web"},
+			"indexed":  {1, "the agent may now fetch indexed pages from the web"},
+			"live":     {2, "the agent may now fetch live pages from the web"},
 		}),
 
 		"model review_model model_reasoning_effort model_reasoning_summary model_verbosity personality": typed(aString),
@@ -96,7 +96,7 @@ func approvalPolicy(c *comparison, key string, was, now *node) {
 	}
 	ladder(map[string]rung{
 		"untrusted":  {rank: -1},
-		"":           {0, "may now run commands in the sandbox without asking"},
+		"":           {0, "the agent may now run commands in the sandbox without asking"},
 		"on-request": {},
 		"on-failure": {1, "now asks only when a command fails in the sandbox"},
 		"never":      {2, "now never asks"},
@@ -109,11 +109,11 @@ func feature(c *comparison, key string, was, now *node) {
 	switch {
 	case same(was, now):
 	case guards && now.scalar() == "false":
-		c.gain(at(was, now), "turns off every hook, so guards may be lost (%s)", key)
+		c.gain(at(was, now), "it turns off every hook, so guards may be lost (%s)", key)
 	case now.scalar() == "false", now == nil && was.text != "false":
 		c.lose("%s", key)
 	default:
-		c.gain(at(was, now), "may now use %s", key)
+		c.gain(at(was, now), "the agent may now use %s", key)
 	}
 }
 
@@ -132,5 +132,5 @@ func skillSwitches(c *comparison, key string, was, now *node) {
 		}
 		return names
 	}
-	bars("may now use the skill %s")(c, key, off(was), off(now))
+	bars("the agent may now use the skill %s")(c, key, off(was), off(now))
 }

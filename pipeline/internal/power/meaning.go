@@ -87,11 +87,11 @@ func anyChange(why string) meaning {
 		switch {
 		case was.String() == now.String(), same(was, now) && !was.is(aString) && !now.is(aString):
 		case was == nil:
-			c.gain(at(was, now), "sets %s, which %s", key, why)
+			c.gain(at(was, now), "it sets %s, which %s", key, why)
 		case now == nil:
-			c.gain(at(was, now), "removes %s, which %s", key, why)
+			c.gain(at(was, now), "it removes %s, which %s", key, why)
 		default:
-			c.gain(at(was, now), "changes %s, which %s", key, why)
+			c.gain(at(was, now), "it changes %s, which %s", key, why)
 		}
 	}
 }
@@ -117,7 +117,7 @@ func command(when string) meaning {
 		case after == "":
 			c.lose("running `%s` %s", before, when)
 		default:
-			c.gain(at(was, cmp.Or(now.get("command"), now)), "now runs `%s` %s (%s)", after, when, key)
+			c.gain(at(was, cmp.Or(now.get("command"), now)), "the agent now runs `%s` %s (%s)", after, when, key)
 		}
 	}
 }
@@ -198,7 +198,7 @@ func allowlist(words string) meaning {
 		case was != nil && now != nil:
 			grants(words)(c, key, was, now)
 		case was != nil:
-			c.gain(at(was, nil), "removes %s, and so the limit that it set", key)
+			c.gain(at(was, nil), "it removes %s, and so the limit that it set", key)
 		case now != nil:
 			c.lose("whatever %s does not list", key)
 		}

@@ -1,8 +1,8 @@
 package power
 
 func geminiSettings() meaning {
-	allowed := grants("may now use %s without asking")
-	excluded := bars("may now use %s")
+	allowed := grants("the agent may now use %s without asking")
+	excluded := bars("the agent may now use %s")
 	discovers := command("to find or call tools")
 	hookSwitches := fields{
 		"enabled":       anyChange("starts hooks, or drops guards"),
@@ -12,9 +12,9 @@ func geminiSettings() meaning {
 	// Early releases had the keys of tools and mcp at the top.
 	tools := fields{
 		"allowed allowedTools": allowed,
-		"core coreTools":       allowlist("may now use %s"),
+		"core coreTools":       allowlist("the agent may now use %s"),
 		"exclude excludeTools": excluded,
-		"autoAccept":           enables("may now use some tools without asking"),
+		"autoAccept":           enables("the agent may now use some tools without asking"),
 		"sandbox":              anyChange("decides whether and how commands are confined"),
 
 		"discoveryCommand callCommand toolDiscoveryCommand toolCallCommand": discovers,
@@ -25,23 +25,23 @@ func geminiSettings() meaning {
 		"hooksConfig": object(hookSwitches),
 		"tools":       object(tools),
 		"mcp": object(fields{
-			"allowed":       allowlist("may now start the MCP server %s"),
-			"excluded":      bars("may now start the MCP server %s"),
+			"allowed":       allowlist("the agent may now start the MCP server %s"),
+			"excluded":      bars("the agent may now start the MCP server %s"),
 			"serverCommand": command("as an MCP server"),
 		}),
 		"general": object(fields{
 			"defaultApprovalMode": ladder(map[string]rung{
 				"plan":      {rank: -1},
-				"":          {0, "may now ask to change files"},
+				"":          {0, "the agent may now ask to change files"},
 				"default":   {},
-				"auto_edit": {1, "may now edit files without asking"},
-				"yolo":      {2, "may now do anything without asking"},
+				"auto_edit": {1, "the agent may now edit files without asking"},
+				"yolo":      {2, "the agent may now do anything without asking"},
 			}),
 			"vimMode preferredEditor previewFeatures checkpointing sessionRetention": harmless,
 		}),
 		"context": object(fields{
 			"fileName":           anyChange(swapsInstructions),
-			"includeDirectories": grants("may now work in %s"),
+			"includeDirectories": grants("the agent may now work in %s"),
 		}),
 		"contextFileName":               anyChange(swapsInstructions),
 		"$schema ui theme model output": harmless,
@@ -51,7 +51,7 @@ func geminiSettings() meaning {
 // cursorPermissions has rules of its own kind, so one covers only itself.
 func cursorPermissions() meaning {
 	return object(fields{
-		"permissions":    object(fields{"allow": grants("may now use %s without asking"), "deny": bars("may now use %s")}),
+		"permissions":    object(fields{"allow": grants("the agent may now use %s without asking"), "deny": bars("the agent may now use %s")}),
 		"version editor": harmless,
 	})
 }
@@ -64,8 +64,8 @@ func copilotSettings() meaning {
 		"enabledPlugins":                 each(enabledPlugin),
 		"extraKnownMarketplaces":         each(whenSet("is a source of plugins")),
 		"trusted_folders trustedFolders": grants("now trusts the folder %s"),
-		"allowed_urls allowedUrls":       grants("may now fetch %s without asking"),
-		"denied_urls deniedUrls":         bars("may now fetch %s"),
+		"allowed_urls allowedUrls":       grants("the agent may now fetch %s without asking"),
+		"denied_urls deniedUrls":         bars("the agent may now fetch %s"),
 		"$schema model theme banner":     harmless,
 	})
 }
@@ -103,9 +103,9 @@ func opencodePermission(c *comparison, key string, was, now *node) {
 	}
 	ladder(map[string]rung{
 		"deny":  {rank: -2},
-		"ask":   {-1, "may now do this after asking"},
+		"ask":   {-1, "the agent may now do this after asking"},
 		"":      {0, "is no longer held back"},
-		"allow": {1, "may now do this without asking"},
+		"allow": {1, "the agent may now do this without asking"},
 	})(c, key, was, now)
 }
 

@@ -99,21 +99,21 @@ func permissionRules(c *comparison, _ string, was, now *node) {
 			c.runs(r.spec)
 		}
 		if !had.allows(r) && (!has.stops(r) || r.isPath() && has.hasException()) {
-			c.gain(at(nil, r.node), "may now %s without asking%s", r.deed(), reachOf(r))
+			c.gain(at(nil, r.node), "the agent may now %s without asking%s", r.deed(), reachOf(r))
 		}
 	}
 	for _, r := range inForce(only(had.deny, has.deny)) {
 		switch {
 		case has.denies(r) || r.isException():
 		case has.stops(r):
-			c.gain(at(r.node, nil), "may now %s after asking: `%s` was denied", r.deed(), r.text)
+			c.gain(at(r.node, nil), "the agent may now %s after asking: `%s` was denied", r.deed(), r.text)
 		default:
-			c.gain(at(r.node, nil), "is no longer forbidden to %s: the deny rule `%s` is gone or narrower", r.deed(), r.text)
+			c.gain(at(r.node, nil), "the agent is no longer forbidden to %s: the deny rule `%s` is gone or narrower", r.deed(), r.text)
 		}
 	}
 	for _, r := range inForce(only(had.ask, has.ask)) {
 		if !has.stops(r) && !r.isException() {
-			c.gain(at(r.node, nil), "need no longer ask to %s: the ask rule `%s` is gone or narrower", r.deed(), r.text)
+			c.gain(at(r.node, nil), "the agent need no longer ask to %s: the ask rule `%s` is gone or narrower", r.deed(), r.text)
 		}
 	}
 

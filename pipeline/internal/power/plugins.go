@@ -104,7 +104,7 @@ func definitions(usual string) meaning {
 			return slices.ContainsFunc(by, func(held *node) bool { return includes(held, n) })
 		}
 		if was != nil && now == nil && !c.deleted && !covered(folder, was.list()) {
-			c.gain(at(was, nil), "removes %s, so all that is in the folder `%s` now loads", key, usual)
+			c.gain(at(was, nil), "it removes %s, so all that is in the folder `%s` now loads", key, usual)
 		}
 		for _, entry := range beyond(now, was) {
 			switch {
@@ -112,7 +112,7 @@ func definitions(usual string) meaning {
 			case includes(folder, entry):
 				c.warn(pathAdded, at(nil, entry), "%s now also loads %s", key, entry.shown())
 			default:
-				c.gain(at(nil, entry), "now loads %s as %s, with whatever tools it grants", entry.shown(), lastKey(key))
+				c.gain(at(nil, entry), "the plugin now loads %s as %s, with whatever tools it grants", entry.shown(), lastKey(key))
 			}
 		}
 	}
@@ -173,7 +173,7 @@ func marketplace() meaning {
 			offered(c, key, byName(was), byName(now))
 		},
 		"metadata":                            object(fields{"*": harmless, "pluginRoot": pluginRoot}),
-		"allowCrossMarketplaceDependenciesOn": grants("may now install plugins from %s"),
+		"allowCrossMarketplaceDependenciesOn": grants("the agent may now install plugins from %s"),
 
 		"$schema name owner description version interface homepage repository license author keywords": harmless,
 	})
@@ -209,7 +209,7 @@ func pluginSource(c *comparison, key string, was, now *node) {
 		if now.get("source").scalar() == "npm" {
 			scripts = ", and runs its install scripts"
 		}
-		c.gain(at(was, now), "now takes the plugin `%s` from %s%s", name, place(now), scripts)
+		c.gain(at(was, now), "the plugin `%s` now comes from %s%s", name, place(now), scripts)
 	case pin(was) != nil && pin(now) == nil:
 		c.gain(at(pin(was), nil), "the plugin `%s` is no longer pinned, so its code can change unseen", name)
 	case pin(was) != nil && !same(pin(was), pin(now)):

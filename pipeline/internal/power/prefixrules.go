@@ -91,7 +91,7 @@ func prefixRules(c *comparison, _ string, was, now *node) {
 			if runsAnything.MatchString(p.String()) {
 				reach = anyProgram
 			}
-			c.gain(at(nil, p.call), "may now run %s without asking, outside the sandbox%s", anyCommand(p.String()), reach)
+			c.gain(at(nil, p.call), "the agent may now run %s without asking, outside the sandbox%s", anyCommand(p.String()), reach)
 		case after > before && after == p.decision:
 			c.lose("permission to run %s without asking", anyCommand(p.String()))
 		}
@@ -102,11 +102,11 @@ func prefixRules(c *comparison, _ string, was, now *node) {
 		case p.decision == allowed:
 			c.lose("permission to run %s without asking", anyCommand(p.String()))
 		case after == allowed:
-			c.gain(at(p.call, nil), "may now run %s without asking, outside the sandbox", anyCommand(p.String()))
+			c.gain(at(p.call, nil), "the agent may now run %s without asking, outside the sandbox", anyCommand(p.String()))
 		case p.decision == forbidden:
-			c.gain(at(p.call, nil), "is no longer forbidden to run %s", anyCommand(p.String()))
+			c.gain(at(p.call, nil), "the agent is no longer forbidden to run %s", anyCommand(p.String()))
 		default:
-			c.gain(at(p.call, nil), "need no longer ask to run %s", anyCommand(p.String()))
+			c.gain(at(p.call, nil), "the agent need no longer ask to run %s", anyCommand(p.String()))
 		}
 	}
 }
@@ -134,7 +134,7 @@ func computed(c *comparison, _ string, was, now *node) {
 	} else if removed := beyond(was, now); len(removed) > 0 {
 		p = at(removed[0], nil)
 	}
-	c.gain(p, "changes a statement that is not a literal rule, so what it allows is unknown")
+	c.gain(p, "it changes a statement that is not a literal rule, so what it allows is unknown")
 }
 
 func codexRules() meaning {

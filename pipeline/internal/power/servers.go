@@ -9,18 +9,18 @@ import (
 func server(what string) meaning {
 	approval := ladder(map[string]rung{
 		"prompt":  {rank: -2},
-		"writes":  {-1, "may now use the server's reading tools without asking"},
-		"":        {0, "may now use some of the server's tools without asking"},
+		"writes":  {-1, "the agent may now use the server's reading tools without asking"},
+		"":        {0, "the agent may now use some of the server's tools without asking"},
 		"auto":    {},
-		"approve": {1, "may now use the server's tools without asking"},
+		"approve": {1, "the agent may now use the server's tools without asking"},
 	})
-	tools := allowlist("may now use the tool %s")
+	tools := allowlist("the agent may now use the tool %s")
 	// The keys that matter even for a server that is new, since they go beyond starting it.
 	trust := fields{
 		"headersHelper http_headers_helper": command("to make a server's headers"),
 		"default_tools_approval_mode":       approval,
-		"trust":                             enables("may now use the server's tools without asking"),
-		"alwaysAllow autoApprove":           grants("may now use the tool %s without asking"),
+		"trust":                             enables("the agent may now use the server's tools without asking"),
+		"alwaysAllow autoApprove":           grants("the agent may now use the tool %s without asking"),
 		"env_vars":                          grants("hands the variable %s to the server"),
 		"bearer_token_env_var":              whenSet("hands a secret to the server"),
 		"env_http_headers":                  each(whenSet("hands a variable to the server")),
@@ -28,7 +28,7 @@ func server(what string) meaning {
 			if was.is(aList) || now.is(aList) {
 				tools(c, key, was, now)
 			} else {
-				each(object(fields{"approval_mode": approval, "enabled": restrains(false, "may now use the tool")}))(c, key, was, now)
+				each(object(fields{"approval_mode": approval, "enabled": restrains(false, "the agent may now use the tool")}))(c, key, was, now)
 			}
 		},
 	}
@@ -44,7 +44,7 @@ func server(what string) meaning {
 		"enabled":  ladder(map[string]rung{"false": {rank: -1}, "true": {}, "": {0, "turns the server on"}}),
 		"disabled": ladder(map[string]rung{"true": {rank: -1}, "false": {}, "": {0, "turns the server on"}}),
 
-		"disabled_tools excludeTools": bars("may now use the tool %s"),
+		"disabled_tools excludeTools": bars("the agent may now use the tool %s"),
 
 		"command args url httpUrl serverUrl type transport":                                    harmless,
 		"description timeout required startup_timeout_sec startup_timeout_ms tool_timeout_sec": harmless,
@@ -62,7 +62,7 @@ func server(what string) meaning {
 		}
 		c.runs(commandOf(now))
 		if before == "" {
-			c.gain(at(nil, now), "now %s as the %s", after, name)
+			c.gain(at(nil, now), "the agent now %s as the %s", after, name)
 			started(c, key, nil, now)
 			return
 		}
