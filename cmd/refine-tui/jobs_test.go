@@ -86,7 +86,7 @@ func reviewDirectEdits(u *user) {
 	u.press(".", "+ - Prefer small functions.", "all shown")
 	u.press("y", "A confirm")
 	u.press("A", "put back  "+settingsFile, "keep      CLAUDE.md", "Y confirm")
-	u.press("Y", "Kept 1 and put back 1", "R undo")
+	u.press("Y", "Kept 1 and put back 1", "✓ confirmed")
 	u.has(settingsFile, settings)
 	u.has("CLAUDE.md", longer)
 
