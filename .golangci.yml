@@ -127,6 +127,7 @@ linters:
             - { pkg: github.com/refine-tui/refine-tui/ui/internal/cardsscreen, desc: screens do not import each other }
             - { pkg: github.com/refine-tui/refine-tui/ui/internal/historyscreen, desc: screens do not import each other }
             - { pkg: github.com/refine-tui/refine-tui/ui/internal/inboxscreen, desc: screens do not import each other }
+            - { pkg: github.com/refine-tui/refine-tui/ui/internal/lessonsscreen, desc: screens do not import each other }
             - { pkg: github.com/refine-tui/refine-tui/ui/internal/logsscreen, desc: screens do not import each other }
             - { pkg: github.com/refine-tui/refine-tui/ui/internal/reviewscreen, desc: screens do not import each other }
             - { pkg: github.com/refine-tui/refine-tui/ui/internal/skillsscreen, desc: screens do not import each other }
