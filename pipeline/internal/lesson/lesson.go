@@ -9,7 +9,7 @@ import (
 )
 
 // Version changes whenever Observe would say something else of a turn, so that cached observations are made again.
-const Version = 7
+const Version = 8
 
 // Observation is one thing that a turn shows. All of it is masked.
 type Observation struct {

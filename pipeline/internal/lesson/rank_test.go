@@ -64,6 +64,7 @@ func TestWhatPeopleSay(t *testing.T) {
 		{slices.Repeat([]string{"CI fails:\n" + strings.Repeat("a line of its log\n", 200)}, 3), []string{"repeated-request 3 CI fails:"}},
 		{[]string{"commit and push", "commit and push"}, nil},
 		{[]string{"yes", "yes", "yes", "continue", "continue", "continue", "go ahead", "go ahead", "go ahead"}, nil},
+		{[]string{"@docs/RELEASE_STEPS_GUIDE.md", "@docs/RELEASE_STEPS_GUIDE.md", "Hm. @docs/RELEASE_STEPS_GUIDE.md"}, nil},
 		{slices.Repeat([]string{"/review the branch", "<task-notification>run tests", "[Request interrupted by user]"}, 3), nil},
 		{[]string{
 			"show the tax rate on the invoice page", "round the tax rate down for orders from Spain", "why is the tax rate cached per customer?",

@@ -101,7 +101,8 @@ func gists(text string, kind model.LessonKind) (all []gist) {
 		if corrects.MatchString(said.text) && !wonders.MatchString(said.text) {
 			said.kind = model.Correction
 		}
-		if len(said.text) > longestForm || fromHost.MatchString(said.text) {
+		isMention := strings.HasPrefix(said.text, "@") && !strings.Contains(said.text, " ") // of a file, which asks for nothing
+		if len(said.text) > longestForm || fromHost.MatchString(said.text) || isMention {
 			continue
 		}
 		// Among other sentences, a few words with no chore are a heading, an aside or a line that was pasted.
@@ -110,7 +111,7 @@ func gists(text string, kind model.LessonKind) (all []gist) {
 			all = append(all, said)
 		}
 	}
-	if all == nil && len(contentWords(text)) >= opening/2 {
+	if all == nil && len(strings.Fields(text)) > 1 && len(contentWords(text)) >= opening/2 {
 		start := []rune(oneLine(text))
 		return []gist{{string(start[:min(len(start), longestForm)]), kind}}
 	}
