@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 var (
@@ -26,8 +27,8 @@ func (s slip) canCorrect() bool {
 }
 
 var (
-	// loneItem is an item of a list that has one short clause.
-	loneItem = regexp.MustCompile(`^[-*] (?:[^.;\r]|\.\S){1,100}\.?\s*$`)
+	// loneItem is an item of a list that has one clause.
+	loneItem = regexp.MustCompile(`^[-*] (?:[^.;\r]|\.\S)+\.?\s*$`)
 	endsItem = regexp.MustCompile(`^(?:\s*$|[-*] |#)`)
 	saysMore = regexp.MustCompile("(?i)\\b(?:and|or|but)\\b|&&|`.*`.*`")
 )
@@ -38,7 +39,9 @@ func (e explained) canRemove() bool {
 		return false
 	}
 	l := e.slips[0].line
-	return l.fence == "" && loneItem.MatchString(l.text) && endsItem.MatchString(l.next) && !saysMore.MatchString(l.text)
+	const short = 104
+	isLone := l.fence == "" && utf8.RuneCountInString(l.text) <= short && loneItem.MatchString(l.text)
+	return isLone && endsItem.MatchString(l.next) && !saysMore.MatchString(l.text)
 }
 
 func withoutLine(text string, number int) string {

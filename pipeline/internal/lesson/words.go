@@ -33,6 +33,9 @@ var verbs = setOf(" fix run updat check latest ")
 // opening is how many content words tell a text from others.
 const opening = 8
 
+// mostWords is how many content words a text may have for any pair after its first words to tell what it is about.
+const mostWords = 12
+
 // subjects are the chores that tell what a short request is for, however it is put.
 var subjects = setOf(" conflict rebas changelog ci lint coverag squash ")
 
@@ -174,6 +177,9 @@ func topicsOf(text string, kind model.LessonKind) []string {
 		}
 	}
 	for i, first := range words {
+		if i > 1 && len(words) > mostWords {
+			break
+		}
 		for _, second := range words[i+1 : min(i+1+window, len(words))] {
 			opens := i <= 1 && !isQuestion && (isChore(first) || isChore(second)) // a request comes first
 			if !opens && len(words) > mostWordsAround(first, second, kind, isQuestion) {
@@ -213,7 +219,7 @@ func mostWordsAround(first, second string, kind model.LessonKind, isQuestion boo
 	case isQuestion:
 		return 3
 	case isChore(first) && isChore(second):
-		return 12
+		return mostWords
 	case isChore(first) || isChore(second):
 		return 6
 	default:
@@ -223,8 +229,8 @@ func mostWordsAround(first, second string, kind model.LessonKind, isQuestion boo
 
 // soleChore returns the chore that a request of a few words orders, or "".
 func soleChore(o *Observation) string {
-	const mostWords = 4
-	if strings.Count(o.Key, " ") >= mostWords || asks.MatchString(o.Form) {
+	const few = 4
+	if strings.Count(o.Key, " ") >= few || asks.MatchString(o.Form) {
 		return ""
 	}
 	if match := orders.FindStringSubmatch(o.Form); match != nil {

@@ -107,7 +107,7 @@ func (p pass) index(ctx context.Context, s shelf, path string) (*entry, error) {
 	e, canBeKept, err := p.update(ctx, old, path, now)
 	slog.Debug("indexed", "log", path, "bytes", now.Size, "index", p.shelf(), "known", old != nil, "error", err)
 	if canBeKept && isFile {
-		s.put(path, e.encode())
+		s.put(path, e.encode()...)
 	}
 	return e, err
 }

@@ -122,10 +122,10 @@ func (w *world) changeIndex() {
 		check(os.Truncate(file, int64(w.IntN(len(text)))))
 	case 2: // another build, which saw no turns
 		s.format[0]++
-		s.put(path, (&entry{Log: fingerprint{stamp: e.Log.stamp}}).encode())
+		s.put(path, (&entry{Log: fingerprint{stamp: e.Log.stamp}}).encode()...)
 	default:
 		e.Log.Fresh = false
-		s.put(path, e.encode())
+		s.put(path, e.encode()...)
 	}
 }
 
@@ -263,7 +263,7 @@ func TestEveryFieldOfAnObservationIsKept(t *testing.T) {
 		}
 	}
 	e := entry{Now: extent{Observed: 1}, observed: []observed{{7, []lesson.Observation{o, o}}}}
-	if got := decode(e.encode()).observed; !reflect.DeepEqual(got, e.observed) {
+	if got := decode(slices.Concat(e.encode()...)).observed; !reflect.DeepEqual(got, e.observed) {
 		t.Errorf("got %v, want %v", got, e.observed)
 	}
 }

@@ -50,7 +50,8 @@ func hasSecret(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return scrub.Mask(name) != name })
 }
 
-func (e *entry) encode() []byte {
+// encode returns the entry in parts. The last is its turns, which are most of it.
+func (e *entry) encode() [][]byte {
 	w := writer{numbers: map[string]int64{}}
 	w.stamp(e.Log.stamp)
 	w.number(int64(e.Log.Sum))
@@ -58,7 +59,6 @@ func (e *entry) encode() []byte {
 	for _, x := range []extent{e.Now, e.Settled} {
 		w.number(x.Offset, x.Line, x.Turns, x.Names, x.Marks, x.Observed, x.Skipped)
 	}
-	w.out = append(w.out, e.outlines.Turns...)
 	for _, name := range e.outlines.Names {
 		w.text(name)
 	}
@@ -75,7 +75,7 @@ func (e *entry) encode() []byte {
 			w.observation(&turn.Observations[i])
 		}
 	}
-	return w.out
+	return [][]byte{w.out, e.outlines.Turns}
 }
 
 // decode mirrors encode. Of nil it makes nil.
@@ -89,7 +89,7 @@ func decode(value []byte) *entry {
 	for _, x := range []*extent{&e.Now, &e.Settled} {
 		*x = extent{r.number(), r.number(), r.number(), r.number(), r.number(), r.number(), r.number()}
 	}
-	e.outlines = transcript.Outlines{Turns: r.bytes(e.Now.Turns), Names: make([]string, e.Now.Names)}
+	e.outlines = transcript.Outlines{Names: make([]string, e.Now.Names)}
 	for i := range e.outlines.Names {
 		e.outlines.Names[i] = r.text()
 	}
@@ -106,6 +106,7 @@ func decode(value []byte) *entry {
 			r.observation(&e.observed[i].Observations[j])
 		}
 	}
+	e.outlines.Turns = r.bytes(e.Now.Turns)
 	return e
 }
 

@@ -19,10 +19,7 @@ func (c *Cache) Scan(paths []string, q query.Query, detail logline.Detail, yield
 	if q.ReadsText() {
 		detail = logline.Full
 	}
-	var p pass
-	if detail > logline.Outline || q.HasNeedles() {
-		p.leaves = func(f transcript.Form) bool { return isBetterStreamed(f, q, detail) }
-	}
+	p := pass{leaves: func(f transcript.Form) bool { return isBetterStreamed(f, q, detail) }}
 	scanner, more := transcript.Scanner{Query: q, Detail: detail}, true
 	if q.AsksForLessons() {
 		if err := transcript.CanBeReadTwice(paths); err != nil {
@@ -67,8 +64,8 @@ func (c *Cache) Scan(paths []string, q query.Query, detail logline.Detail, yield
 	return scanner.Report
 }
 
-// isBetterStreamed holds for a log whose turns cannot be read at an offset, and for captured turns,
-// most of which a filter can pass over sooner than they are indexed.
+// isBetterStreamed holds for a log whose turns cannot be read at an offset, and for captured turns. Those are a line each,
+// so most are passed over sooner than they are indexed, and their index is several times as large.
 func isBetterStreamed(f transcript.Form, q query.Query, detail logline.Detail) bool {
-	return !f.Plain && detail > logline.Outline || q.HasNeedles() && f.Captured
+	return !f.Plain && detail > logline.Outline || f.Captured && (q.HasNeedles() || !q.AsksForLessons())
 }

@@ -42,8 +42,8 @@ func (s shelf) get(log string) []byte {
 	return nil
 }
 
-func (s shelf) put(log string, value []byte) {
-	s.pack.Put(s.keyOf(log), slices.Concat(s.format, value))
+func (s shelf) put(log string, value ...[]byte) {
+	s.pack.Put(s.keyOf(log), slices.Insert(value, 0, s.format)...)
 }
 
 func (s shelf) close() { s.pack.Close() }

@@ -90,18 +90,22 @@ func (p *Pack) read(s slot) []byte {
 	return value
 }
 
-// Put stores the value of a key, if it can.
-func (p *Pack) Put(key string, value []byte) {
+// Put stores the value of a key, if it can. The value comes in parts, so that a large one is copied only once.
+func (p *Pack) Put(key string, value ...[]byte) {
 	if p.path != "" {
-		p.add(slot{key: xxhash.Sum64String(key), sum: sumOf(key, value), written: time.Now().Unix()}, value)
+		p.add(slot{key: xxhash.Sum64String(key), sum: sumOf(key, value...), written: time.Now().Unix()}, value...)
 	}
 }
 
-func (p *Pack) add(s slot, value []byte) {
+func (p *Pack) add(s slot, value ...[]byte) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	s.offset, s.size = int64(len(p.values)), int64(len(value))
-	p.values, p.added, p.hasGrown = append(p.values, value...), append(p.added, s), true
+	s.offset = int64(len(p.values))
+	for _, part := range value {
+		p.values = append(p.values, part...)
+	}
+	s.size = int64(len(p.values)) - s.offset
+	p.added, p.hasGrown = append(p.added, s), true
 	if len(p.values) >= batch {
 		p.flush()
 	}
@@ -162,9 +166,11 @@ func compact(path string) {
 	}
 }
 
-func sumOf(key string, value []byte) uint64 {
+func sumOf(key string, value ...[]byte) uint64 {
 	sum := xxhash.New()
 	_, _ = sum.WriteString(key) // it cannot fail
-	_, _ = sum.Write(value)
+	for _, part := range value {
+		_, _ = sum.Write(part)
+	}
 	return sum.Sum64()
 }
