@@ -38,11 +38,16 @@ type pattern struct {
 	shape    func() *shape
 }
 
+func patternOf(source string) pattern {
+	return pattern{
+		compiled: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) }),
+		shape:    sync.OnceValue(func() *shape { return shapeOf(source) }),
+	}
+}
+
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (p *pattern) UnmarshalText(text []byte) error {
-	source := string(text)
-	p.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-	p.shape = sync.OnceValue(func() *shape { return shapeOf(source) })
+	*p = patternOf(string(text))
 	return nil
 }
 

@@ -115,7 +115,7 @@ func TestTheShortCutsFindTheSameNamedValues(t *testing.T) {
 func TestEveryMatchOfOurRulesHasItsKeywords(t *testing.T) {
 	for _, r := range rules {
 		for seed := range 20 {
-			if text := sample(r.pattern.String(), seed); !hasAll(allKeywords().in(text), r.keywords) {
+			if text := sample(r.pattern.compiled().String(), seed); !hasAll(allKeywords().in(text), r.keywords) {
 				t.Errorf("%q lacks one of %q", text, r.keywords)
 			}
 		}

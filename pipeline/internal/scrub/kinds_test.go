@@ -60,6 +60,7 @@ func TestWeakPasswordsAreMasked(t *testing.T) {
 	for _, format := range []string{
 		"DB_PASSWORD=%s", "PGPASSWORD=%s psql", "password: %s", `{"password": "%s"}`, "mysql --password=%s",
 		"machine host.io login ann password %s", "default login ann password %s", "*:*:*:ann:%s",
+		"DBPASS=%s", "smtpPass: %s", "The password is %s.",
 		`     1→machine host.io\n     2→  login ann\n     3→  password %s\n`,
 	} {
 		for _, value := range []string{"hunter2", "Tr0ub4dor&3"} {
@@ -76,6 +77,7 @@ func TestPasswordsOfLettersAreMasked(t *testing.T) {
 		`{"command":"cd db\nMYSQL_PWD=%s\nmysql"}`: true, "  POSTGRES_PASSWORD: %s\n": true,
 		"db_password=%s\n": false, "spring.datasource.password=%s": false, "Server=db;Password=%s;Database=shop": false,
 		"https://host/login?password=%s&next=1": false, "docker login --password %s host.io": false,
+		"DBPASS=%s": true, "db:\n  user: ann\n  password: %s\n": false, `{"text":"Password: %s\n"}`: false,
 	} {
 		for _, value := range []string{"correcthorse", "CorrectHorse", "CORRECTHORSE", "xKqPzmWvLrTb"} {
 			text, want := fmt.Sprintf(format, value), fmt.Sprintf(format, Placeholder+namedValue+"]")
@@ -84,6 +86,28 @@ func TestPasswordsOfLettersAreMasked(t *testing.T) {
 			}
 			if got := MaskChange(text); isRefused && got != want {
 				t.Errorf("%q is shown in a change as %q", text, got)
+			}
+		}
+	}
+}
+
+func TestThePasswordOfACommandIsMasked(t *testing.T) {
+	for _, format := range []string{
+		"mysql -p%s", "cd db && /usr/bin/mysqldump -u ann -p%s shop > shop.sql", `{"command":"cd db\nmariadb -p%s\nls"}`,
+		"mysql -u ann \\\n  -p%s", "sshpass -p %s ssh host.io", "docker login -u ann -p %s host.io", "redis-cli -h db -a %s ping",
+		"mongosh -u ann -p %s", "sqlcmd -U sa -P %s", "ldapsearch -x -w %s", "keytool -list -storepass %s",
+		"openssl pkcs12 -passin pass:%s", "CREATE USER ann IDENTIFIED BY '%s';", "alter role ann with password '%s'",
+	} {
+		for value, isRefused := range map[string]bool{"tulips": false, "hunter2": false, "9xQ!r7Lm2#v": true} {
+			text, want := fmt.Sprintf(format, value), fmt.Sprintf(format, Placeholder+commandPassword+"]")
+			if got := Mask(text); got != want {
+				t.Errorf("%q is shown as %q", text, got)
+			}
+			if got := Find(text) != nil; got != isRefused {
+				t.Errorf("%q is refused: %v", text, got)
+			}
+			if lower := strings.ToLower(text); Shows(text, lower, strings.ToLower(value[:4])) {
+				t.Errorf("a search spells out %q", text)
 			}
 		}
 	}
@@ -106,7 +130,10 @@ func TestProseAndCodeAreNotMasked(t *testing.T) {
 		"DB_PASSWORD: string", "DB_PASSWORD: SecretStr", "{ DB_PASSWORD: generated, }", "DB_PASSWORD: needed by the database",
 		"PASSWORD: incorrect", "--password=PASSWORD", "--password=VALUE", "Give --password interactively.", "BYPASS=everything",
 		"--password overrides the file", "the --password parameter", "require_password=always", "show_password=enabled",
-		"first_pass=done",
+		"first_pass=done", "first_pass: done", "GIT_ASKPASS=helper2", "OLDPWD=build2", "password: rejected", "The password is wrong.",
+		"mysql -u ann -p shop", "mysql -p$DB_PASSWORD", `mysql -p"$DB_PASSWORD"`, "mysql -p<password>", "mysql -p'$DB_PASSWORD'", "IDENTIFIED BY 'password'", "mysql -P3306 -h db",
+		"docker run --name mysql -p3306:3306 mysql", "find /var/lib/mysql -print", "mysql shop; mkdir -pv out",
+		"Run `mysql`, then `ssh -p2222 host`.", "sshpass -e ssh -p 2222 host", "docker run --name mongo -p 27017:27017 mongo",
 	} {
 		if masked := Mask(text); masked != text {
 			t.Errorf("%q became %q", text, masked)

@@ -15,7 +15,8 @@ var (
 		`(?:\\*["'])?([ \t]*(?::=|=>|[:=])[ \t]*| +)(?:(\\*["'\x60])([^\n"'\x60\\]+)|([^\s"'\x60\\]+))`)
 
 	// secretName matches, in lower case, a name that is given to little but secrets.
-	secretName = regexp.MustCompile(`(?:token|secret|passw(?:or)?d|passphrase|[_.-](?:pass|pwd)|` +
+	secretName = regexp.MustCompile(`(?:token|secret|passw(?:or)?d|passphrase|` +
+		`(?:[_.-]|db|pg|sql|redis|mongo|ldap|smtp|mail|ftp|ssh|vnc|proxy|sudo|root|admin|user|app|auth|key|store)(?:pass|pwd)|` +
 		`(?:api|app|application|access|secret|private|auth|agent|master|admin|account|client|service|role|` +
 		`license|signing|encryption|subscription)[_.-]?key(?:_base)?)(?:_?\d)?$`)
 	passwordName = regexp.MustCompile(`(?:pass|pwd)[a-z]*$`)

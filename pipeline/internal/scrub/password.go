@@ -19,6 +19,8 @@ var (
 		`always|never|enabled|disabled|prompt|hidden)$`)
 	// inflected matches the long words that follow a flag in a sentence.
 	inflected = regexp.MustCompile(`(?:ly|ing|ed|ion|ment|s)$`)
+	// complaint matches what a program says of a password.
+	complaint = regexp.MustCompile(`(?i)^(?:in(?:correct|valid)|wrong|missing|empty|unset|mismatch|sorry|[a-z]{3,}ed)$`)
 	// endOfLine also matches one as JSON spells it.
 	endOfLine = regexp.MustCompile(`^(?:$|[\r\n"\\])`)
 )
@@ -44,7 +46,11 @@ func (a assigned) isPasswordOfLetters() (is, isDoubtful bool) {
 		}
 		return !isShort || !strings.HasSuffix(name, "pass"), true // not first_pass=done
 	case ": ":
-		return isConstant && strings.Contains(name, "_") && !a.quoted && endOfLine.MatchString(a.rest), isShort
+		isLine := !a.quoted && endOfLine.MatchString(a.rest)
+		if isConstant && strings.Contains(name, "_") {
+			return isLine, isShort
+		}
+		return isLine && !strings.HasSuffix(name, "_pass") && !complaint.MatchString(a.value), true
 	case " ":
 		return isFlag && !isShort && !inflected.MatchString(a.value), true
 	}

@@ -16,11 +16,12 @@ const (
 
 // The kinds of secret that are known only by their surroundings, and so also match examples in prose.
 const (
-	namedValue     = "generic-api-key"
-	urlPassword    = "url-password"
-	authHeader     = "authorization-header"
-	netrcPassword  = "netrc-password"
-	pgpassPassword = "pgpass-password"
+	namedValue      = "generic-api-key"
+	urlPassword     = "url-password"
+	authHeader      = "authorization-header"
+	netrcPassword   = "netrc-password"
+	pgpassPassword  = "pgpass-password"
+	commandPassword = "command-password"
 )
 
 // rule is a kind of secret that gitleaks misses. Its pattern's one group is the secret.
@@ -28,31 +29,32 @@ type rule struct {
 	kind string
 	// keywords, in lower case, are all in every text that the pattern matches.
 	keywords []string
-	pattern  *regexp.Regexp
+	pattern  pattern
 }
 
 // gap parts two words of a .netrc, also as JSON spells it and as an agent's tool numbers its lines.
 const gap = `(?:\s|\\[nrt]|\d+(?:→|\t|\\t))+`
 
-var rules = []rule{
-	{"anthropic-api-key", []string{"sk-ant-"}, regexp.MustCompile(`(sk-ant-[\w-]{12,})`)},
-	{"openai-api-key", []string{"sk-"}, regexp.MustCompile(`(sk-(?:proj|svcacct|admin|or-v1)-[\w-]{20,})`)},
-	{urlPassword, []string{"://"}, regexp.MustCompile(`://[^\s/:@"'<>]*:([^\s/@"'<>\x60]{3,})@[\w\[]`)},
-	{authHeader, []string{"authorization"}, regexp.MustCompile(
+var rules = append([]rule{
+	{"anthropic-api-key", []string{"sk-ant-"}, patternOf(`(sk-ant-[\w-]{12,})`)},
+	{"openai-api-key", []string{"sk-"}, patternOf(`(sk-(?:proj|svcacct|admin|or-v1)-[\w-]{20,})`)},
+	{urlPassword, []string{"://"}, patternOf(`://[^\s/:@"'<>]*:([^\s/@"'<>\x60]{3,})@[\w\[]`)},
+	{authHeader, []string{"authorization"}, patternOf(
 		`(?i)authorization\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token|bot) +)?([\w.~+/=-]{12,})`)},
-	{netrcPassword, []string{"machine", "password"}, regexp.MustCompile(`machine` + gap +
+	{netrcPassword, []string{"machine", "password"}, patternOf(`machine` + gap +
 		`(?:[\w-]+\.[\w.:-]+|localhost|[\w:-]+` + gap + `login` + gap + `[^\s\\]+)` + gap + netrcEntry)},
-	{netrcPassword, []string{"default", "login", "password"}, regexp.MustCompile(
+	{netrcPassword, []string{"default", "login", "password"}, patternOf(
 		`(?m:^|\\n|→|\t)default` + gap + `login` + gap + `[^\s\\]+` + gap + netrcEntry)},
-	{pgpassPassword, nil, regexp.MustCompile(
+	{pgpassPassword, nil, patternOf(
 		`:(?:\d{4,5}|\*):[A-Za-z_*][\w.*-]*:[A-Za-z_*][\w.*@-]*:((?:\\+:|[^\s:"'\\\x60])+)(?:$|[\s"'\x60\\])`)},
-}
+	{namedValue, []string{"password is "}, patternOf(`(?i)password is ["'\x60]?([a-z_-]+\d[^\s"'\\\x60]*[^\s"'\\\x60.,;)]|[a-z_-]{3,}\d)`)},
+}, commandRules...)
 
 const netrcEntry = `(?:(?:login|account|port)` + gap + `[^\s\\]+` + gap + `)*password` + gap + `("[^"\n]+"|[^\s"'\\\x60]+)`
 
 var (
 	// example matches what documentation writes in a credential's place.
-	example = regexp.MustCompile(`(?i)^"?(?:[$%<{\[(]|pass(?:word)?$)|[$#]\{|\$\(|\{\{|<[\w -]+>|\*\*\*|\.\.\.|…|` +
+	example = regexp.MustCompile(`(?i)^\\?["']?(?:[$%<{\[(]|pass(?:word)?$)|[$#]\{|\$\(|\{\{|<[\w -]+>|\*\*\*|\.\.\.|…|` +
 		`xxxx|your|example|placeholder|redacted|change_?me|dummy|sample|123456|abc123|abcdef|a1b2c3d4|^0+$`)
 	// blank matches the same in a value of a vendor's own shape, where only what chance would not produce counts.
 	blank = regexp.MustCompile(`(?i)example|placeholder|x{8}|[-_]your[-_a-z]*$`)
@@ -81,7 +83,7 @@ func detect(text string, withDoubtful bool) []Secret {
 	}
 	for _, r := range rules {
 		if hasAll(hits, r.keywords) {
-			for _, m := range r.pattern.FindAllStringSubmatchIndex(text, -1) {
+			for _, m := range r.pattern.compiled().FindAllStringSubmatchIndex(text, -1) {
 				found = append(found, Secret{m[2], m[3], r.kind})
 			}
 		}
@@ -174,7 +176,7 @@ func isWordy(value string) bool {
 
 func isGuess(kind string) bool {
 	switch kind {
-	case namedValue, urlPassword, authHeader, netrcPassword, pgpassPassword, "curl-auth-header", "curl-auth-user":
+	case namedValue, urlPassword, authHeader, netrcPassword, pgpassPassword, commandPassword, "curl-auth-header", "curl-auth-user":
 		return true
 	}
 	return false

@@ -41,6 +41,9 @@ func isProse(text string, start, end int) bool {
 	}
 	first := start - len(before) + strings.LastIndexAny(before, " \n") + 1
 	last := end + strings.IndexAny(after+" ", " \n")
+	if strings.Contains(before+text[start:end], " -") || strings.Contains(before+text[start:end], " '") {
+		return false // it may be the password of a command
+	}
 	for word := range strings.FieldsSeq(text[first:last]) {
 		if len(word) >= distinctive || strings.ContainsAny(strings.TrimSuffix(word, ":"), ":=0123456789") {
 			return false
