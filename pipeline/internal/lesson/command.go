@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -14,9 +15,14 @@ type command struct {
 	env, words []string
 }
 
+// parsers spares each command line the making of a parser, whose buffers are most of the memory that parsing takes.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 // commandsIn returns the commands of a command line in order, less those that only make an argument.
 func commandsIn(line string) (all []command) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	file, err := parser.Parse(strings.NewReader(line), "")
 	if err != nil {
 		first, _, _ := strings.Cut(strings.TrimSpace(line), "\n")
 		if words := strings.Fields(first); len(words) > 0 {
@@ -43,6 +49,18 @@ func commandsIn(line string) (all []command) {
 		all = append(all, c)
 		return false
 	})
+	return all
+}
+
+// commandLines holds the lines of a turn that were parsed, since each failure is compared with the steps after it.
+type commandLines map[string][]command
+
+func (known commandLines) commandsIn(line string) []command {
+	all, ok := known[line]
+	if !ok {
+		all = commandsIn(line)
+		known[line] = all
+	}
 	return all
 }
 

@@ -13,7 +13,7 @@ func (a attempt) denial() []mistake {
 	m := mistake{kind: model.DeniedCommand, message: a.Words}
 	switch {
 	case hosts.IsShell(a.Tool):
-		c, ok := mainCommand(commandsIn(a.Summary))
+		c, ok := mainCommand(a.commandsIn(a.Summary))
 		// A person who refuses a look only wants to say something.
 		if !ok || a.Disposition.Kind() == model.Denied && (c.isLook() || c.showsGit()) {
 			return nil

@@ -85,7 +85,7 @@ func (r run) worksElsewhere(step model.Step) bool {
 	if !hosts.IsShell(step.Tool) || !strings.HasPrefix(step.Summary, "cd ") || saysMisuse(step.Result) {
 		return false
 	}
-	again := commandsIn(step.Summary)
+	again := r.commandsIn(step.Summary)
 	isRepeated := func(c command) bool {
 		return slices.ContainsFunc(r.commands, func(failed command) bool { return slices.Equal(failed.words, c.words) })
 	}

@@ -10,12 +10,13 @@ import (
 )
 
 // runsChecks reports whether a command line may run a linter, whose failure a pipe would hide.
-func runsChecks(line string) bool {
+func (a attempt) runsChecks() bool {
+	line := a.Summary
 	if !containsAny(line[:min(len(line), longestForm)], "lint", "check", "clippy", "cop", "ruff", "flake", "fmt", "format", "vet",
 		"verify", " ci", ":ci", "mypy", "tidy", "pre-commit", "--log") {
 		return false
 	}
-	c, ok := mainCommand(commandsIn(line))
+	c, ok := mainCommand(a.commandsIn(line))
 	return ok && !c.isLook() && (c.program() != "git" || c.operation() == "git commit")
 }
 

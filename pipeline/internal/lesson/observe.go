@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"cmp"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -26,9 +27,20 @@ type attempt struct {
 	*model.Step
 	cwd   string
 	later []model.Step
+	commandLines
 }
 
-func attemptAt(t *model.Turn, i int) attempt { return attempt{&t.Steps[i], t.Cwd, t.Steps[i+1:]} }
+// attemptsIn yields the steps of a turn.
+func attemptsIn(t *model.Turn) iter.Seq[attempt] {
+	return func(yield func(attempt) bool) {
+		known := commandLines{}
+		for i := range t.Steps {
+			if !yield(attempt{&t.Steps[i], t.Cwd, t.Steps[i+1:], known}) {
+				return
+			}
+		}
+	}
+}
 
 // next returns the steps that could still be an answer to this one.
 func (a attempt) next() []model.Step { return a.later[:min(len(a.later), 6)] }
@@ -44,12 +56,12 @@ func Observe(t *model.Turn) []Observation {
 	for _, remark := range t.Remarks {
 		o.hear(remark.Text, remark.Line, model.RepeatedRequest)
 	}
-	for i := range t.Steps {
-		a := attemptAt(t, i)
+	for a := range attemptsIn(t) {
 		for _, m := range a.mistakes() {
 			o.add(m, a.Line, a.Summary)
 		}
 		o.hear(a.Words, a.Line, model.Correction)
+		o.tried.addAttempt(a)
 		if a.Disposition.Kind() == model.Ran && (hosts.IsRead(a.Tool) || hosts.IsEdit(a.Tool)) {
 			o.noteFolder(path.Dir(inProject(a.Summary, t.Cwd)), a.Line)
 		}
@@ -88,6 +100,7 @@ type observer struct {
 	turn    *model.Turn
 	all     []Observation
 	folders []string
+	tried   operations
 }
 
 func (o *observer) at(line int, kind model.LessonKind) Observation {

@@ -16,7 +16,7 @@ func (r run) rightForm(failed command, wrong int) string {
 		if !hosts.IsShell(step.Tool) || step.Disposition.Kind() != model.Ran || saysMisuse(step.Result) {
 			continue
 		}
-		for _, worked := range commandsIn(step.Summary) {
+		for _, worked := range r.commandsIn(step.Summary) {
 			if slices.Equal(worked.words, failed.words) {
 				return "" // the form was right, and the folder or the machine was not
 			}
@@ -73,7 +73,7 @@ func (r run) workedInstead() (retry, bool) {
 		if step.Disposition.Kind() != model.Ran || !hosts.IsShell(step.Tool) || isScript(step.Summary) {
 			continue
 		}
-		commands := commandsIn(step.Summary)
+		commands := r.commandsIn(step.Summary)
 		worked, ok := mainCommand(commands)
 		if !ok {
 			continue

@@ -12,7 +12,7 @@ import (
 
 // shellMistakes reads what a command printed. Short output counts even if the command succeeded, since a pipe hides a failure.
 func (a attempt) shellMistakes() []mistake {
-	if a.failed() || runsChecks(a.Summary) {
+	if a.failed() || a.runsChecks() {
 		if broken := brokenRules(a.Result, a.failed()); broken != nil {
 			return broken
 		}
@@ -60,7 +60,7 @@ type run struct {
 }
 
 func (a attempt) parse() (run, bool) {
-	commands := commandsIn(a.Summary)
+	commands := a.commandsIn(a.Summary)
 	main, ok := mainCommand(commands)
 	return run{attempt: a, commands: commands, main: main}, ok
 }

@@ -10,15 +10,14 @@ import (
 )
 
 // Signs returns what marks a single turn as worth learning from. It needs only the steps that went wrong and the commands
-// after them, and what it returns is not masked. isRepeated may be nil, or tells which FailureKeys other threads have too.
+// after them, and what it returns is not masked. isRepeated may be nil, or tells which of a Mark's keys other threads have.
 func Signs(t *model.Turn, isRepeated func(key string) bool) (signs []model.Sign) {
 	add := func(kind model.SignKind, format string, args ...any) {
 		if sign := (model.Sign{Kind: kind, Detail: fmt.Sprintf(format, args...)}); !slices.Contains(signs, sign) {
 			signs = append(signs, sign)
 		}
 	}
-	for i := range t.Steps {
-		a := attemptAt(t, i)
+	for a := range attemptsIn(t) {
 		if a.Disposition.Kind() == model.Denied && a.Words != "" {
 			add(model.RefusedWithWords, "A person refused %s and said: %s", a.Tool, a.Words)
 		}
@@ -26,8 +25,10 @@ func Signs(t *model.Turn, isRepeated func(key string) bool) (signs []model.Sign)
 			add(model.FailedThenWorked, "`%s` failed, and then `%s` worked.", a.Summary, worked)
 		}
 	}
-	for i := 0; isRepeated != nil && i < len(t.Steps); i++ {
-		a := attemptAt(t, i)
+	if isRepeated == nil {
+		return signs
+	}
+	for a := range attemptsIn(t) {
 		for _, m := range a.failures() {
 			if isRepeated(m.failureKey()) {
 				add(model.RepeatedFailure, "`%s` went wrong the same way in another thread: %s", a.Summary, cmp.Or(m.message, m.key))
@@ -36,18 +37,6 @@ func Signs(t *model.Turn, isRepeated func(key string) bool) (signs []model.Sign)
 		}
 	}
 	return signs
-}
-
-// FailureKeys returns a key, which is not masked, for each failure of a turn that would be a lesson if it recurred.
-func FailureKeys(t *model.Turn) (keys []string) {
-	for i := range t.Steps {
-		for _, m := range attemptAt(t, i).failures() {
-			if key := m.failureKey(); !slices.Contains(keys, key) {
-				keys = append(keys, key)
-			}
-		}
-	}
-	return keys
 }
 
 func (m mistake) failureKey() string { return string(m.kind) + " " + m.key }

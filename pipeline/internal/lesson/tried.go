@@ -39,37 +39,35 @@ func (all *operations) add(m means, name string) {
 
 // noteTries notes that a turn took place, and all that it tried.
 func (o *observer) noteTries() {
-	var tried operations
 	line := o.turn.Line
-	for i := range o.turn.Steps {
-		tried.addStep(&o.turn.Steps[i], o.turn.Cwd)
-		line = o.turn.Steps[i].Line // the last step is a fork's own, if any is
+	if n := len(o.turn.Steps); n > 0 {
+		line = o.turn.Steps[n-1].Line // the last step is a fork's own, if any is
 	}
 	seen := o.at(line, "")
-	seen.Worked, seen.Tried, seen.Cwd = true, tried, masked(o.turn.Cwd, longestForm)
+	seen.Worked, seen.Tried, seen.Cwd = true, o.tried, masked(o.turn.Cwd, longestForm)
 	o.all = append(o.all, seen)
 }
 
-func (all *operations) addStep(step *model.Step, cwd string) {
-	if step.Disposition.Kind() != model.Ran && step.Disposition.Kind() != model.Failed {
+func (all *operations) addAttempt(a attempt) {
+	if a.Disposition.Kind() != model.Ran && a.Disposition.Kind() != model.Failed {
 		return // nothing shows whether it would have worked
 	}
-	all.add(aTool, step.Tool)
+	all.add(aTool, a.Tool)
 	switch {
-	case step.Skill != "":
-		all.add(aSkill, step.Skill)
-	case step.Agent != "":
+	case a.Skill != "":
+		all.add(aSkill, a.Skill)
+	case a.Agent != "":
 		all.add(anyAgent, "")
 	}
 	switch {
-	case hosts.IsRead(step.Tool):
+	case hosts.IsRead(a.Tool):
 		all.add(anyRead, "")
-		all.addPath(step.Summary, cwd)
-	case hosts.IsEdit(step.Tool):
+		all.addPath(a.Summary, a.cwd)
+	case hosts.IsEdit(a.Tool):
 		all.add(anyEdit, "")
-		all.addPath(step.Summary, cwd)
-	case hosts.IsShell(step.Tool):
-		all.addCommandLine(step.Summary, cwd)
+		all.addPath(a.Summary, a.cwd)
+	case hosts.IsShell(a.Tool):
+		all.addCommands(a.commandsIn(a.Summary), a.cwd)
 	}
 }
 
@@ -80,9 +78,9 @@ func (all *operations) addPath(name, cwd string) {
 	}
 }
 
-// addCommandLine adds each program, with and without its subcommands, and the paths that it is given.
-func (all *operations) addCommandLine(line, cwd string) {
-	for _, c := range commandsIn(line) {
+// addCommands adds each program, with and without its subcommands, and the paths that it is given.
+func (all *operations) addCommands(commands []command, cwd string) {
+	for _, c := range commands {
 		if c.isProbe() {
 			continue
 		}

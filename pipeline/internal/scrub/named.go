@@ -2,6 +2,7 @@ package scrub
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -40,10 +41,15 @@ var (
 
 // Labelled returns a value that is to be shown without its name. If only the name would get it masked, the name stays.
 func Labelled(name, value string) string {
-	if secretName.MatchString(strings.ToLower(name)) {
+	lower := strings.ToLower(name)
+	if hasNameWord(lower) && secretName.MatchString(lower) {
 		return name + `="` + value + `"`
 	}
 	return value
+}
+
+func hasNameWord(lower string) bool {
+	return slices.ContainsFunc(nameWords, func(word string) bool { return strings.Contains(lower, word) })
 }
 
 // assignments finds the values that are given to names such as API_KEY.

@@ -49,8 +49,7 @@ func isProse(text string, start, end int) bool {
 			return false
 		}
 	}
-	lower := lowerASCII(before + text[start:end])
-	return !slices.ContainsFunc(nameWords, func(name string) bool { return strings.Contains(lower, name) })
+	return !hasNameWord(lowerASCII(before + text[start:end]))
 }
 
 // lowerASCII is strings.ToLower that leaves every byte in its place.

@@ -1,6 +1,8 @@
 package transcript
 
 import (
+	"slices"
+
 	"github.com/refine-tui/refine-tui/model"
 	"github.com/refine-tui/refine-tui/pipeline/internal/lesson"
 	"github.com/refine-tui/refine-tui/pipeline/internal/transcript/logline"
@@ -12,7 +14,7 @@ func Lessons(t *model.Turn) []model.Sign { return lesson.Signs(t, nil) }
 // Failure stands for a mistake, wherever it was made.
 type Failure uint64
 
-// FailureOf returns the failure that has one of lesson.FailureKeys.
+// FailureOf returns the failure that has one of the keys of a lesson.Mark.
 func FailureOf(key string) Failure { return Failure(logline.Hash(key)) }
 
 // Failures knows which failures came up in more than one thread. The zero Failures is empty.
@@ -25,12 +27,17 @@ type Failures struct {
 
 const several = 0
 
-// FailuresOf returns the failures of a turn that could be a lesson if they recur.
-func FailuresOf(t *model.Turn) (all []Failure) {
-	for _, key := range lesson.FailureKeys(t) {
-		all = append(all, FailureOf(key))
+// FailuresOf returns the failures of a turn that would be a lesson if they recurred, and whether it has Lessons anyway.
+func FailuresOf(t *model.Turn) (all []Failure, hasLessons bool) {
+	for _, m := range lesson.Marks(t) {
+		hasLessons = hasLessons || m.IsSign
+		for _, key := range m.FailureKeys {
+			if f := FailureOf(key); !slices.Contains(all, f) {
+				all = append(all, f)
+			}
+		}
 	}
-	return all
+	return all, hasLessons
 }
 
 // Add notes the failures of a turn.

@@ -68,7 +68,8 @@ func TestRepeatedFailure(t *testing.T) {
 		var failures Failures
 		turns := []*model.Turn{{Thread: "a", Steps: []model.Step{c.first}}, {Thread: c.thread, Steps: []model.Step{c.second}}}
 		for _, turn := range turns {
-			failures.Add(turn, FailuresOf(turn))
+			own, _ := FailuresOf(turn)
+			failures.Add(turn, own)
 		}
 		for _, turn := range turns {
 			if got := failures.Lessons(turn); (got != nil) != c.lesson {

@@ -37,7 +37,8 @@ func Scan(paths []string, q query.Query, detail logline.Detail, yield func(model
 			return Report{Problems: []error{err}}
 		}
 		Skim(paths, query.Query{}, logline.Outline, func(t *model.Turn) bool {
-			scanner.Failures.Add(t, FailuresOf(t))
+			failures, _ := FailuresOf(t)
+			scanner.Failures.Add(t, failures)
 			return true
 		})
 	}

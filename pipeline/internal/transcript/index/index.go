@@ -73,8 +73,9 @@ func (ed *edition) add(src *source, s *transcript.Span) {
 	if !ed.seen.Admit(s) {
 		return
 	}
-	s.Lessons = transcript.Lessons(&s.Turn)
-	facts, failures := query.FactsOf(&s.Turn), transcript.FailuresOf(&s.Turn)
+	failures, hasLessons := transcript.FailuresOf(&s.Turn)
+	facts := query.FactsOf(&s.Turn)
+	facts.Lesson = hasLessons
 	ed.repeated.Add(&s.Turn, failures)
 
 	form := shape{facts.Traits, !s.At.IsZero(), len(failures)}

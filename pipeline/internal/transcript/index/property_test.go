@@ -64,7 +64,8 @@ func TestTheFastPathsAgreeWithThePlainOne(t *testing.T) {
 		var failures transcript.Failures
 		check(eachTurn(path, func(turn model.Turn) bool {
 			turns = append(turns, turn)
-			failures.Add(&turn, transcript.FailuresOf(&turn))
+			own, _ := transcript.FailuresOf(&turn)
+			failures.Add(&turn, own)
 			return true
 		}))
 		var plain, scanned, selected []int
