@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Choice is what a reviewer did with a proposal.
 type Choice string
@@ -100,4 +103,17 @@ func (e Event) Word() string {
 		return "to " + word // it is done only when the run is confirmed
 	}
 	return word
+}
+
+// Label says in plain words what was done.
+func (e Event) Label() string {
+	switch choice := Choice(e.Action); {
+	case choice == Accepted, choice == Rejected:
+		return e.Word()
+	case choice == Seen && e.Reserved:
+		return "only read"
+	case choice == Seen:
+		return "refused"
+	}
+	return strings.ReplaceAll(string(e.Action), "-", " ")
 }

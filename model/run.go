@@ -87,6 +87,8 @@ type RunSummary struct {
 	Reason string `json:"reason,omitempty"`
 	// From is where a run of proposals was made, if that is known.
 	From Maker `json:"-"`
+	// OwnEdited is set on a closed run of which an own edit stands.
+	OwnEdited bool `json:"-"`
 }
 
 // Maker is a place where runs are made.

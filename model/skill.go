@@ -5,7 +5,7 @@ import "time"
 // Skill is a skill, agent or command definition that a host or a channel could load.
 type Skill struct {
 	Name, Description string
-	// Kind is skill, agent or command; or folder, for one whose skills cannot be listed.
+	// Kind is skill, agent, command or instructions; or folder, for one whose skills cannot be listed.
 	Kind string
 	// Path is absolute. In a git catalog the text is the merged one, whatever the file there holds.
 	Path string

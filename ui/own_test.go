@@ -49,3 +49,12 @@ func TestTheYThatTurnsOwnEditsOnWritesNoEdit(t *testing.T) {
 	d.shows("Make this edit yourself", "so it was ignored")
 	d.treeIs(original)
 }
+
+func TestTheListOfRunsShowsAnOwnEditOnlyWhileItStands(t *testing.T) {
+	t.Parallel()
+	d := newLessonDriver(t)
+	d.press("6 f O Y Y esc")
+	d.shows("✓ own edit")
+	d.press("enter R Y esc")
+	d.shows("· closed")
+}

@@ -74,13 +74,13 @@ func (a recheckCommand) printConcerns(p *project.Project, concerns []model.Conce
 		a.printConcern(p, c)
 	}
 	if len(routine) > 0 {
-		a.out.Linef("Routine: %s. Add --json to list them.", model.CountConcerns(routine))
+		a.out.Linef("Not urgent: %s. Add --json to list them.", model.CountConcerns(routine))
 	}
 	a.out.Notef("to edit or delete a skill, or mark it as checked, run refine-tui and press 4")
 	if !failProject(concerns) {
 		a.out.Notef("these are all about your personal skills, so the project's check passes")
 	} else if !failProject(pressing) {
-		a.out.Notef("nothing is known to be wrong in the project, but a routine finding also makes the exit status 1")
+		a.out.Notef("nothing is known to be wrong in the project, but a finding that is not urgent also makes the exit status 1")
 	}
 }
 

@@ -35,7 +35,13 @@ func (o opened) summaryAt(status apply.Status, statusErr error) model.RunSummary
 	if len(marks) > 0 && dismissal == nil {
 		choices = o.standing(files, marks)
 	}
-	return o.summaryOf(status, dismissal, choices, cmp.Or(problem, marksErr, dismissalErr))
+	s := o.summaryOf(status, dismissal, choices, cmp.Or(problem, marksErr, dismissalErr))
+	if s.State == model.RunClosed {
+		for _, edit := range o.runs.ownEdits(o.ref, marks) {
+			s.OwnEdited = s.OwnEdited || edit.status.State == model.RunApplied
+		}
+	}
+	return s
 }
 
 // standing returns the decision that counts on each file, as settle would, but without the gate.

@@ -14,7 +14,7 @@ import (
 )
 
 // Instructions is the kind of a Skill that is a file of standing instructions. Only its encoding and its paths are checked.
-const Instructions = "prompt"
+const Instructions = "instructions"
 
 // Standing returns the root's standing instructions. Those outside it are left out, since they speak of other projects too.
 func Standing(root string, env settings.Env) (found []Skill) {

@@ -50,27 +50,23 @@ func actionOf(t *themes.Theme, e model.Event) draw.Span {
 	if e.Interrupted {
 		return draw.In(t.Bad, "! interrupted")
 	}
+	style, sign := t.Muted, "» "
 	switch e.Action {
-	case model.ActionApply, model.ActionRestore, model.ActionKeep:
-		return draw.In(t.Good.With(t.Strong), "● "+string(e.Action))
-	case model.ActionPutBack:
-		return draw.In(t.Warning, "↺ put back")
-	case model.ActionOwnEdit:
-		return draw.In(t.Good.With(t.Strong), "● own edit")
-	case model.ActionRollback:
-		return draw.In(t.Warning, "↺ rolled back")
+	case model.ActionApply, model.ActionRestore, model.ActionKeep, model.ActionOwnEdit:
+		style, sign = t.Good.With(t.Strong), "● "
+	case model.ActionPutBack, model.ActionRollback:
+		style, sign = t.Warning, "↺ "
 	case model.Action(model.Accepted):
-		return draw.In(t.Good, "✓ "+e.Word())
+		style, sign = t.Good, "✓ "
 	case model.Action(model.Rejected):
-		return draw.In(t.Bad, "✗ "+e.Word())
+		style, sign = t.Bad, "✗ "
 	case model.Action(model.Seen):
-		if e.Reserved {
-			return draw.In(t.Muted, "○ only read")
+		if sign = "✗ "; e.Reserved {
+			sign = "○ "
 		}
-		return draw.In(t.Muted, "✗ refused")
 	default:
-		return draw.In(t.Muted, "» "+string(e.Action))
 	}
+	return draw.In(style, sign+e.Label())
 }
 
 func (s entries) Text(e entry) []pager.Line {

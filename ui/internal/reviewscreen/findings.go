@@ -25,7 +25,11 @@ func (w *pageWriter) objections(v model.Verdict) []pager.Line {
 		isReserved := func(f model.Finding) bool { return f.Class == model.Reserved }
 		return w.findings(slices.DeleteFunc(slices.Clone(v.Objections), isReserved), w.t.Bad, "✗ ")
 	case v.IsOnlyReserved():
-		return w.findings(withoutRepeat(v.Objections), w.t.Accent, "○ ")
+		var lines []pager.Line
+		for _, f := range withoutRepeat(v.Objections) { // nothing is wrong, so there is no rule to look up
+			lines = append(lines, pager.Paragraph(w.t.Accent, f.Detail, draw.In(w.t.Accent, "○ "))...)
+		}
+		return lines
 	}
 	return w.findings(v.Objections, w.t.Bad, "✗ ")
 }

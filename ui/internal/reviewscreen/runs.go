@@ -43,9 +43,12 @@ func (s *Screen) drawRuns(width, height int) screen.Frame {
 	}
 	return screen.Frame{Rows: s.cursor.Draw(t, box, func(i, width int) []draw.Spans {
 		r := s.runs[s.entries[i].Index]
-		o := s.outlines[r.RunRef]
+		o, state := s.outlines[r.RunRef], stateOf(t, s.stateOf(r))
+		if r.OwnEdited {
+			state = draw.In(t.Good, "✓ own edit")
+		}
 		return headed(t, s.entries[i], slices.Concat(
-			draw.Spans{draw.Plain(" "), stateOf(t, s.stateOf(r))}.Fit(16),
+			draw.Spans{draw.Plain(" "), state}.Fit(16),
 			draw.Spans{draw.Plain(r.Name())}.Fit(min(idWidth, width/4)),
 			draw.Spans{draw.In(t.Muted, fmt.Sprintf(" %9s  ", draw.Age(r.CreatedAt))), draw.Plain(contentsOf(r, o))},
 			draw.Spans{draw.In(t.Muted, "  "+cmp.Or(o.Summary, targetsOf(o)))}))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/review"
 	"github.com/refine-tui/refine-tui/pipeline/skills"
 	"github.com/refine-tui/refine-tui/themes"
 	"github.com/refine-tui/refine-tui/ui/internal/diffview"
@@ -107,12 +108,12 @@ func (s entries) Text(e entry) []pager.Line {
 		field("Checked", themes.Style{}, fmt.Sprintf("by %s, %s", e.CheckedBy, draw.Age(e.CheckedAt)))
 	}
 	for _, c := range e.routine {
-		field("Routine", t.Muted, c.Detail)
+		field("Note", t.Muted, c.Detail)
 	}
 	lines = append(lines, effectview.OfChange(t, e.fixed, 9)...)
 
 	for _, event := range slices.Backward(s.skills.History(e.Skill)) {
-		what := fmt.Sprintf("%s by %s, %s, in run %s", event.Action, event.Who, draw.Age(event.At), event.ID)
+		what := fmt.Sprintf("%s by %s, %s, in run %s", event.Label(), event.Who, draw.Age(event.At), review.ProposedIn(event.RunRef).ID)
 		field("History", themes.Style{}, what)
 	}
 
