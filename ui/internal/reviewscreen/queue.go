@@ -16,12 +16,18 @@ import (
 	"github.com/refine-tui/refine-tui/ui/internal/work"
 )
 
-// stale is how the list names the state of a run in which nothing applies any more.
-const stale model.RunState = "stale"
+// The states that only the list tells apart.
+const (
+	stale     model.RunState = "stale"    // nothing applies any more
+	ownEdited model.RunState = "own edit" // it is closed, and an own edit of it stands
+)
 
 func (s *Screen) stateOf(r model.RunSummary) model.RunState {
 	if r.State.NeedsPerson() && !r.Kind.IsMade() && s.outlines[r.RunRef].Stale {
 		return stale
+	}
+	if r.OwnEdited {
+		return ownEdited
 	}
 	return r.Standing()
 }

@@ -43,12 +43,9 @@ func (s *Screen) drawRuns(width, height int) screen.Frame {
 	}
 	return screen.Frame{Rows: s.cursor.Draw(t, box, func(i, width int) []draw.Spans {
 		r := s.runs[s.entries[i].Index]
-		o, state := s.outlines[r.RunRef], stateOf(t, s.stateOf(r))
-		if r.OwnEdited {
-			state = draw.In(t.Good, "✓ own edit")
-		}
+		o := s.outlines[r.RunRef]
 		return headed(t, s.entries[i], slices.Concat(
-			draw.Spans{draw.Plain(" "), state}.Fit(16),
+			draw.Spans{draw.Plain(" "), stateOf(t, s.stateOf(r))}.Fit(16),
 			draw.Spans{draw.Plain(r.Name())}.Fit(min(idWidth, width/4)),
 			draw.Spans{draw.In(t.Muted, fmt.Sprintf(" %9s  ", draw.Age(r.CreatedAt))), draw.Plain(contentsOf(r, o))},
 			draw.Spans{draw.In(t.Muted, "  "+cmp.Or(o.Summary, targetsOf(o)))}))
@@ -69,6 +66,8 @@ func stateOf(t *themes.Theme, state model.RunState) draw.Span {
 		return draw.In(t.Warning, "● waiting")
 	case stale:
 		return draw.In(t.Bad, "○ stale")
+	case ownEdited:
+		return draw.In(t.Good, "✓ own edit")
 	case model.RunReady:
 		return draw.In(t.Accent, "▶ ready")
 	case model.RunApplied, model.RunConfirmed:
