@@ -2,12 +2,14 @@ package lesson
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 )
 
 // fewestSessions is how many sessions make a lesson.
@@ -60,13 +62,13 @@ func groupsOf(oldestFirst []*Observation) []*group {
 		saying: map[string][]*group{}, heardIn: map[message][]*group{},
 	}
 	paths := pathTopicsOf(oldestFirst)
-	for _, o := range oldestFirst {
+	for o, said := range withTopicsSaid(oldestFirst) {
 		switch {
 		case o.Kind == model.MissingPath:
 			g.add(o, o.Kind, paths.of(o))
 		case o.Worked:
 		case o.isSaid():
-			g.add(o, model.RepeatedRequest, topicsOf(o.Form, o.Kind))
+			g.add(o, model.RepeatedRequest, said)
 		default:
 			g.add(o, o.Kind, []string{o.Key})
 		}
@@ -84,6 +86,33 @@ func groupsOf(oldestFirst []*Observation) []*group {
 		}
 	}
 	return g.groups
+}
+
+// withTopicsSaid yields each observation, with its topics if a person said it. Finding those takes longer than grouping
+// does, so the other cores work ahead.
+func withTopicsSaid(all []*Observation) iter.Seq2[*Observation, []string] {
+	return func(yield func(*Observation, []string) bool) {
+		const batch = 256
+		at := 0
+		for topics := range parallel.Stream(slices.Chunk(all, batch), topicsSaidIn) {
+			for _, said := range topics {
+				if !yield(all[at], said) {
+					return
+				}
+				at++
+			}
+		}
+	}
+}
+
+func topicsSaidIn(some []*Observation) [][]string {
+	topics := make([][]string, len(some))
+	for i, o := range some {
+		if o.isSaid() {
+			topics[i] = topicsOf(o.Form, o.Kind)
+		}
+	}
+	return topics
 }
 
 func (o *Observation) isSaid() bool {

@@ -55,6 +55,7 @@ type Found struct {
 	Observations []*Observation
 	// isLoose marks a lesson of different mistakes, so that Wrong is only what they are about.
 	isLoose bool
+	score   float64
 }
 
 // RulesOut reports whether Wrong is a path, a command or a name that is never right, and not only what the lesson is about.

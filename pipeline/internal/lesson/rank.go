@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/refine-tui/refine-tui/model"
+	"github.com/refine-tui/refine-tui/pipeline/internal/parallel"
 )
 
 // Rank returns the lessons in the evidence, best first.
@@ -18,18 +19,12 @@ func (e *Evidence) Rank() []Found {
 	oldestFirst := slices.Clone(e.Observed)
 	slices.SortFunc(oldestFirst, byAge)
 
-	var found []Found
-	scores := map[string]float64{}
-	for _, g := range groupsOf(oldestFirst) {
-		f, weight := g.lesson()
-		found = append(found, f)
-		scores[f.ID] = weight * math.Log2(float64(f.Sessions))
-	}
-	bestFirst := func(a, b Found) int { return cmp.Or(cmp.Compare(scores[b.ID], scores[a.ID]), cmp.Compare(a.ID, b.ID)) }
+	found := parallel.Map(groupsOf(oldestFirst), (*group).lesson)
+	bestFirst := func(a, b Found) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.ID, b.ID)) }
 	slices.SortFunc(found, bestFirst)
 	above := map[model.LessonKind]float64{}
-	for _, f := range found {
-		scores[f.ID] *= math.Pow(discount, above[f.Kind])
+	for i, f := range found {
+		found[i].score *= math.Pow(discount, above[f.Kind])
 		above[f.Kind]++
 	}
 	slices.SortFunc(found, bestFirst)
@@ -43,8 +38,8 @@ func byAge(a, b *Observation) int {
 	return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), strings.Compare(a.Key, b.Key))
 }
 
-// lesson returns the group's lesson, and a weight for how surely an instruction would help.
-func (g *group) lesson() (Found, float64) {
+// lesson returns the group's lesson, scored by its sessions and by how surely an instruction would help.
+func (g *group) lesson() Found {
 	slices.SortFunc(g.members, byAge)
 	name := string(g.kind) + " " + g.key
 	if g.isLoose {
@@ -61,8 +56,8 @@ func (g *group) lesson() (Found, float64) {
 			f.First = m.At
 		}
 	}
-	weight := g.describe(&f.Lesson)
-	return f, weight
+	f.score = g.describe(&f.Lesson) * math.Log2(float64(f.Sessions))
+	return f
 }
 
 // examples returns the first time in each of the latest sessions, whose logs will be there the longest.

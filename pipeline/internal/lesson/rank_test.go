@@ -115,7 +115,7 @@ func TestModulesThatKeepGoingMissingAreOneLesson(t *testing.T) {
 func TestOneSessionCountsOnce(t *testing.T) {
 	all := sessions(saying("rebase on main", "rebase on main", "rebase on main")...)
 	all[2].Session = all[0].Session
-	if found := rank(all); found != nil {
+	if found := rank(all); len(found) > 0 {
 		t.Errorf("%+v", found)
 	}
 }
