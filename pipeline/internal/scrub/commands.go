@@ -5,8 +5,8 @@ const (
 	beforeProgram = `(?:^|[^\w/.-]|\\n|bin/)`
 	// arguments stays within one command, which may go on after a backslash.
 	arguments = `(?: (?:[^\n|;&\\\x60]|\\[^n])*?)?`
-	// passwordArgument is no flag and no port, as in docker run --name mysql -p3306:3306.
-	passwordArgument = `(\\?"[^"\n]+"|'[^'\n]+'|\d*[^\s"'\\\x60|;&)\d:.-][^\s"'\\\x60|;&)]{2,})`
+	// passwordArgument is any word but a flag.
+	passwordArgument = `(\\?"[^"\n]+"|'[^'\n]+'|[^\s"'\\\x60|;&).:-][^\s"'\\\x60|;&)]{2,})`
 )
 
 // passwordFlag is the rule for a program whose name has the keyword, and that takes a password after a flag.

@@ -181,3 +181,28 @@ func TestASearchMatchesOnlyOutsideSecrets(t *testing.T) {
 		}
 	}
 }
+
+func TestAPasswordMayStartWithDigitsOrHaveNothingElse(t *testing.T) {
+	for _, format := range []string{"mysql -p%s shop", "sshpass -p %s ssh host.io"} {
+		for _, value := range []string{"84736251", "8473625a", "84.73x"} {
+			if got, want := Mask(fmt.Sprintf(format, value)), fmt.Sprintf(format, Placeholder+commandPassword+"]"); got != want {
+				t.Errorf("%s is shown as %q", value, got)
+			}
+		}
+	}
+}
+
+func TestWhatOnlySpeaksOfAPasswordIsNotRefused(t *testing.T) {
+	for text, mayBeMasked := range map[string]bool{
+		"The password is argon2id-hashed.": false, "The password is base64-encoded.": false, "Each password is SHA-256 hashed.": false,
+		"The password is auth0's concern.": true, "The password is k8sManaged.": true, "az login -u app -p ~/certs/sp2.pem": true,
+		"docker run --name mongo -p 127.0.0.1:27017:27017/tcp mongo": false,
+	} {
+		if found := Find(text); found != nil {
+			t.Errorf("%q is refused: %v", text, found)
+		}
+		if masked := Mask(text); !mayBeMasked && masked != text {
+			t.Errorf("%q became %q", text, masked)
+		}
+	}
+}

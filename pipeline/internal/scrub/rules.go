@@ -22,6 +22,7 @@ const (
 	netrcPassword   = "netrc-password"
 	pgpassPassword  = "pgpass-password"
 	commandPassword = "command-password"
+	saidPassword    = "password"
 )
 
 // rule is a kind of secret that gitleaks misses. Its pattern's one group is the secret.
@@ -47,7 +48,7 @@ var rules = append([]rule{
 		`(?m:^|\\n|→|\t)default` + gap + `login` + gap + `[^\s\\]+` + gap + netrcEntry)},
 	{pgpassPassword, nil, patternOf(
 		`:(?:\d{4,5}|\*):[A-Za-z_*][\w.*-]*:[A-Za-z_*][\w.*@-]*:((?:\\+:|[^\s:"'\\\x60])+)(?:$|[\s"'\x60\\])`)},
-	{namedValue, []string{"password is "}, patternOf(`(?i)password is ["'\x60]?([a-z_-]+\d[^\s"'\\\x60]*[^\s"'\\\x60.,;)]|[a-z_-]{3,}\d)`)},
+	{saidPassword, []string{"password is "}, patternOf(`(?i)password is ["'\x60]?([a-z_-]+\d[^\s"'\\\x60]*[^\s"'\\\x60.,;)]|[a-z_-]{3,}\d)`)},
 }, commandRules...)
 
 const netrcEntry = `(?:(?:login|account|port)` + gap + `[^\s\\]+` + gap + `)*password` + gap + `("[^"\n]+"|[^\s"'\\\x60]+)`
@@ -56,6 +57,12 @@ var (
 	// example matches what documentation writes in a credential's place.
 	example = regexp.MustCompile(`(?i)^\\?["']?(?:[$%<{\[(]|pass(?:word)?$)|[$#]\{|\$\(|\{\{|<[\w -]+>|\*\*\*|\.\.\.|…|` +
 		`xxxx|your|example|placeholder|redacted|change_?me|dummy|sample|123456|abc123|abcdef|a1b2c3d4|^0+$`)
+	// lookAlike matches, by kind, what else stands in a password's place: the ports of docker run --name mysql -p3306:3306,
+	// and the algorithm of "the password is base64-encoded".
+	lookAlike = map[string]*regexp.Regexp{
+		commandPassword: regexp.MustCompile(`^[\d.]+(?::\d+)+(?:/\w+)?$`),
+		saidPassword:    regexp.MustCompile(`(?i)^(?:base|sha|md|argon|pbkdf|aes|utf)-?\d`),
+	}
 	// blank matches the same in a value of a vendor's own shape, where only what chance would not produce counts.
 	blank = regexp.MustCompile(`(?i)example|placeholder|x{8}|[-_]your[-_a-z]*$`)
 	// public matches what looks random but is no secret: a contract's address, or the header of a JWT on its own.
@@ -147,7 +154,7 @@ func betterKind(old, kind string) string {
 func isExample(value, kind string) bool {
 	const longestStandIn = 48
 	switch {
-	case strings.Contains(value, "REDACTED"):
+	case strings.Contains(value, "REDACTED"), lookAlike[kind] != nil && lookAlike[kind].MatchString(value):
 		return true
 	case isGuess(kind):
 		return example.MatchString(value)
@@ -165,6 +172,9 @@ func isDoubtful(value, kind string) bool {
 	if !isGuess(kind) {
 		return false
 	}
+	if kind == saidPassword || kind == commandPassword && reference.MatchString(value) {
+		return true // a sentence may only be about a password, and a flag may take the file that holds one
+	}
 	last := strings.Trim(value[strings.LastIndexAny(value, " \t")+1:], `"'`)
 	decoded, err := base64.StdEncoding.DecodeString(last)
 	return public.MatchString(value) || isWordy(value) || err == nil && words.Match(decoded)
@@ -176,7 +186,8 @@ func isWordy(value string) bool {
 
 func isGuess(kind string) bool {
 	switch kind {
-	case namedValue, urlPassword, authHeader, netrcPassword, pgpassPassword, commandPassword, "curl-auth-header", "curl-auth-user":
+	case namedValue, urlPassword, authHeader, netrcPassword, pgpassPassword, commandPassword, saidPassword,
+		"curl-auth-header", "curl-auth-user":
 		return true
 	}
 	return false
