@@ -57,14 +57,14 @@ func (s entries) Row(e entry, width int) draw.Spans {
 	if e.use.Turns > 0 {
 		uses = draw.Count(e.use.Turns, "use")
 	}
-	kind, kindWidth := e.Label(), len(" personal command ")
+	kind, kindWidth := e.Label(), len(" personal command")
 	if width < 100 {
 		kind, _, _ = strings.Cut(kind, " ")
-		kindWidth = len(" personal ")
+		kindWidth = len(" personal")
 	}
 	return slices.Concat(
 		draw.Spans{draw.Plain(" " + e.Name)}.Fit(min(width/4, 32)), draw.Spans{draw.In(t.Muted, " "+kind)}.Fit(kindWidth),
-		draw.Spans{where}.Fit(min(max(width/6, 13), 28)), draw.Spans{draw.In(t.Muted, " "+uses)}.Fit(10),
+		draw.Spans{draw.Plain(" ")}, draw.Spans{where}.Fit(min(max(width/6, 13), 28)), draw.Spans{draw.In(t.Muted, " "+uses)}.Fit(10),
 		draw.Spans{about},
 	)
 }
